@@ -1,0 +1,48 @@
+import { realpathSync } from "node:fs";
+import nodePath, { type PlatformPath } from "node:path";
+
+// Besides `.git` itself: the spellings that NTFS and HFS+ take for it.
+const GIT_FOLDER = /^(?:\.git|git~1)[. ]*(?::.*)?$/i;
+const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
+
+/** Whether a path from a note or a snapshot is relative, in git's form, and stays out of `..` and `.git`. */
+export function isRepoPath(path: string, platform: NodeJS.Platform = process.platform): boolean {
+  if (path.includes("\0") || (platform === "win32" && /[\\:]/.test(path))) return false;
+  return path
+    .split("/")
+    .every(
+      (part) => part !== "" && part !== "." && part !== ".." && !GIT_FOLDER.test(part.replace(IGNORED_BY_HFS, "")),
+    );
+}
+
+/** The path from `root` with forward slashes, or null when it lies outside. Follows no symlink. */
+export function relativeInside(root: string, absolute: string, paths: PlatformPath = nodePath): string | null {
+  const relative = paths.relative(root, absolute);
+  if (paths.isAbsolute(relative) || relative === ".." || relative.startsWith(`..${paths.sep}`)) return null;
+  return relative.split(paths.sep).join("/");
+}
+
+/** Resolves symlinks in as much of the path as exists. */
+export function realPathOf(absolute: string): string {
+  try {
+    return realpathSync.native(absolute);
+  } catch {
+    const parent = nodePath.dirname(absolute);
+    return parent === absolute ? absolute : nodePath.join(realPathOf(parent), nodePath.basename(absolute));
+  }
+}
+
+/** The repository's name for a file that was reached by any route, such as a symlinked workspace. */
+export function toRepoPath(root: string, absolute: string): string | null {
+  const folder = realPathOf(nodePath.dirname(absolute));
+  const path = relativeInside(root, nodePath.join(folder, nodePath.basename(absolute)));
+  return path !== null && isRepoPath(path) ? path : null;
+}
+
+/** Where to open or write a path that a note names; null when it leads out of `root`, also through a symlink. */
+export function resolveInside(root: string, path: string): string | null {
+  if (!isRepoPath(path)) return null;
+  const absolute = nodePath.join(root, path);
+  const real = relativeInside(root, realPathOf(absolute));
+  return real !== null && isRepoPath(real) ? absolute : null;
+}

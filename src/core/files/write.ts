@@ -1,0 +1,66 @@
+import { randomBytes } from "node:crypto";
+import { link, mkdir, open, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { errnoOf } from "../errors";
+import { lstatOrNull } from "./read";
+
+/** What a killed `createFile` leaves behind. */
+export const TEMPORARY_FILE = /^\.checkpoint-[0-9a-f]{12}\.tmp$/;
+
+export function temporaryPathIn(folder: string): string {
+  return join(folder, `.checkpoint-${randomBytes(6).toString("hex")}.tmp`);
+}
+
+/**
+ * Makes the folder and its parents, and says whether this call made the last one. One level at a time, since the
+ * recursive form reports a read-only parent as ENOENT, and VS Code's watcher misses what it creates.
+ */
+export async function makeFolder(folder: string): Promise<boolean> {
+  if (lstatOrNull(folder)) return false;
+  await makeFolder(dirname(folder));
+  try {
+    await mkdir(folder);
+    return true;
+  } catch (error) {
+    if (errnoOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
+/** Writes a whole file under a name that must be free. False when another writer has the name. */
+export async function createFile(path: string, content: string | Buffer): Promise<boolean> {
+  const temporary = temporaryPathIn(dirname(path));
+  try {
+    const file = await open(temporary, "wx");
+    try {
+      await file.writeFile(content);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await publish(temporary, path);
+    return true;
+  } catch (error) {
+    if (errnoOf(error) === "EEXIST") return false;
+    throw error;
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}
+
+async function publish(temporary: string, path: string): Promise<void> {
+  try {
+    await link(temporary, path);
+  } catch (error) {
+    if (errnoOf(error) === "EEXIST") throw error;
+    // FAT and some shared folders have no hard links: claim the name first, then fill it.
+    await (await open(path, "wx")).close();
+    await rename(temporary, path);
+  }
+}
+
+/** Replaces a file in one step, keeping its mode. */
+export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
+  await writeFileAtomic(path, content);
+}

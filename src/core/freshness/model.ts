@@ -1,0 +1,62 @@
+import type { FileRef, Fingerprint } from "../notes/model";
+
+export type Verdict = "fresh" | "drifted" | "stale" | "elsewhere" | "unknown";
+
+/** `unknown` is for a file that cannot be compared, such as an ignored one. */
+export type FileChange = "unchanged" | "edited" | "renamed" | "modified" | "deleted" | "work-missing" | "unknown";
+
+export type ReasonCode =
+  | "head-moved"
+  | "files-changed"
+  | "files-edited"
+  | "work-missing"
+  | "branch-mismatch"
+  | "history-rewritten"
+  | "base-commit-missing"
+  | "base-inferred"
+  | "expired"
+  | "cannot-tell";
+
+export type Reason = { readonly code: ReasonCode; readonly message: string };
+
+export type FileFreshness = {
+  readonly path: string;
+  readonly change: FileChange;
+  readonly renamedTo: string | null;
+  /** What this file alone makes of the note. */
+  readonly makes: "stale" | "drifted" | null;
+};
+
+export type CommitSummary = {
+  readonly id: string;
+  readonly subject: string;
+  readonly author: string;
+  readonly at: number;
+};
+
+export type Freshness = {
+  readonly verdict: Verdict;
+  /** The weightiest first. */
+  readonly reasons: readonly Reason[];
+  /** The reasons in a few words, for a row: "3 commits since · router.ts changed". Empty when fresh. */
+  readonly summary: string;
+  /** Commits that touch only notes do not count. Null when there is no base to count from. */
+  readonly commitsSince: number | null;
+  /** The newest of those commits, at most `LISTED_COMMITS`. */
+  readonly commits: readonly CommitSummary[];
+  /** All of them were made in this worktree, so the next step may simply be done. */
+  readonly madeHere: boolean;
+  readonly files: readonly FileFreshness[];
+};
+
+export const LISTED_COMMITS = 20;
+
+/** What the repository made of a note's claims: the state that it is judged against. */
+export type Basis = {
+  /** A full id; the note's own text where git does not know the commit. */
+  readonly baseCommit: string | null;
+  readonly baseKnown: boolean;
+  readonly baseInferred: boolean;
+  readonly files: readonly FileRef[];
+  readonly fingerprints: readonly Fingerprint[];
+};

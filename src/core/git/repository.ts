@@ -1,0 +1,64 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { realPathOf } from "../files/paths";
+import { lstatOrNull, readTextOrNull } from "../files/read";
+import { Git, type GitRun } from "./gateway";
+
+/** One worktree of a repository. Every path is absolute, with symlinks resolved. */
+export type Repository = {
+  readonly root: string;
+  /** This worktree's own git folder: HEAD, the index, a rebase in progress. */
+  readonly gitDir: string;
+  /** The folder that all worktrees share: objects and refs. */
+  readonly commonDir: string;
+  /** The main checkout, which is `root` unless this is a linked worktree. */
+  readonly mainRoot: string;
+  readonly objectFormat: "sha1" | "sha256";
+  readonly git: Git;
+};
+
+export async function openRepository(folder: string, onRun?: (run: GitRun) => void): Promise<Repository> {
+  const git = new Git(folder, onRun);
+  const questions = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
+  const answer = await git.text(["rev-parse", "--path-format=absolute", ...questions]);
+  const [top = "", own = "", common = "", format] = answer.split("\n");
+  const [root, gitDir, commonDir] = [realPathOf(top), realPathOf(own), realPathOf(common)];
+  const isLinked = gitDir !== commonDir && basename(commonDir) === ".git";
+  return {
+    root,
+    gitDir,
+    commonDir,
+    mainRoot: isLinked ? dirname(commonDir) : root,
+    objectFormat: format === "sha256" ? "sha256" : "sha1",
+    git: git.at(root),
+  };
+}
+
+/** The nearest folder that holds a `.git`, found without running git. */
+export function findWorktreeRoot(folder: string): string | null {
+  for (let current = resolve(folder); ; current = dirname(current)) {
+    if (lstatOrNull(join(current, ".git"))) return current;
+    if (dirname(current) === current) return null;
+  }
+}
+
+export type Operation = "rebase" | "merge" | "cherry-pick" | "revert";
+
+const OPERATION_MARKERS: readonly (readonly [file: string, operation: Operation])[] = [
+  ["rebase-merge", "rebase"],
+  ["rebase-apply", "rebase"],
+  ["MERGE_HEAD", "merge"],
+  ["CHERRY_PICK_HEAD", "cherry-pick"],
+  ["REVERT_HEAD", "revert"],
+];
+
+export function operationInProgress(repo: Repository): Operation | null {
+  return OPERATION_MARKERS.find(([file]) => lstatOrNull(join(repo.gitDir, file)))?.[1] ?? null;
+}
+
+/** A rebase detaches HEAD, yet its user is still working on the branch. */
+export function branchBeingRebased(repo: Repository): string | null {
+  const name =
+    readTextOrNull(join(repo.gitDir, "rebase-merge", "head-name")) ??
+    readTextOrNull(join(repo.gitDir, "rebase-apply", "head-name"));
+  return /^refs\/heads\/(.+)/.exec(name ?? "")?.[1] ?? null;
+}

@@ -1,0 +1,179 @@
+import type { EditorState, Landmark } from "../editors/model";
+import type { Problem } from "../errors";
+import type { Moment } from "../text/time";
+
+export const NOTE_FORMATS = ["agent-handoff", "memory", "private", "claude"] as const;
+export type NoteFormat = (typeof NOTE_FORMATS)[number];
+
+export const NOTE_SIZE_LIMIT = 1024 * 1024;
+
+/** The parts that only a person or an agent knows, as Markdown. Generated filler is never read back as one. */
+export type Words = {
+  readonly goal: string | null;
+  readonly state: string | null;
+  readonly context: string | null;
+  /** In order; the first is the next step. */
+  readonly next: readonly string[];
+  readonly verified: readonly string[];
+  readonly notVerified: readonly string[];
+  readonly decisions: readonly string[];
+  readonly open: readonly string[];
+  readonly avoid: readonly string[];
+};
+
+export const NO_WORDS: Words = {
+  goal: null,
+  state: null,
+  context: null,
+  next: [],
+  verified: [],
+  notVerified: [],
+  decisions: [],
+  open: [],
+  avoid: [],
+};
+
+/** A file in the repository. Its line counts from 1. */
+export type FileRef = { readonly path: string; readonly line: number | null };
+
+/** Stands for a recorded content that is known only to differ from the base. */
+export const UNKNOWN_EDIT = "edited";
+
+/** A file in play as git blob ids, after line-end conversion; null where it was absent. */
+export type Fingerprint = {
+  readonly path: string;
+  readonly recorded: string | null;
+  readonly base: string | null;
+  readonly line?: number;
+  readonly landmark?: Landmark;
+};
+
+export type AutomaticTrigger = "timer" | "commit" | "close" | "command" | "session" | "destructive";
+
+/** Where an automatic checkpoint's words come from. It is judged as that checkpoint would be. */
+export type CarriedWords = {
+  readonly from: string;
+  readonly writtenAt: number;
+  readonly expiresAt: number | null;
+  readonly baseCommit: string | null;
+  readonly fingerprints: readonly Fingerprint[];
+};
+
+/** The versioned JSON in a note's trailing comment. */
+export type SavedState = {
+  /** Absent when none were taken, as when another tool's note was only pinned. */
+  readonly fingerprints?: readonly Fingerprint[];
+  /** How many changed files did not fit in the note. */
+  readonly omittedFiles?: number;
+  readonly editors?: EditorState;
+  /** The short id in the name of its snapshot's ref. */
+  readonly snapshot?: string;
+  /** The id of the checkpoint before it in its task. */
+  readonly continues?: string;
+  /** When it was saved, to the millisecond, which orders saves that share a second. */
+  readonly savedAt?: number;
+  readonly pinned?: boolean;
+  readonly paused?: boolean;
+  /** The agent session that saved it. */
+  readonly session?: string;
+  readonly automatic?: {
+    readonly trigger: AutomaticTrigger;
+    /** A digest of the working state, so that an unchanged state is not saved twice. */
+    readonly digest?: string;
+    readonly carried?: CarriedWords;
+  };
+};
+
+export type Section = {
+  readonly heading: string;
+  readonly text: string;
+  /** The heading's line in the file, from 1. */
+  readonly line: number;
+};
+
+/** Text that may name a file. The repository decides whether it does. */
+export type FileMention = {
+  readonly text: string;
+  /** The line in the named file. */
+  readonly line: number | null;
+  /** Where the text stands in the note: its line from 1, and its column from 0. */
+  readonly at: { readonly line: number; readonly column: number; readonly length: number };
+  /** It stands in the note's list of files, rather than in prose. */
+  readonly listed: boolean;
+  /** The note calls it uncommitted. */
+  readonly uncommitted: boolean;
+};
+
+/** What a note says. Whatever it does not say is null or empty, never guessed. */
+export type Note = {
+  readonly format: NoteFormat | "free-form";
+  readonly title: string | null;
+  readonly createdAt: Moment | null;
+  readonly expiresAt: Moment | "never" | null;
+  readonly author: string | null;
+  readonly branch: string | null;
+  /** Hexadecimal ids, short or full, that the note gives as its commit, likeliest first. Git decides. */
+  readonly commits: readonly string[];
+  readonly words: Words;
+  readonly sections: readonly Section[];
+  readonly mentions: readonly FileMention[];
+  /** Every word of the note as Markdown with LF line ends, less the state comment: what a preview shows. */
+  readonly body: string;
+  readonly state: SavedState | null;
+  /** What went wrong in reading it. Validation finds more. */
+  readonly problems: readonly Problem[];
+};
+
+/** As much as it takes to order notes and pick the latest. */
+export type NoteHead = Pick<Note, "createdAt" | "branch">;
+
+/** A file in play, as a new note lists it. */
+export type DraftFile = FileRef & {
+  /** Its two letters in `git status --short`, or null when it is clean. */
+  readonly code: string | null;
+};
+
+/** What a save observed, apart from anyone's words. */
+export type Observations = {
+  readonly branch: string | null;
+  readonly baseCommit: string | null;
+  readonly inRepository: boolean;
+  /** Null in the main checkout, else the linked worktree's folder name. */
+  readonly worktree: string | null;
+  readonly files: readonly DraftFile[];
+  /** Every changed path but notes, also those that are not in play. */
+  readonly changes: readonly { readonly code: string; readonly path: string }[];
+  readonly recentCommits: readonly { readonly id: string; readonly subject: string }[];
+  /** Generated sentences for the current state: the open editors, a merge in progress, errors shown. */
+  readonly remarks: readonly string[];
+};
+
+/** Everything that a format needs to write a note. */
+export type NoteDraft = {
+  readonly title: string;
+  readonly createdAt: Moment;
+  readonly expiresAt: Moment | "never";
+  readonly author: string | null;
+  readonly kind: "snapshot" | "current";
+  /** The notes' folder, for `checkpoint_dir`. */
+  readonly folder: string;
+  readonly words: Words;
+  readonly observed: Observations;
+  readonly state: SavedState;
+};
+
+/** Changes to a note that exists. What is left out stays as it is, byte for byte. */
+export type Revision = {
+  readonly title?: string;
+  readonly createdAt?: Moment;
+  readonly expiresAt?: Moment | "never";
+  readonly author?: string;
+  readonly branch?: string;
+  /** Goal, state and context replace the old ones, which move to an "Earlier" bullet; so do next steps. Lists grow. */
+  readonly words?: Partial<Words>;
+  /** Replaces the generated parts, the branch and the commit. */
+  readonly observed?: Observations;
+  /** Marks each check that has no mark yet as made at this commit, or as merely earlier. */
+  readonly markChecks?: { readonly commit: string | null };
+  readonly state?: SavedState;
+};

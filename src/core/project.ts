@@ -1,0 +1,63 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { CheckpointError, type Problem } from "./errors";
+import { realPathOf } from "./files/paths";
+import type { GitRun } from "./git/gateway";
+import { findWorktreeRoot, openRepository, type Repository } from "./git/repository";
+import { readSettings, type Settings } from "./settings/settings";
+
+/** What every use case starts from: one worktree, or a plain folder where git cannot be asked. */
+export type Project = {
+  readonly root: string;
+  readonly settings: Settings;
+  readonly settingsProblems: readonly Problem[];
+  readonly now: () => Date;
+} & (
+  | { readonly repo: Repository; readonly whyNoRepo: null }
+  | { readonly repo: null; readonly whyNoRepo: CheckpointError }
+);
+
+export type ProjectOptions = {
+  /** False in an untrusted workspace, where a repository's configuration could make git run its code. */
+  readonly mayRunGit?: boolean;
+  readonly now?: () => Date;
+  readonly onGitRun?: (run: GitRun) => void;
+};
+
+export async function openProject(folder: string, options: ProjectOptions = {}): Promise<Project> {
+  const start = realPathOf(resolve(folder));
+  if (!isFolder(start)) throw new CheckpointError("no-folder", `There is no folder at ${folder}.`, "Check the path.");
+  const now = options.now ?? ((): Date => new Date());
+  try {
+    if (options.mayRunGit === false) throw untrusted();
+    const repo = await openRepository(start, options.onGitRun);
+    const { settings, problems } = readSettings([repo.root, repo.mainRoot]);
+    return { root: repo.root, settings, settingsProblems: problems, now, repo, whyNoRepo: null };
+  } catch (error) {
+    if (!(error instanceof CheckpointError)) throw error;
+    const root = (error.code !== "no-repository" && findWorktreeRoot(start)) || start;
+    const { settings, problems } = readSettings([root]);
+    return { root, settings, settingsProblems: problems, now, repo: null, whyNoRepo: error };
+  }
+}
+
+export function requireRepository(project: Project): Repository {
+  if (!project.repo) throw project.whyNoRepo;
+  return project.repo;
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function untrusted(): CheckpointError {
+  return new CheckpointError(
+    "untrusted",
+    "Git is not run in an untrusted workspace.",
+    "Trust the workspace to check and save checkpoints.",
+  );
+}

@@ -1,0 +1,91 @@
+import { symlinkSync } from "node:fs";
+import { join, win32 } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { isRepoPath, relativeInside, resolveInside } from "../../src/core/files/paths";
+import { hashFiles, lookUpObjects, readTree } from "../../src/core/git/objects";
+import { readStatus } from "../../src/core/git/status";
+import { listWorktrees } from "../../src/core/git/worktrees";
+import { openProject, requireRepository } from "../../src/core/project";
+import { TestRepo, temporaryFolder } from "../support/repo";
+
+const open = async (folder: string) => requireRepository(await openProject(folder));
+afterEach(() => vi.unstubAllEnvs());
+
+const ODD_NAMES = ["a b.txt", '"q".txt', "line\nfeed", "-dash", "*.[ch]", "文書.md", "back\\slash", ":(top)x"];
+
+test("odd file names survive status, hashing and look-ups", async () => {
+  const folder = TestRepo.create(Object.fromEntries(ODD_NAMES.map((name) => [name, name])));
+  const repo = await open(folder.root);
+  const tree = await readTree(repo, folder.head(), ODD_NAMES);
+  const hashes = await hashFiles(repo, ODD_NAMES);
+  const found = await lookUpObjects(repo, ["HEAD:no\nsuch", ...ODD_NAMES.map((name) => `HEAD:${name}`)]);
+  expect(found.map((info) => info?.id)).toEqual([undefined, ...hashes.values()]);
+  expect(ODD_NAMES.map((name) => tree.get(name)?.id)).toEqual([...hashes.values()]);
+
+  folder.write(Object.fromEntries(ODD_NAMES.map((name) => [name, "changed"])));
+  expect((await readStatus(repo)).entries.map((entry) => entry.path).sort()).toEqual([...ODD_NAMES].sort());
+});
+
+test("git variables in the environment do not redirect it", async () => {
+  const [mine, other] = [TestRepo.create({ a: "1" }), TestRepo.create({ b: "2" })];
+  const head = mine.head();
+  vi.stubEnv("GIT_DIR", other.path(".git"));
+  vi.stubEnv("GIT_INDEX_FILE", other.path(".git/index"));
+  vi.stubEnv("GIT_ASKPASS", "askpass");
+  vi.stubEnv("EDITOR", "vi");
+  expect(await readStatus(await open(mine.root))).toEqual({ head, branch: "main", entries: [] });
+});
+
+test("a subfolder reached through a symlink opens its repository", async () => {
+  const folder = TestRepo.create({ "src/a": "1" });
+  const link = join(temporaryFolder(), "link");
+  symlinkSync(folder.path("src"), link);
+  expect((await openProject(link)).root).toBe(folder.root);
+});
+
+test("a linked worktree knows its main checkout", async () => {
+  const main = TestRepo.create({ a: "1" });
+  const linked = main.addWorktree("side");
+  const repo = await open(linked.root);
+  expect(repo.mainRoot).toBe(main.root);
+  expect((await listWorktrees(repo)).map(({ root, branch }) => [root, branch])).toEqual([
+    [main.root, "main"],
+    [linked.root, "side"],
+  ]);
+});
+
+test("a project without git says why", async () => {
+  const folder = TestRepo.create({ "src/a": "1" });
+  expect((await openProject(temporaryFolder())).whyNoRepo?.code).toBe("no-repository");
+  const runs: unknown[] = [];
+  const untrusted = await openProject(folder.path("src"), { mayRunGit: false, onGitRun: (run) => runs.push(run) });
+  expect([untrusted.whyNoRepo?.code, untrusted.root, runs]).toEqual(["untrusted", folder.root, []]);
+  vi.stubEnv("PATH", temporaryFolder());
+  expect((await openProject(folder.root)).whyNoRepo?.code).toBe("no-git");
+});
+
+test("a bad setting costs only itself", async () => {
+  const folder = TestRepo.create().write({
+    ".agents/checkpoints.json": '\ufeff{ // mine\n "folder": "../out", "format": "claude", "keepAutomatic": 0, }',
+  });
+  const { settings, settingsProblems } = await openProject(folder.root);
+  expect(settings).toMatchObject({ folder: ".agents/checkpoints", format: "claude", keepAutomatic: 5 });
+  expect(settingsProblems.map((problem) => problem.message)).toEqual([
+    expect.stringContaining('"folder" must be a path inside the repository'),
+    expect.stringContaining('"keepAutomatic" must be at least 1'),
+  ]);
+});
+
+test("paths that leave the repository or enter .git are refused", () => {
+  for (const path of ["", "/etc/passwd", "../x", "a/../../x", ".git/config", "a/.GIT/x", ".git./x", "git~1/x"]) {
+    expect(isRepoPath(path, "linux"), path).toBe(false);
+  }
+  for (const path of ["C:/x", "a\\..\\..\\x", "a:stream"]) expect(isRepoPath(path, "win32"), path).toBe(false);
+  expect(relativeInside("C:\\repo", "c:\\Repo\\src\\a.ts", win32)).toBe("src/a.ts");
+  expect(relativeInside("C:\\repo", "D:\\repo\\a.ts", win32)).toBeNull();
+
+  const folder = TestRepo.create({ "..dots": "1" });
+  symlinkSync(temporaryFolder(), folder.path("out"));
+  expect(resolveInside(folder.root, "out/file")).toBeNull();
+  expect(resolveInside(folder.root, "..dots")).toBe(folder.path("..dots"));
+});
