@@ -1,0 +1,23 @@
+import { oneLine, shorten, withoutControls } from "../../core/text/words";
+
+const ZERO_WIDTH_SPACE = "\u200b";
+
+/** For a row, a title or a button, which take no markup: one line of limited length. */
+export function asLine(text: string, most = 200): string {
+  return shorten(oneLine(withoutControls(text)), most);
+}
+
+/** For a notification, a progress title or an input box's prompt, where `[text](command:…)` would become a link. */
+export function asMessage(text: string): string {
+  return asLine(text, 1000).replaceAll("](", `]${ZERO_WIDTH_SPACE}(`);
+}
+
+/** For a quick pick's item or the status bar, where `$(name)` would become an icon. */
+export function asLabel(text: string, most?: number): string {
+  return asLine(text, most).replaceAll("$(", `$${ZERO_WIDTH_SPACE}(`);
+}
+
+/** For a tooltip. `MarkdownString.appendText` would leave addresses as links, and stop long lines from wrapping. */
+export function asMarkdown(text: string, most = 400): string {
+  return asLabel(text, most).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
