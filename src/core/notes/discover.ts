@@ -1,0 +1,57 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { sep } from "node:path";
+import type { NoteFile } from "../checkpoints/model";
+import { realPathOf, resolveInside } from "../files/paths";
+import { lstatOrNull } from "../files/read";
+import type { Project } from "../project";
+import { AUTOMATIC_FOLDER, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
+
+const SKIPPED_FOLDERS = /^(?:\.git|node_modules|_?archived?|_?archives|_?templates?)$/i;
+
+/** Every regular file that may be a note, each once. No symlink is followed out of its checkout. */
+export function discoverNotes(project: Project): NoteFile[] {
+  const automaticFolder = `${project.settings.folder}/${AUTOMATIC_FOLDER}`;
+  const mainRoot = project.repo?.mainRoot ?? project.root;
+  const found = new Map<string, { file: NoteFile; isLink: boolean }>();
+
+  const search = (root: string, place: Place, folder: string): void => {
+    const absolute = folder === "" ? root : resolveInside(root, folder);
+    if (absolute === null) return;
+    const entries = entriesOf(absolute);
+    const realFolder = entries.length > 0 ? realPathOf(absolute) : absolute;
+    for (const entry of entries) {
+      const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
+      if (entry.isDirectory()) {
+        if (place.deep && !SKIPPED_FOLDERS.test(entry.name)) search(root, place, path);
+        continue;
+      }
+      if (!isNoteName(place, entry.name)) continue;
+      const isLink = entry.isSymbolicLink();
+      if (isLink && resolveInside(root, path) === null) continue;
+      const absolutePath = absolute + sep + entry.name;
+      const realPath = isLink ? realPathOf(absolutePath) : realFolder + sep + entry.name;
+      // A file that several places or links lead to goes by its own name.
+      const known = found.get(realPath);
+      if (known && (isLink || !known.isLink)) continue;
+      const stats = lstatOrNull(realPath);
+      if (!stats?.isFile()) continue;
+      const [inMainCheckout, automatic] = [root !== project.root, folder === automaticFolder];
+      const file = { path, absolutePath, inMainCheckout, automatic, size: stats.size, modifiedAt: stats.mtimeMs };
+      found.set(realPath, { file, isLink });
+    }
+  };
+
+  for (const place of notePlaces(project.settings)) {
+    search(project.root, place, place.folder);
+    if (place.folder === PRIVATE_FOLDER && mainRoot !== project.root) search(mainRoot, place, place.folder);
+  }
+  return Array.from(found.values(), ({ file }) => file);
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,106 @@
+import type { Settings } from "../settings/settings";
+import type { NoteFormat } from "./model";
+
+/** Below the notes' folder. */
+export const AUTOMATIC_FOLDER = "auto";
+export const PRIVATE_FOLDER = ".private";
+
+const MEMORY_FOLDER = ".memory/checkpoints";
+const MEMORY_ARCHIVE = ".memory/archive";
+const CLAUDE_FOLDER = ".claude/checkpoints";
+const HANDOFF_FOLDER = ".agents/checkpoints";
+
+const LOOSE_NAMES = ["handoff.md", "checkpoint.md", "session_handoff.md", "session-handoff.md"];
+
+/** A folder to look in, from the root, which is "". */
+export type Place = {
+  readonly folder: string;
+  /** The notes' names in lower case; null when every Markdown file there is one. */
+  readonly names: readonly string[] | null;
+  /** Also the folders below it. */
+  readonly deep: boolean;
+  /** The folder exists only for notes, so nothing in or below it is work. */
+  readonly dedicated: boolean;
+};
+
+export function folderFor(settings: Settings, format: NoteFormat): string {
+  return { "agent-handoff": settings.folder, memory: MEMORY_FOLDER, private: PRIVATE_FOLDER, claude: CLAUDE_FOLDER }[
+    format
+  ];
+}
+
+const placesBySettings = new WeakMap<Settings, readonly Place[]>();
+
+export function notePlaces(settings: Settings): readonly Place[] {
+  const places = placesBySettings.get(settings) ?? listPlaces(settings);
+  placesBySettings.set(settings, places);
+  return places;
+}
+
+function listPlaces(settings: Settings): Place[] {
+  const whole = (folder: string, dedicated = true): Place => ({ folder, names: null, deep: false, dedicated });
+  const named = (folder: string, names: readonly string[]): Place => ({ folder, names, deep: false, dedicated: false });
+  const extra = (location: string): Place => {
+    if (/(?:^|\/)\*\*$/.test(location)) return { ...whole(folderOf(location), false), deep: true };
+    if (location.endsWith("/*.md")) return whole(folderOf(location), false);
+    return isMarkdown(location) ? named(folderOf(location), [nameOf(location).toLowerCase()]) : whole(location, false);
+  };
+  // A setting may point at a folder such as docs/, whose other files are still work.
+  const isDedicated = /checkpoint|handoff/i.test(nameOf(settings.folder));
+  return [
+    whole(settings.folder, isDedicated),
+    whole(`${settings.folder}/${AUTOMATIC_FOLDER}`),
+    ...(settings.folder === HANDOFF_FOLDER ? [] : [whole(HANDOFF_FOLDER)]),
+    whole(MEMORY_FOLDER),
+    whole(CLAUDE_FOLDER),
+    whole(PRIVATE_FOLDER, false),
+    { ...whole("thoughts/shared/handoffs"), deep: true },
+    named(".planning", [".continue-here.md"]),
+    named(".claude", [...LOOSE_NAMES, "session-state.md"]),
+    ...["", "docs", ".agents", ".memory"].map((folder) => named(folder, LOOSE_NAMES)),
+    ...settings.extraLocations.map(extra),
+  ];
+}
+
+/** Whether a file of this name in that place may be a note. Reading it has the last word. */
+export function isNoteName(place: Place, name: string): boolean {
+  if (place.names) return place.names.includes(name.toLowerCase());
+  return isMarkdown(name) && !NOT_A_NOTE.test(name);
+}
+
+// Indexes, forms and the "._" files that macOS leaves on shared disks. A dated name is a note about a template.
+const NOT_A_NOTE =
+  /^(?:readme(?:\.[\w-]+)?|index|memory|agents|claude|[._]?(?:(?:checkpoint|handoff|session)[-_. ])*template|\._.*)\.md$/i;
+
+/** Whether a path is a note, or something kept beside notes, rather than work. */
+export function isNotePath(settings: Settings, path: string): boolean {
+  const name = nameOf(path);
+  const folder = folderOf(path);
+  if (isWithin(folder, MEMORY_ARCHIVE)) return true;
+  const isCompanion = name === ".gitignore" || name.startsWith(".checkpoint-");
+  if (isCompanion && (folder === settings.folder || folder === PRIVATE_FOLDER)) return true;
+  const markdown = isMarkdown(name);
+  if (markdown && isWithin(folder, `${settings.folder}/archive`)) return true;
+  return notePlaces(settings).some((place) => {
+    if (place.dedicated) return isWithin(folder, place.folder);
+    if (!markdown) return false;
+    return (place.deep ? isWithin(folder, place.folder) : folder === place.folder) && isNoteName(place, name);
+  });
+}
+
+function isWithin(folder: string, ancestor: string): boolean {
+  if (ancestor === "") return true;
+  return folder.startsWith(ancestor) && (folder.length === ancestor.length || folder[ancestor.length] === "/");
+}
+
+function isMarkdown(name: string): boolean {
+  return name.slice(-3).toLowerCase() === ".md";
+}
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
