@@ -1,0 +1,60 @@
+import * as vscode from "vscode";
+import { mapTabs } from "../../core/editors/grid";
+import type { EditorCapture, EditorError, Layout, Tab, TabGroup } from "../../core/editors/model";
+import type { Project } from "../../core/project";
+import { isSecretLikePath } from "../../core/snapshots/leave-out";
+import { captureBreakpoints, trackBreakpoints } from "./breakpoints";
+import { placeOf, recencyOf, trackCursors } from "./cursors";
+import { editorGroups, fileTabsIn, workPathOf } from "./tabs";
+import { captureTerminals } from "./terminals";
+import { captureUnsaved } from "./unsaved";
+
+/** Follows the window from activation on, so that a capture knows the background tabs too. A window has one. */
+export class EditorTracker {
+  constructor(context: vscode.ExtensionContext) {
+    trackCursors(context);
+    trackBreakpoints(context);
+  }
+
+  /** Starts no process and shows nothing. */
+  async capture(project: Project): Promise<EditorCapture> {
+    // A window that is closing answers no command, and its tabs are still worth having.
+    const layout = await vscode.commands.executeCommand<Layout>("vscode.getEditorLayout").then(undefined, () => null);
+    const groups = editorGroups();
+    const state = {
+      layout: layout ?? null,
+      groups: groups.map((group) => captureGroup(project, group)),
+      activeGroup: groups.findIndex((group) => group.isActive),
+      breakpoints: captureBreakpoints(project),
+      terminals: captureTerminals(project),
+    };
+    return { state: mapTabs(state, (tab) => tab), unsaved: captureUnsaved(project), errors: captureErrors(project) };
+  }
+}
+
+function captureGroup(project: Project, group: vscode.TabGroup): TabGroup {
+  const files = fileTabsIn(group).flatMap((file) => {
+    const path = workPathOf(project, file.uri);
+    return path === null ? [] : { ...file, path };
+  });
+  const tabs = files.map(({ tab, uri, path, viewType }): Tab => {
+    const pinned = tab.isPinned || undefined;
+    if (viewType !== undefined) return { path, pinned, viewType };
+    const place = placeOf(uri, group.viewColumn);
+    return { path, pinned, ...place, landmark: isSecretLikePath(path) ? undefined : place.landmark };
+  });
+  // Behind a preview, a diff or the settings, the file that showed last is the one being worked on.
+  const ranks = files.map(({ tab, uri }) => (tab.isActive ? Infinity : recencyOf(uri)));
+  const best = Math.max(-1, ...ranks);
+  return { tabs, activeTab: best === -1 ? null : ranks.indexOf(best) };
+}
+
+function captureErrors(project: Project): EditorError[] {
+  return vscode.languages.getDiagnostics().flatMap(([uri, diagnostics]) => {
+    const errors = diagnostics.filter(({ severity }) => severity === vscode.DiagnosticSeverity.Error);
+    const path = errors.length > 0 ? workPathOf(project, uri) : null;
+    // An error's message may quote its line.
+    if (path === null || isSecretLikePath(path)) return [];
+    return errors.map(({ range, message }) => ({ path, line: range.start.line + 1, message }));
+  });
+}

@@ -1,0 +1,129 @@
+import * as vscode from "vscode";
+import { mapTabs, tabsOf } from "../../core/editors/grid";
+import type { EditorState, Tab, TabGroup } from "../../core/editors/model";
+import { isFileInside } from "../../core/resume/source";
+import type { OpenProject } from "../host";
+import { restoreBreakpoints } from "./breakpoints";
+import { placeWaitingCursors, placeWhenShown } from "./cursors";
+import { catchUpWithWindow, closeSavedTabs, editorGroups, type FileTab, fileTabsIn, isSameUri } from "./tabs";
+
+export type RestoredEditors = {
+  readonly opened: number;
+  /** The tabs' files that are not there. */
+  readonly missing: readonly string[];
+  readonly addedBreakpoints: readonly vscode.Breakpoint[];
+};
+
+type OpenOptions = { index?: number; sticky?: boolean; inactive?: boolean; preserveFocus: boolean };
+
+/**
+ * Makes the project's tabs those of `state`, with each cursor on its line of code. Its other tabs close, unless they
+ * are unsaved or there is nothing to open; tabs that are not the project's files stay. Changes no file.
+ */
+export async function restoreEditors(open: OpenProject, state: EditorState): Promise<RestoredEditors> {
+  const { present, missing } = findPresent(open, state);
+  if (present.groups.length > 0) {
+    const layout = present.layout ?? { orientation: 0, groups: present.groups.map(() => ({})) };
+    await vscode.commands.executeCommand("vscode.setEditorLayout", layout);
+    for (const [index, group] of present.groups.entries()) await unpinTabs(open, group, index + 1);
+    // Opening comes before closing: a group that loses its last tab is removed, and the rest are renumbered.
+    await Promise.all(present.groups.map((group, index) => arrangeGroup(open, group, index + 1)));
+    await showActiveTabs(open, present, (index) => index + 1);
+    await closeSavedTabs(open.project, (file) => {
+      const wanted = present.groups[file.tab.group.viewColumn - 1]?.tabs ?? [];
+      return !wanted.some((tab) => shows(open, file, tab));
+    });
+  }
+  return { opened: tabsOf(present).length, missing, addedBreakpoints: restoreBreakpoints(open, state.breakpoints) };
+}
+
+/** Opens the tabs in the active group, beside what is there. Closes nothing and leaves the grid alone. */
+export async function addEditors(open: OpenProject, state: EditorState): Promise<RestoredEditors> {
+  const { present, missing } = findPresent(open, state);
+  const { viewColumn, tabs: before } = vscode.window.tabGroups.activeTabGroup;
+  const tabs = tabsOf(present);
+  const isOpen = (tab: Tab): boolean => tabsAt(viewColumn).some((file) => shows(open, file, tab));
+  await Promise.all(
+    tabs
+      .filter((tab) => !isOpen(tab))
+      .map((tab, at) =>
+        openTab(open, tab, viewColumn, { index: before.length + at, inactive: true, preserveFocus: true }),
+      ),
+  );
+  await showActiveTabs(open, present, () => viewColumn);
+  return { opened: tabs.length, missing, addedBreakpoints: restoreBreakpoints(open, state.breakpoints) };
+}
+
+function findPresent(open: OpenProject, state: EditorState): { present: EditorState; missing: string[] } {
+  const missing = new Set<string>();
+  const present = mapTabs(state, (tab) => {
+    if (isFileInside(open.project.root, tab.path)) return tab;
+    missing.add(tab.path);
+    return null;
+  });
+  return { present, missing: [...missing] };
+}
+
+/** Opening a tab can pin it, but cannot unpin it. */
+async function unpinTabs(open: OpenProject, { tabs }: TabGroup, column: number): Promise<void> {
+  for (const tab of tabs) {
+    if (tab.pinned || !tabsAt(column).some((file) => file.tab.isPinned && shows(open, file, tab))) continue;
+    await openTab(open, tab, column, { preserveFocus: false });
+    await vscode.commands.executeCommand("workbench.action.unpinEditor");
+  }
+}
+
+/** Asks for all tabs at once, in the background, where VS Code makes a tab without reading its file. */
+async function arrangeGroup(open: OpenProject, group: TabGroup, column: number): Promise<void> {
+  const tabs = group.tabs.toSorted((a, b) => Number(b.pinned ?? false) - Number(a.pinned ?? false));
+  const wanted = (): FileTab[] => tabsAt(column).filter((file) => tabs.some((tab) => shows(open, file, tab)));
+  const pinned = (each: readonly vscode.Tab[]): number => each.filter((tab) => tab.isPinned).length;
+  // A tab that is put among pinned ones gets pinned too.
+  const otherPins = pinned(editorGroups()[column - 1]?.tabs ?? []) - pinned(wanted().map((file) => file.tab));
+  const place = (tab: Tab, at: number): Promise<void> => {
+    const index = tab.pinned ? at : at + otherPins;
+    return openTab(open, tab, column, { index, sticky: tab.pinned, inactive: true, preserveFocus: true });
+  };
+  await Promise.all(tabs.map(place));
+  // An editor that waits for its extension to start arrives late, and then out of order.
+  if (wanted().every((file, at) => tabs[at] && shows(open, file, tabs[at]))) return;
+  for (const [at, tab] of tabs.entries()) await place(tab, at);
+}
+
+async function showActiveTabs(
+  open: OpenProject,
+  state: EditorState,
+  columnOf: (group: number) => number,
+): Promise<void> {
+  const show = async (index: number, preserveFocus: boolean): Promise<void> => {
+    const group = state.groups[index];
+    const tab = group?.tabs[group.activeTab ?? 0];
+    if (tab) await openTab(open, tab, columnOf(index), { preserveFocus });
+  };
+  const others = [...state.groups.keys()].filter((index) => index !== state.activeGroup);
+  await Promise.all(others.map((index) => show(index, true)));
+  await show(state.activeGroup, false);
+  for (const [index, { tabs }] of state.groups.entries()) {
+    for (const tab of tabs) placeWhenShown(open.uriOf(tab.path), columnOf(index), tab);
+  }
+  await placeWaitingCursors();
+  await catchUpWithWindow();
+}
+
+/**
+ * `vscode.openWith` is this command less the options for a tab's position and pin. Without
+ * those, every pinned or misplaced tab would have to be shown in turn, which loads its file.
+ */
+async function openTab(open: OpenProject, tab: Tab, column: number, options: OpenOptions): Promise<void> {
+  // Here `pinned` means "not a preview", and columns count from 0.
+  const where = [column - 1, { ...options, pinned: true }];
+  await vscode.commands.executeCommand("_workbench.openWith", open.uriOf(tab.path), tab.viewType ?? "default", where);
+}
+
+function tabsAt(column: number): FileTab[] {
+  return fileTabsIn(editorGroups()[column - 1]);
+}
+
+function shows(open: OpenProject, file: FileTab, tab: Tab): boolean {
+  return file.viewType === tab.viewType && isSameUri(file.uri, open.uriOf(tab.path));
+}

@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import { toRepoPath } from "../../core/files/paths";
+import { isNotePath } from "../../core/notes/locations";
+import type { Project } from "../../core/project";
+
+/** A tab that shows one file: in the text editor, or in the notebook or custom editor that `viewType` names. */
+export type FileTab = { readonly tab: vscode.Tab; readonly uri: vscode.Uri; readonly viewType?: string };
+
+/** In the order of the grid's cells. */
+export function editorGroups(): vscode.TabGroup[] {
+  return [...vscode.window.tabGroups.all].sort((a, b) => a.viewColumn - b.viewColumn);
+}
+
+export function fileTabsIn(group: vscode.TabGroup | undefined): FileTab[] {
+  return (group?.tabs ?? []).flatMap((tab): FileTab[] => {
+    const { input } = tab;
+    if (input instanceof vscode.TabInputText) return [{ tab, uri: input.uri }];
+    if (input instanceof vscode.TabInputCustom) return [{ tab, uri: input.uri, viewType: input.viewType }];
+    if (input instanceof vscode.TabInputNotebook) return [{ tab, uri: input.uri, viewType: input.notebookType }];
+    return [];
+  });
+}
+
+export function isSameUri(a: vscode.Uri, b: vscode.Uri): boolean {
+  return a.toString() === b.toString();
+}
+
+/** The project's name for a file of its work. Null for a note, and for whatever lies outside. */
+export function workPathOf(project: Project, uri: vscode.Uri): string | null {
+  const path = uri.scheme === "file" ? toRepoPath(project.root, uri.fsPath) : null;
+  return path !== null && !isNotePath(project.settings, path) ? path : null;
+}
+
+/** Closes the chosen tabs of the project's files, which a capture can bring back. One with unsaved text stays. */
+export async function closeSavedTabs(project: Project, chosen: (tab: FileTab) => boolean): Promise<void> {
+  const closing = editorGroups()
+    .flatMap(fileTabsIn)
+    .filter((file) => !file.tab.isDirty && workPathOf(project, file.uri) !== null && chosen(file))
+    .map((file) => file.tab);
+  if (closing.length > 0) await vscode.window.tabGroups.close(closing, true);
+}
+
+/** Resolves once this process has heard of all that the window had done when it was called. */
+export async function catchUpWithWindow(): Promise<void> {
+  await vscode.commands.executeCommand("vscode.getEditorLayout");
+}
