@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import type { EditorCapture } from "../core/editors/model";
+import type { CheckpointError } from "../core/errors";
 import type { Status } from "../core/git/status";
 import type { Project } from "../core/project";
 
@@ -15,6 +16,10 @@ export type ProjectState = {
   readonly checkpoints: readonly JudgedCheckpoint[];
   /** This branch's latest written checkpoint, never another branch's. */
   readonly latest: JudgedCheckpoint | null;
+  /** A rebase holds the tree half-way, so the verdicts are those from before it. */
+  readonly rebasing: boolean;
+  /** Why there is no status. */
+  readonly whyUnchecked: CheckpointError | null;
 };
 
 /** A worktree, or a plain folder, that is open in this window. */

@@ -1,0 +1,36 @@
+import { basename, join } from "node:path";
+import { realPathOf } from "../../core/files/paths";
+import { lstatOrNull } from "../../core/files/read";
+import { findWorktreeRoot } from "../../core/git/repository";
+import { withSubfolders } from "./subfolders";
+
+/** Far enough for `owner/repository`. */
+const DEEPEST_REPOSITORY = 2;
+
+export type ProjectFolder = {
+  readonly root: string;
+  /** A `container` is a plain folder with repositories in it. */
+  readonly kind: "worktree" | "plain" | "container";
+};
+
+/** The projects that a window's folders stand for, each once, found without running git. */
+export function findProjectFolders(workspaceFolders: readonly string[]): ProjectFolder[] {
+  const found = workspaceFolders.map(realPathOf).flatMap((folder): ProjectFolder[] => {
+    const root = findWorktreeRoot(folder);
+    if (root) return [{ root, kind: "worktree" }];
+    const inside = repositoriesIn(folder).map((root): ProjectFolder => ({ root, kind: "worktree" }));
+    return [...inside, { root: folder, kind: inside.length > 0 ? "container" : "plain" }];
+  });
+  return [...new Map(found.map((folder) => [folder.root, folder])).values()];
+}
+
+function repositoriesIn(top: string): string[] {
+  const isRepository = (folder: string): boolean => lstatOrNull(join(folder, ".git")) !== null;
+  const isSearched = (folder: string): boolean => folder === top || !/^(?:\.|node_modules$)/.test(basename(folder));
+  return withSubfolders(
+    top,
+    (folder, depth) => depth < DEEPEST_REPOSITORY && isSearched(folder) && !isRepository(folder),
+  )
+    .filter((folder) => isSearched(folder) && isRepository(folder))
+    .sort();
+}

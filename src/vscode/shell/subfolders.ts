@@ -1,0 +1,25 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+
+const MOST_FOLDERS = 200;
+
+/** The folder and those below it, nearest first, up to a limit. Follows no symlink. */
+export function withSubfolders(top: string, enter: (folder: string, depth: number) => boolean = () => true): string[] {
+  const found = [{ folder: top, depth: 0 }];
+  for (const { folder, depth } of found) {
+    if (found.length >= MOST_FOLDERS) break;
+    if (!enter(folder, depth)) continue;
+    for (const name of folderNamesIn(folder)) found.push({ folder: join(folder, name), depth: depth + 1 });
+  }
+  return found.slice(0, MOST_FOLDERS).map(({ folder }) => folder);
+}
+
+function folderNamesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map((entry) => entry.name);
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,86 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Catalog } from "../../core/checkpoints/catalog";
+import { latestOn } from "../../core/checkpoints/find";
+import type { Checkpoint, JudgedCheckpoint } from "../../core/checkpoints/model";
+import { CheckpointError } from "../../core/errors";
+import { judgeCheckpoints } from "../../core/freshness/check";
+import { operationInProgress } from "../../core/git/repository";
+import { readStatus, type Status } from "../../core/git/status";
+import type { Project } from "../../core/project";
+import type { ProjectState } from "../host";
+
+const FIRST_ROWS = 10;
+/** Up to this many, judging all takes hardly longer than judging the first rows. */
+const FEW_CHECKPOINTS = 30;
+const LONGEST_TURN_MILLISECONDS = 15;
+
+export type SurveyOptions = {
+  readonly previous: ProjectState | null;
+  /** Gets the newest few ahead of the rest, when there are many and nothing is shown yet. */
+  readonly onFirstRows?: (state: ProjectState) => void;
+};
+
+/** Reads and judges a project's checkpoints. Where git fails they are still listed, with no verdict. */
+export async function survey(project: Project, catalog: Catalog, options: SurveyOptions): Promise<ProjectState> {
+  try {
+    return await readAndJudge(project, catalog, options);
+  } catch (error) {
+    if (!project.repo || !(error instanceof CheckpointError)) throw error;
+    return readAndJudge({ ...project, repo: null, whyNoRepo: error }, catalog, { previous: null });
+  }
+}
+
+function isRebasing(project: Project): boolean {
+  return project.repo !== null && operationInProgress(project.repo) === "rebase";
+}
+
+async function readAndJudge(project: Project, catalog: Catalog, options: SurveyOptions): Promise<ProjectState> {
+  const { previous, onFirstRows } = options;
+  const wasRebasing = isRebasing(project);
+  // The turn lets git start, so that it works while the notes are read.
+  const [status, all] = await Promise.all([
+    project.repo && readStatus(project.repo),
+    nextTurn().then(() => catalog.list()),
+  ]);
+  const judge = (some: readonly Checkpoint[]): Promise<JudgedCheckpoint[]> =>
+    judgeCheckpoints(project, some, status ?? undefined);
+  const stateOf = (checkpoints: readonly JudgedCheckpoint[], rebasing: boolean): ProjectState => {
+    const latest = latestOn(checkpoints, status?.branch ?? null);
+    return { status, checkpoints, latest, rebasing, whyUnchecked: project.whyNoRepo };
+  };
+  if (!previous && onFirstRows && all.length > FEW_CHECKPOINTS) {
+    onFirstRows(stateOf(await judge(firstRowsOf(all, status)), wasRebasing));
+  }
+  await parseInTurns(all);
+  const judged = await judge(all);
+  const rebasing = wasRebasing || isRebasing(project);
+  return stateOf(rebasing && previous ? withEarlierVerdicts(judged, previous.checkpoints) : judged, rebasing);
+}
+
+function firstRowsOf(all: readonly Checkpoint[], status: Status | null): Checkpoint[] {
+  const latest = latestOn(all, status?.branch ?? null);
+  return all.filter((checkpoint, index) => index < FIRST_ROWS || checkpoint === latest);
+}
+
+/** A note is parsed when first used. Doing that here, in short turns, keeps other extensions responsive. */
+async function parseInTurns(all: readonly Checkpoint[]): Promise<void> {
+  let turnStarted = performance.now();
+  for (const checkpoint of all) {
+    void checkpoint.note;
+    if (performance.now() - turnStarted < LONGEST_TURN_MILLISECONDS) continue;
+    await nextTurn();
+    turnStarted = performance.now();
+  }
+}
+
+/** Half-way through a rebase the files say nothing about the notes, so each unchanged note keeps its verdict. */
+function withEarlierVerdicts(
+  now: readonly JudgedCheckpoint[],
+  before: readonly JudgedCheckpoint[],
+): JudgedCheckpoint[] {
+  const earlier = new Map(before.map((checkpoint) => [checkpoint.absolutePath, checkpoint]));
+  return now.map((checkpoint) => {
+    const known = earlier.get(checkpoint.absolutePath);
+    return known?.modifiedAt === checkpoint.modifiedAt ? known : checkpoint;
+  });
+}

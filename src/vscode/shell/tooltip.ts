@@ -1,0 +1,37 @@
+import * as vscode from "vscode";
+import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import { describeAge } from "../../core/text/time";
+import { shortCommit } from "../../core/text/words";
+import { asMarkdown } from "./inert";
+import { joinFacts, VERDICT_LOOKS } from "./verdicts";
+
+const MOST_PROBLEMS = 3;
+
+export function textTooltip(...paragraphs: readonly (string | null | undefined)[]): vscode.MarkdownString {
+  return new vscode.MarkdownString(paragraphs.flatMap((text) => (text ? asMarkdown(text, 1000) : [])).join("\n\n"));
+}
+
+export function checkpointTooltip(checkpoint: JudgedCheckpoint, now: Date): vscode.MarkdownString {
+  const { title, freshness, note, basis } = checkpoint;
+  const look = VERDICT_LOOKS[freshness.verdict];
+  const labelled = (label: string, text: string | null | undefined): string[] =>
+    text ? [`**${label}:** ${asMarkdown(text)}`] : [];
+  const reasons = freshness.reasons.map((reason) => reason.message).join(" ") || "Nothing has changed since.";
+  const origin = joinFacts(
+    `Saved ${describeAge(checkpoint.instant, now)}${note.author ? ` by ${note.author}` : ""}`,
+    note.branch,
+    basis.baseCommit && shortCommit(basis.baseCommit),
+    checkpoint.pinned && "pinned",
+    checkpoint.paused && "paused",
+  );
+  const paragraphs = [
+    `**${asMarkdown(title)}**`,
+    `$(${look.icon}) **${look.word}.** ${asMarkdown(reasons, 600)}`,
+    ...labelled("Next", note.words.next[0]),
+    ...labelled("Goal", note.words.goal),
+    ...note.problems.slice(0, MOST_PROBLEMS).flatMap((problem) => labelled("Problem", problem.message)),
+    "---",
+    `${asMarkdown(origin)}  \n${asMarkdown(checkpoint.path)}`,
+  ];
+  return new vscode.MarkdownString(paragraphs.join("\n\n"), true);
+}

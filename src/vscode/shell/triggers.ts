@@ -1,0 +1,91 @@
+import { join, posix } from "node:path";
+import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { Repository } from "../../core/git/repository";
+import { isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "../../core/notes/locations";
+import type { Project } from "../../core/project";
+import { SETTINGS_FILE } from "../../core/settings/settings";
+import { endOf } from "../../core/text/time";
+import type { WatchRule } from "./folder-watch";
+import { withSubfolders } from "./subfolders";
+
+const GIT_STATE = /^(?:HEAD|index|MERGE_HEAD|CHERRY_PICK_HEAD|REVERT_HEAD|rebase-merge|rebase-apply)$/;
+const SHARED_GIT_STATE = /^(?:packed-refs|shallow|worktrees)$/;
+const MOST_FILE_FOLDERS = 50;
+
+/** What to watch for a change of notes, settings, HEAD, branches, snapshots or worktrees. */
+export function projectRules({ root, repo, settings }: Project): WatchRule[] {
+  const mainRoot = repo?.mainRoot ?? root;
+  const places = notePlaces(settings);
+  const inMainCheckout = mainRoot === root ? [] : places.filter((place) => place.folder === PRIVATE_FOLDER);
+  return [
+    ...places.flatMap((place) => placeRules(root, place)),
+    ...inMainCheckout.flatMap((place) => placeRules(mainRoot, place)),
+    ...[root, mainRoot].flatMap((folder) => wayTo(folder, SETTINGS_FILE)),
+    ...(repo ? gitRules(repo) : []),
+  ];
+}
+
+/** What to watch for a change of these paths, in those of their folders that `isUnwatched`. The first ones win. */
+export function fileRules(
+  root: string,
+  paths: ReadonlySet<string>,
+  isUnwatched: (folder: string) => boolean,
+): WatchRule[] {
+  return [...new Set(Array.from(paths, (path) => posix.dirname(path)))]
+    .filter((folder) => isUnwatched(join(root, folder)))
+    .slice(0, MOST_FILE_FOLDERS)
+    .map((folder) => ({ folder: join(root, folder), matters: (name) => paths.has(posix.join(folder, name)) }));
+}
+
+/** The files that verdicts depend on, and the folders above them, since a folder's removal is a single event. */
+export function pathsInPlay(checkpoints: readonly JudgedCheckpoint[]): Set<string> {
+  const paths = new Set<string>();
+  for (const file of checkpoints.flatMap((checkpoint) => checkpoint.freshness.files)) {
+    // An ignored file, such as a log, may change all day without changing a verdict.
+    if (file.change === "unknown") continue;
+    for (const start of [file.path, file.renamedTo ?? "."]) {
+      for (let path = start; path !== "." && !paths.has(path); path = posix.dirname(path)) paths.add(path);
+    }
+  }
+  return paths;
+}
+
+export function expiresBetween(checkpoints: readonly JudgedCheckpoint[], from: number, to: number): boolean {
+  return checkpoints.some(({ note: { expiresAt, state } }) => {
+    const own = expiresAt && expiresAt !== "never" ? [expiresAt.instant, endOf(expiresAt)] : [];
+    return [...own, state?.automatic?.carried?.expiresAt].some((instant) => instant && from <= instant && instant < to);
+  });
+}
+
+function placeRules(root: string, place: Place): WatchRule[] {
+  const top = join(root, place.folder);
+  const matters = (name: string): boolean =>
+    isNoteName(place, name) ||
+    (place.names === null && name === ".gitignore") ||
+    (place.deep && !name.startsWith(".") && (place.dedicated || !name.includes(".")));
+  return [
+    ...wayTo(root, place.folder),
+    ...(place.deep ? withSubfolders(top) : [top]).map((folder) => ({ folder, matters })),
+  ];
+}
+
+function gitRules({ gitDir, commonDir }: Repository): WatchRule[] {
+  const refFolders = ["refs/checkpoints", "reftable", "refs/heads"];
+  return [
+    { folder: gitDir, matters: (name) => GIT_STATE.test(name) },
+    { folder: commonDir, matters: (name) => SHARED_GIT_STATE.test(name) },
+    ...refFolders.flatMap((path) => wayTo(commonDir, path)),
+    ...[...refFolders.flatMap((path) => withSubfolders(join(commonDir, path))), join(commonDir, "worktrees")].map(
+      (folder): WatchRule => ({ folder, matters: (name) => !name.endsWith(".lock") }),
+    ),
+  ];
+}
+
+/** Each folder on the way watches for the next, so a path is noticed although none of it exists yet. */
+function wayTo(root: string, path: string): WatchRule[] {
+  const parts = path.split("/").filter(Boolean);
+  return parts.map((part, index) => ({
+    folder: join(root, ...parts.slice(0, index)),
+    matters: (name) => name === part,
+  }));
+}
