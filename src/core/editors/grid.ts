@@ -1,5 +1,7 @@
 import type { EditorState, Layout, Tab, TabGroup } from "./model";
 
+export const NO_EDITORS: EditorState = { layout: null, groups: [], activeGroup: 0, breakpoints: [], terminals: [] };
+
 /** Replaces each tab, or drops it where `change` gives null. A group left empty goes, and the grid closes over it. */
 export function mapTabs(state: EditorState, change: (tab: Tab) => Tab | null): EditorState {
   const groups = state.groups.map((group) => mapGroup(group, change));
