@@ -1,0 +1,28 @@
+/**
+ * Innocent text that `agent-handoff/v1`'s scripts would take for a credential, a placeholder or a section is written
+ * with Markdown's own escapes. It looks the same when rendered, and reads back as it was typed.
+ */
+
+/** What stands before a backslash, and after it. */
+const BREAKS: readonly (readonly [before: string, after: string])[] = [
+  [String.raw`\b(?:password|passwd|pwd|token|api[_-]?key|secret|private[_-]?key)\s*`, String.raw`[:=](?!\[REDACTED\])`],
+  [String.raw`authorization\s*`, String.raw`:\s*bearer\b`],
+  ["https?", String.raw`://[^\s/@:]+:[^\s/@]+@`],
+  [String.raw`\bsk`, String.raw`-[\w-]{20}`],
+  ["----", "-BEGIN "],
+  [String.raw`^[^\S\n]*`, String.raw`##\s`],
+  ["<", "!--"],
+];
+
+const UNBROKEN = BREAKS.map(([before, after]) => new RegExp(`${before}(?=${after})`, "gimu"));
+const BROKEN = BREAKS.map(([before, after]) => new RegExp(`(${before})\\\\(?=${after})`, "gimu"));
+const ESCAPED_TODO = "TOD&#79;";
+
+export function escapeText(text: string): string {
+  return UNBROKEN.reduce((result, pattern) => result.replace(pattern, "$&\\"), text).replaceAll("TODO", ESCAPED_TODO);
+}
+
+export function unescapeText(text: string): string {
+  const plain = text.replaceAll(ESCAPED_TODO, "TODO");
+  return plain.includes("\\") ? BROKEN.reduce((result, pattern) => result.replace(pattern, "$1"), plain) : plain;
+}

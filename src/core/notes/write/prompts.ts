@@ -1,0 +1,24 @@
+import { SCAFFOLD_LABEL } from "../conventions";
+import type { Words } from "../model";
+
+const QUESTIONS: Partial<Record<keyof Words, string>> = {
+  goal: "what this work is for, and how to tell that it is done",
+  state: "what works, and what is half made",
+  context: "constraints and corrections that the code does not show",
+  verified: "a check that was run, and its result",
+  notVerified: "what nobody has checked yet",
+  next: "the first thing to do on coming back",
+};
+
+export function promptFor(field: keyof Words): string | null {
+  const question = QUESTIONS[field];
+  return question === undefined ? null : `${SCAFFOLD_LABEL}: ${question}`;
+}
+
+const PLACEHOLDER = new RegExp(`${SCAFFOLD_LABEL}: (?:${Object.values(QUESTIONS).join("|")})$`, "gm");
+
+/** A scaffold in VS Code's snippet syntax, with a tab stop on each placeholder. */
+export function scaffoldSnippet(scaffold: string): string {
+  let stop = 0;
+  return scaffold.replace(/[\\$}]/g, "\\$&").replace(PLACEHOLDER, (placeholder) => `\${${++stop}:${placeholder}}`);
+}

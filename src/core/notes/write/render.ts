@@ -1,0 +1,25 @@
+import type { Problem } from "../../errors";
+import type { NoteDraft, NoteFormat } from "../model";
+import { renderStateComment } from "../state-comment";
+import { Cleaner } from "./clean";
+import { fitState, lengthNotices } from "./fit";
+import { layOut } from "./layouts";
+
+export type RenderedNote = { readonly text: string; readonly notices: readonly Problem[] };
+
+/** A scaffold has a placeholder for each of the main words that the draft lacks. */
+export function renderNote(format: NoteFormat, draft: NoteDraft, options: { scaffold?: boolean } = {}): RenderedNote {
+  const cleaner = new Cleaner();
+  const clean: NoteDraft = {
+    ...draft,
+    title: cleaner.line(draft.title, "the title") || "Checkpoint",
+    author: cleaner.line(draft.author ?? "", "the author's name") || null,
+    folder: cleaner.line(draft.folder, "the folder's name"),
+    words: cleaner.words(draft.words),
+    observed: cleaner.observations(draft.observed),
+    state: cleaner.state(draft.state),
+  };
+  const body = layOut(format, clean, options.scaffold ?? false);
+  const { bytes, notices } = fitState(clean.state, (state) => Buffer.from(`${body}\n${renderStateComment(state)}\n`));
+  return { text: bytes.toString(), notices: [...cleaner.notices, ...notices, ...lengthNotices(format, body)] };
+}

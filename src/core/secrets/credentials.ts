@@ -1,0 +1,134 @@
+import { holdsSecret, isPlaceholder } from "./assigned";
+
+export const REDACTED = "[REDACTED]";
+
+/** The part of a text to replace. `kind` fits in a sentence: "a private key". */
+export type Credential = { readonly kind: string; readonly start: number; readonly end: number };
+
+/** Tokens that their issuers mark with a prefix. */
+const ISSUED: readonly (readonly [kind: string, pattern: RegExp])[] = [
+  ["a GitHub token", /(?<![A-Za-z0-9])(?:gh[pousr]_|github_pat_)\w{20,}/g],
+  ["a GitLab token", /\bglpat-[\w-]{20,}/g],
+  ["an AWS access key", /(?<![A-Za-z0-9])A[KS]IA[0-9A-Z]{16,}/g],
+  ["a Google API key", /\bAIza[\w-]{35,}/g],
+  ["a Slack token", /\b(?:xox[abeprs]|xapp)-\d[\w-]{10,}/g],
+  ["a Slack webhook", /(?<=hooks\.slack\.com\/services\/)[\w/]{20,}/g],
+  ["a Stripe key", /\b(?:[rs]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}/g],
+  ["a registry token", /\b(?:(?:npm|hf)_[A-Za-z0-9]{34,}|pypi-AgE[\w-]{40,})/g],
+  ["a SendGrid key", /\bSG\.[\w-]{22}\.[\w-]{40,}/g],
+  ["a JSON web token", /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g],
+];
+
+const PREFIXED_KEY = /\bsk-[\w-]{20,}/g;
+const PRIVATE_KEY = /-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
+const PRIVATE_KEY_END = /-----END [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
+const KEY_LINE = /(?:\s|\\n){0,80}[A-Za-z0-9+/=]{16,}/y;
+const URL_USER = /(?<=[a-z0-9]:\/\/)([^\s/@:]*)(?::([^\s/]+))?(?=@)/gi;
+const AUTHORIZATION = /(authorization["']?[ \t]{0,8}[:=])?[ \t]{0,8}["']?\b(bearer|basic)[ \t]{1,8}([^\s"'`,;]+)/gi;
+const SECRET_NAME =
+  /(pass(?:word|wd|phrase)|_pass|pwd|token|secret|(?:api|access|account|secret|private|signing|encryption)[ _-]?key)(?:["']|\*\*)?([ \t]{0,8}(?:={1,3}>?|!==?|:=|[:：](?:\*\*(?= ))?)[ \t]{0,8}|(?<=--[a-z-]{3,20}) )/gi;
+const VALUE = /"([^"\n]{1,512})"|'([^'\n]{1,512})'|`([^`\n]{1,512})`|["']?([^\s"'`]+)/y;
+
+/** The real-looking credentials in a text, in order and apart from each other. Linear in the text's length. */
+export function findCredentials(text: string): Credential[] {
+  const found = [
+    ...privateKeys(text),
+    ...issuedTokens(text),
+    ...urlUsers(text),
+    ...authorizations(text),
+    ...assignments(text),
+  ].sort((a, b) => a.start - b.start);
+  const merged: Credential[] = [];
+  for (const credential of found) {
+    const last = merged.at(-1);
+    if (!last || credential.start >= last.end) merged.push(credential);
+    else merged[merged.length - 1] = { ...last, end: Math.max(last.end, credential.end) };
+  }
+  return merged;
+}
+
+export function maskCredentials(text: string): string {
+  let masked = "";
+  let position = 0;
+  for (const { start, end } of findCredentials(text)) {
+    masked += text.slice(position, start) + REDACTED;
+    position = end;
+  }
+  return masked + text.slice(position);
+}
+
+function whole(kind: string, match: RegExpExecArray): Credential {
+  return { kind, start: match.index, end: match.index + match[0].length };
+}
+
+function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
+  pattern.lastIndex = position;
+  return pattern.exec(text);
+}
+
+function* privateKeys(text: string): Iterable<Credential> {
+  let footersLeft = true;
+  let header = matchAt(PRIVATE_KEY, text, 0);
+  while (header) {
+    const body = header.index + header[0].length;
+    const footer: RegExpExecArray | null = footersLeft ? matchAt(PRIVATE_KEY_END, text, body) : null;
+    footersLeft = footer !== null;
+    let end = footer ? footer.index + footer[0].length : body;
+    // A key that was cut short ends with its last line of base64.
+    while (!footer && matchAt(KEY_LINE, text, end)) end = KEY_LINE.lastIndex;
+    if (end > body) yield { kind: "a private key", start: header.index, end };
+    header = matchAt(PRIVATE_KEY, text, end);
+  }
+}
+
+function* issuedTokens(text: string): Iterable<Credential> {
+  for (const [kind, pattern] of ISSUED) for (const match of text.matchAll(pattern)) yield whole(kind, match);
+  for (const match of text.matchAll(PREFIXED_KEY)) {
+    // A branch such as sk-142-fix-the-login-page is made of short words and numbers.
+    const isName = match[0].split(/[_-]/).every((part) => /^(?:[a-z]{0,14}|\d{1,6})$/.test(part));
+    if (!isName || /^sk-(?:ant|proj|live|test)-/.test(match[0])) yield whole("an API key", match);
+  }
+}
+
+function* urlUsers(text: string): Iterable<Credential> {
+  for (const match of text.matchAll(URL_USER)) {
+    const [, user = "", password] = match;
+    const isSecret = password === undefined ? user.length >= 20 && /\d/.test(user) : !isPlaceholder(password);
+    if (isSecret) yield whole("a password in a URL", match);
+  }
+}
+
+function* authorizations(text: string): Iterable<Credential> {
+  for (const match of text.matchAll(AUTHORIZATION)) {
+    const [all, header, scheme = "", value = ""] = match;
+    const isWord = /^\p{L}\p{Ll}{0,13}[.:)]?$/u.test(value);
+    const isRandom = /^bearer$/i.test(scheme) && value.length >= 16 && /\d/.test(value);
+    if (isWord || isPlaceholder(value) || !(header || isRandom)) continue;
+    const start = match.index + (header ? header.length : all.length - value.length);
+    yield { kind: "an authorization header", start, end: match.index + all.length };
+  }
+}
+
+function* assignments(text: string): Iterable<Credential> {
+  let named = matchAt(SECRET_NAME, text, 0);
+  while (named) {
+    const [all, name = "", sign = ""] = named;
+    const valueAt = named.index + all.length;
+    const match = matchAt(VALUE, text, valueAt);
+    const bare = match?.[4] === undefined ? null : withoutClosingPunctuation(match[4]);
+    const value = bare ?? match?.[1] ?? match?.[2] ?? match?.[3] ?? "";
+    const end = valueAt + (match?.[0].length ?? 0) - (bare === null ? 0 : (match?.[4]?.length ?? 0) - bare.length);
+    const following = text.slice(end, end + 8).split("\n")[0] ?? "";
+    const isSecret = holdsSecret({ name, sign, value, quoted: bare === null, following });
+    // agent-handoff/v1 accepts the marker only with no space before it.
+    const start = sign.trim() === "" ? valueAt : valueAt - (sign.length - sign.trimEnd().length);
+    if (isSecret) yield { kind: /pass|pwd/i.test(name) ? "a password" : "a secret value", start, end };
+    named = matchAt(SECRET_NAME, text, isSecret || value.length > 256 ? end : valueAt);
+  }
+}
+
+function withoutClosingPunctuation(value: string): string {
+  let end = value.length;
+  while (end > 0 && ".,;:)".includes(value.charAt(end - 1))) end--;
+  return value.slice(0, end);
+}
