@@ -1,0 +1,32 @@
+import { blobId } from "../git/objects";
+import type { Repository } from "../git/repository";
+import { damagedSnapshot } from "./manifest";
+
+/** Reads blobs whole with one process, so the caller bounds their total size. Null where the name gives no blob. */
+export async function readBlobs(repo: Repository, names: readonly string[]): Promise<(Buffer | null)[]> {
+  if (names.length === 0) return [];
+  const { stdout } = await repo.git.run(["cat-file", "--batch", "--buffer"], { input: `${names.join("\n")}\n` });
+  let position = 0;
+  return names.map(() => {
+    const end = stdout.indexOf("\n", position);
+    const [, id, type, size] = /^(\S+) (\w+) (\d+)$/.exec(stdout.toString("latin1", position, end)) ?? [];
+    position = end + 1;
+    if (size === undefined) return null;
+    const bytes = stdout.subarray(position, position + Number(size));
+    position += bytes.length + 1;
+    // Git does not check an object against its id when it reads one.
+    return type === "blob" && blobId(repo, bytes) === id ? bytes : null;
+  });
+}
+
+/** The same for blobs that a manifest names, all of which must be there. */
+export async function requireBlobs(repo: Repository, ids: readonly string[]): Promise<Buffer[]> {
+  return (await readBlobs(repo, ids)).map((bytes, index) => {
+    if (!bytes) throw missingBlob(ids[index] ?? "");
+    return bytes;
+  });
+}
+
+export function missingBlob(id: string): Error {
+  return damagedSnapshot(`object ${id} is missing or corrupt`);
+}

@@ -1,0 +1,138 @@
+import type { UnsavedText } from "../editors/model";
+import { CheckpointError } from "../errors";
+import { isRepoPath } from "../files/paths";
+import { isObjectId } from "../git/objects";
+import type { TreeEntry } from "../git/status";
+import { foldersAbove } from "./disk";
+import { LEFT_OUT_REASONS, type LeftOut } from "./leave-out";
+
+export const MANIFEST_VERSION = 1;
+
+/** What the index holds for a path. Null is nothing; `intended` is `git add -N`; a list is a conflict's stages 1 to 3. */
+export type Staged = TreeEntry | null | "intended" | readonly (TreeEntry | null)[];
+
+/** A path that differed from the base. A part that is absent was not recorded, as in a safety snapshot. */
+export type SavedFile = {
+  readonly path: string;
+  /** The bytes on disk, with no conversion; null where there was no file. */
+  readonly work?: TreeEntry | null;
+  readonly staged?: Staged;
+};
+
+export type SavedText = Omit<UnsavedText, "text"> & { readonly id: string };
+
+/** What a snapshot holds. Every path that it does not name was as in the base commit. */
+export type Manifest = {
+  readonly version: typeof MANIFEST_VERSION;
+  /** Null before the first commit. */
+  readonly base: string | null;
+  readonly branch: string | null;
+  readonly files: readonly SavedFile[];
+  readonly unsaved: readonly SavedText[];
+  readonly leftOut: readonly LeftOut[];
+  /** The text of `.git/info/exclude`, which is part of the ignore rules of that time. */
+  readonly exclude: string;
+};
+
+export function isConflict(staged: Staged | undefined): staged is readonly (TreeEntry | null)[] {
+  return Array.isArray(staged);
+}
+
+/** The blobs that a snapshot must keep alive. */
+export function blobsOf({ files, unsaved }: Manifest): string[] {
+  const entries = files.flatMap(({ work, staged }) => [work, ...(isConflict(staged) ? staged : [staged])]);
+  const ids = [...entries, ...unsaved].flatMap((entry) => (entry && entry !== "intended" ? [entry.id] : []));
+  return [...new Set(ids)];
+}
+
+export function damagedSnapshot(why: string): CheckpointError {
+  return new CheckpointError(
+    "snapshot-damaged",
+    `The snapshot is damaged: ${why}.`,
+    "No file was changed. The note itself can still be read and resumed.",
+  );
+}
+
+/** Anyone can write a ref, so nothing in a manifest is believed until it has been checked here. */
+export function parseManifest(text: string): Manifest {
+  const given = parseObject(text);
+  if (!given) throw damagedSnapshot("its manifest is not a JSON object");
+  if (typeof given.version === "number" && given.version > MANIFEST_VERSION) {
+    throw new CheckpointError(
+      "snapshot-too-new",
+      `The snapshot has format ${given.version}, and this version reads format ${MANIFEST_VERSION}.`,
+      "Update Checkpoint.",
+    );
+  }
+  const checks: Record<keyof Manifest, (value: unknown) => boolean> = {
+    version: (value) => value === MANIFEST_VERSION,
+    base: (value) => value === null || isId(value),
+    branch: (value) => value === null || isText(value),
+    files: listOf(isSavedFile),
+    unsaved: listOf(isSavedText),
+    leftOut: listOf(isLeftOut),
+    exclude: isText,
+  };
+  const bad = Object.entries(checks).find(([field, check]) => !check(given[field]));
+  if (bad) throw damagedSnapshot(`"${bad[0]}" in its manifest is not valid`);
+  const manifest = given as Manifest;
+  checkPaths(manifest);
+  return manifest;
+}
+
+export function parseObject(text: string): Record<string, unknown> | null {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isRecord(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
+
+function checkPaths({ files, unsaved }: Manifest): void {
+  const paths = files.map(({ path }) => path);
+  const unsafe = [...paths, ...unsaved.map(({ path }) => path)].find((path) => path !== null && !isRepoPath(path));
+  if (unsafe !== undefined) throw damagedSnapshot(`it names ${JSON.stringify(unsafe)}, outside the working tree`);
+  if (new Set(paths).size < paths.length) throw damagedSnapshot("it names a file twice");
+  const present = new Set(files.filter(({ work }) => work).map(({ path }) => path));
+  const buried = [...present].find((path) => foldersAbove(path).some((folder) => present.has(folder)));
+  if (buried) throw damagedSnapshot(`it puts ${JSON.stringify(buried)} inside a file or a link`);
+}
+
+function isSavedFile({ path, work, staged }: Record<string, unknown>): boolean {
+  const isStages = Array.isArray(staged) && staged.length === 3 && staged.every(isEntryOrNull);
+  return (
+    isText(path) &&
+    (work === undefined || isEntryOrNull(work)) &&
+    (staged === undefined || staged === "intended" || isStages || isEntryOrNull(staged))
+  );
+}
+
+function isSavedText({ path, name, language, id }: Record<string, unknown>): boolean {
+  return (path === null || isText(path)) && isText(name) && isText(language) && isId(id);
+}
+
+function isLeftOut({ path, reason }: Record<string, unknown>): boolean {
+  return isText(path) && LEFT_OUT_REASONS.some((known) => known === reason);
+}
+
+function isEntryOrNull(value: unknown): boolean {
+  if (value === null) return true;
+  return isRecord(value) && isText(value.mode) && /^(?:100644|100755|120000)$/.test(value.mode) && isId(value.id);
+}
+
+function listOf(check: (item: Record<string, unknown>) => boolean): (value: unknown) => boolean {
+  return (value) => Array.isArray(value) && value.every((item) => isRecord(item) && check(item));
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+function isId(value: unknown): boolean {
+  return isText(value) && isObjectId(value);
+}

@@ -1,0 +1,68 @@
+import type { Checkpoint } from "../checkpoints/model";
+import type { UnsavedText } from "../editors/model";
+import { CheckpointError } from "../errors";
+import { lookUpObjects } from "../git/objects";
+import type { Repository } from "../git/repository";
+import { NOTE_SIZE_LIMIT } from "../notes/model";
+import { type Project, requireRepository } from "../project";
+import { readBlobs, requireBlobs } from "./blobs";
+import { damagedSnapshot, type Manifest, parseManifest, type SavedText } from "./manifest";
+import { findSnapshotRef, type SnapshotRef } from "./refs";
+import { MANIFEST_FILE, NOTE_FILE } from "./store";
+
+export type Snapshot = { readonly ref: SnapshotRef; readonly manifest: Manifest };
+
+const MANIFEST_SIZE_LIMIT = 256 * 1024 * 1024;
+
+/** The ref of a checkpoint's snapshot, whose `edits` says how much it holds. Null when there is none. */
+export async function snapshotRefOf(project: Project, checkpoint: Checkpoint): Promise<SnapshotRef | null> {
+  return project.repo && findSnapshotRef(project.repo, checkpoint.note.state?.snapshot);
+}
+
+export async function openSnapshot(project: Project, checkpoint: Checkpoint): Promise<Snapshot> {
+  const repo = requireRepository(project);
+  const ref = await snapshotRefOf(project, checkpoint);
+  if (ref) return readSnapshot(repo, ref);
+  throw new CheckpointError(
+    "no-snapshot",
+    `${checkpoint.id} has no snapshot${checkpoint.note.state?.snapshot ? " in this repository" : ""}.`,
+    checkpoint.note.state?.snapshot
+      ? "A clone or a push does not carry snapshots. Work in the repository where it was saved, or resume the note."
+      : "It is a note alone, so there are no files to bring back. You can still resume it.",
+  );
+}
+
+export async function readSnapshot(repo: Repository, ref: SnapshotRef): Promise<Snapshot> {
+  if (ref.kind === "damaged") throw damagedSnapshot(`${ref.name} does not point at a snapshot`);
+  const [bytes] = await readWithin(repo, [`${ref.contents}:${MANIFEST_FILE}`], MANIFEST_SIZE_LIMIT);
+  if (!bytes) throw damagedSnapshot("it has no manifest");
+  const manifest = parseManifest(bytes.toString());
+  if (manifest.base !== ref.base) throw damagedSnapshot("its manifest names another base commit");
+  return { ref, manifest };
+}
+
+/** Each ref's copy of its note; null where it has none, or one above `limit`. */
+export function readNoteCopies(
+  repo: Repository,
+  refs: readonly SnapshotRef[],
+  limit = NOTE_SIZE_LIMIT,
+): Promise<(Buffer | null)[]> {
+  const names = refs.map(({ commit, contents }) => `${contents || commit}:${NOTE_FILE}`);
+  return readWithin(repo, names, limit);
+}
+
+export async function readUnsaved(repo: Repository, texts: readonly SavedText[]): Promise<UnsavedText[]> {
+  const blobs = await requireBlobs(
+    repo,
+    texts.map(({ id }) => id),
+  );
+  return texts.map(({ path, name, language }, index) => ({ path, name, language, text: String(blobs[index]) }));
+}
+
+async function readWithin(repo: Repository, names: readonly string[], limit: number): Promise<(Buffer | null)[]> {
+  const found = await lookUpObjects(repo, names);
+  const ids = found.flatMap((object) => (object && object.size <= limit ? [object.id] : []));
+  const blobs = await readBlobs(repo, ids);
+  const byId = new Map(ids.map((id, index) => [id, blobs[index]]));
+  return found.map((object) => (object && byId.get(object.id)) ?? null);
+}

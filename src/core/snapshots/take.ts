@@ -1,0 +1,110 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import type { UnsavedText } from "../editors/model";
+import { CheckpointError, errnoOf, type Problem } from "../errors";
+import { isRepoPath } from "../files/paths";
+import { readTextOrNull } from "../files/read";
+import type { Repository } from "../git/repository";
+import type { Status, StatusEntry } from "../git/status";
+import { isNotePath } from "../notes/locations";
+import { type Project, requireRepository } from "../project";
+import { type DiskEntry, lookAtPaths } from "./disk";
+import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut } from "./leave-out";
+import { MANIFEST_VERSION, type Manifest, type SavedFile, type Staged } from "./manifest";
+import { findSnapshotRef, refName, worktreeNameOf } from "./refs";
+import { relabel } from "./relabel";
+import { SnapshotWriter } from "./store";
+import { storeUnsaved, unsavedCandidates } from "./unsaved";
+
+export type NoteCopy = { readonly path: string; readonly bytes: Buffer };
+
+export type SnapshotRequest = {
+  readonly id: string;
+  readonly status: Status;
+  readonly unsaved: readonly UnsavedText[];
+  readonly note: NoteCopy;
+  readonly signal?: AbortSignal;
+};
+
+export type FileCandidate = Candidate & { readonly source: DiskEntry; readonly entry: StatusEntry };
+
+const ATTEMPTS = 3;
+
+export function newSnapshotId(): string {
+  return randomBytes(6).toString("hex");
+}
+
+/** Stores what `status` reports. Usually one process, and never one that loads the index. */
+export async function takeSnapshot(project: Project, request: SnapshotRequest): Promise<{ notices: Problem[] }> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const { leftOut } = await store(project, request);
+      return { notices: describeLeftOut(project.settings, leftOut, "Left out of the snapshot") };
+    } catch (error) {
+      // A build or an editor may delete a file between our look at it and the read.
+      const mayPass = errnoOf(error) === "ENOENT" || (error instanceof CheckpointError && error.code === "git-failed");
+      if (!mayPass || attempt === ATTEMPTS) throw error;
+    }
+  }
+}
+
+async function store(project: Project, { id, status, unsaved, note, signal }: SnapshotRequest): Promise<Manifest> {
+  const repo = requireRepository(project);
+  const files = fileCandidates(project, status);
+  const texts = await unsavedCandidates(project, status, unsaved);
+  const reasons = decideLeftOut<Candidate>(project.settings, [...files, ...texts]);
+  const isKept = (candidate: Candidate): boolean => !reasons.has(candidate);
+  const kept = files.filter(isKept);
+  const writer = new SnapshotWriter(repo, signal);
+  const ids = await writer.addFiles(kept.flatMap(({ source }) => (source.kind === "file" ? [source] : [])));
+  const manifest: Manifest = {
+    version: MANIFEST_VERSION,
+    base: status.head,
+    branch: status.branch,
+    files: kept.map(({ path, source, entry }): SavedFile => {
+      const work = source.kind === "file" ? { mode: source.mode, id: ids.get(source) ?? "" } : null;
+      return { path, work, staged: stagedIn(entry) };
+    }),
+    unsaved: storeUnsaved(writer, texts.filter(isKept)),
+    leftOut: [...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason })),
+    exclude: readExclude(repo),
+  };
+  const edits = manifest.files.length + manifest.unsaved.length;
+  const at = project.now().getTime();
+  const label = { worktree: worktreeNameOf(repo), at, notePath: note.path, edits, cause: null };
+  await writer.commit([{ ref: refName("saved", id), label, note: note.bytes, holds: manifest }]);
+  return manifest;
+}
+
+/** Every changed path that is work. */
+export function fileCandidates(project: Project, status: Status): FileCandidate[] {
+  const entries = status.entries.filter(({ path }) => !isNotePath(project.settings, path));
+  const look = lookAtPaths(
+    project.root,
+    entries.map(({ path }) => path),
+  );
+  return entries.map((entry) => {
+    const { path, isRepository, code } = entry;
+    const source: DiskEntry = isRepository
+      ? { kind: "repository" }
+      : isRepoPath(path)
+        ? look(path)
+        : { kind: "absent" };
+    return { path, source, tracked: code !== "??", entry };
+  });
+}
+
+export function stagedIn({ code, index, conflict }: StatusEntry): Staged {
+  return code === " A" ? "intended" : (conflict ?? index);
+}
+
+function readExclude(repo: Repository): string {
+  return (readTextOrNull(join(repo.commonDir, "info", "exclude")) ?? "").replace(/^#.*\n?/gm, "");
+}
+
+/** Keeps the snapshot's copy in step with a note that was renamed, pinned or moved. */
+export async function replaceNoteCopy(project: Project, id: string, note: NoteCopy): Promise<void> {
+  const ref = project.repo && (await findSnapshotRef(project.repo, id));
+  if (!project.repo || ref?.kind !== "saved") return;
+  await relabel(project.repo, [{ from: ref, ref: ref.name, label: { ...ref, notePath: note.path }, note: note.bytes }]);
+}

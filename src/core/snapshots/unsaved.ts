@@ -1,0 +1,51 @@
+import type { UnsavedText } from "../editors/model";
+import { isRepoPath } from "../files/paths";
+import { readTree } from "../git/objects";
+import type { Status } from "../git/status";
+import { isNotePath } from "../notes/locations";
+import { type Project, requireRepository } from "../project";
+import { isBeyondFile } from "./disk";
+import { matchIgnoreRules } from "./ignored";
+import type { Candidate } from "./leave-out";
+import type { SavedText } from "./manifest";
+import type { SnapshotWriter } from "./store";
+
+export type TextCandidate = Candidate & {
+  readonly source: { readonly kind: "text"; readonly bytes: Buffer };
+  readonly editor: UnsavedText;
+};
+
+/** Unsaved text meets the same rules as its file. Git is asked only about files that status does not list. */
+export async function unsavedCandidates(
+  project: Project,
+  status: Status,
+  unsaved: readonly UnsavedText[],
+): Promise<TextCandidate[]> {
+  const repo = requireRepository(project);
+  const editors = unsaved.filter(
+    ({ path }) => path === null || (isRepoPath(path) && !isNotePath(project.settings, path)),
+  );
+  const listed = new Set(editors.length > 0 ? status.entries.map(({ path }) => path) : []);
+  const unlisted = editors.flatMap(({ path }) =>
+    path === null || listed.has(path) || isBeyondFile(repo.root, path) ? [] : [path],
+  );
+  const matched = await matchIgnoreRules(repo.git, unlisted);
+  const committed = status.head === null ? null : await readTree(repo, status.head, [...matched]);
+  return editors.map((editor) => ({
+    path: editor.path ?? editor.name,
+    source: { kind: "text", bytes: Buffer.from(editor.text) },
+    // Text that exists nowhere else ranks with tracked files.
+    tracked: true,
+    ignored: editor.path !== null && matched.has(editor.path) && !committed?.has(editor.path),
+    editor,
+  }));
+}
+
+export function storeUnsaved(writer: SnapshotWriter, texts: readonly TextCandidate[]): SavedText[] {
+  return texts.map(({ editor: { path, name, language }, source }) => ({
+    path,
+    name,
+    language,
+    id: writer.addBytes(source.bytes),
+  }));
+}
