@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { checkpointOf } from "../checkpoints/catalog";
+import type { Checkpoint } from "../checkpoints/model";
+import { AUTOMATIC_FOLDER } from "../notes/locations";
+import type { Project } from "../project";
+import { readNoteCopies } from "./open";
+import { listSnapshotRefs, type SnapshotRef, worktreeNameOf, worktreeRootOf } from "./refs";
+import { hasItsNote } from "./trash";
+
+/** A checkpoint whose note is no longer here, read from the copy in its snapshot. It is never the latest. */
+export type Recoverable = {
+  readonly ref: SnapshotRef;
+  /** `lost` is a note that went without us: cleaned away, or tracked on another branch. */
+  readonly why: "lost" | "deleted" | "replaced";
+  readonly checkpoint: Checkpoint;
+};
+
+/** This worktree's, and those of worktrees that are gone, newest first. `live` is what the folders hold now. */
+export async function listRecoverable(
+  project: Project,
+  live: readonly Checkpoint[],
+  listing?: readonly SnapshotRef[],
+): Promise<Recoverable[]> {
+  const { repo } = project;
+  if (!repo) return [];
+  const refs = listing ?? (await listSnapshotRefs(repo));
+  const named = new Set(live.map(({ note }) => note.state?.snapshot));
+  const trashed = new Set(refs.filter(({ kind }) => kind === "trash").map(({ id }) => id));
+  const isHere = ({ worktree }: SnapshotRef): boolean =>
+    worktree === worktreeNameOf(repo) || worktreeRootOf(repo, worktree) === null;
+  const isLost = (ref: SnapshotRef): boolean =>
+    ref.kind === "saved" && !named.has(ref.id) && !trashed.has(ref.id) && !hasItsNote(repo, ref);
+  const orphans = refs.filter((ref) => (ref.kind === "trash" || isLost(ref)) && isHere(ref));
+  const copies = await readNoteCopies(repo, orphans);
+  return orphans.flatMap((ref, index): Recoverable[] => {
+    const path = ref.notePath;
+    if (path === null) return [];
+    const bytes = copies[index] ?? Buffer.alloc(0);
+    const file = {
+      path,
+      absolutePath: join(project.root, path),
+      inMainCheckout: false,
+      automatic: path.startsWith(`${project.settings.folder}/${AUTOMATIC_FOLDER}/`),
+      size: bytes.length,
+      modifiedAt: ref.at,
+    };
+    const checkpoint = checkpointOf(file, bytes);
+    const why = ref.kind === "saved" ? "lost" : ref.cause === "replaced" ? "replaced" : "deleted";
+    return checkpoint ? [{ ref, why, checkpoint }] : [];
+  });
+}
