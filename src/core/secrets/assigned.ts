@@ -9,10 +9,11 @@ export type Assignment = {
   readonly following: string;
 };
 
-const PLACEHOLDER = /^(?:[$%]\{?\(?[A-Za-z_]\w*[})%]?$|\$?\{\{|\$[({]|[<[{(]|[*x•.…_-]+$|(?:your|my)[_-][a-z_-]+$)/i;
+const VARIABLE = /^(?:[$%](?:[A-Z_][A-Z\d_]*|[a-z_]+)%?$|\$?\{\{|\$[({]|[A-Z]+(?:_[A-Z]+)+$)/;
+const STAND_IN = /^(?:\**\[REDACTED\]|[<[{(]\D{0,80}$|[*x•.…_-]+$|your[_-][a-z_-]+$)/i;
 const NO_VALUE = /^(?:null|nil|none|undefined|true|false|yes|no|n\/a|todo|tbd|str|string|number|bool(?:ean)?|any)$/i;
-const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+$/;
-const EXPRESSION = /^[A-Za-z_$][A-Za-z_$]*(?:(?:\??\.|::|->)[A-Za-z_$]+)+[!?]?$|^[A-Za-z_$][\w$.]{0,60}[([<]["'a-z)]/;
+const EXPRESSION =
+  /^[A-Za-z_$][A-Za-z_$]*(?:(?:\??\.|::|->)[A-Za-z_$]+)+[!?]?$|^[A-Za-z_$][\w$.]{0,60}[([](?:[a-z_.]*\]?$)/;
 const LOCATION =
   /^(?:[a-z][a-z+]*:\/\/|~?\.{0,2}\/[\w.-]+(?:\/[\w.-]{0,24})*$|[A-Z]:\\|[\w./-]+\.[a-z]{1,5}(?::\d+)?$)/;
 const MEASURE =
@@ -24,7 +25,7 @@ const DESCRIPTION =
 const END_OF_VALUE = /^(?:\s*$|[.,;)`]|\s+(?:and|for|on|in|at|to|\(|--?\w)(?:\s|$|\b))/;
 
 export function isPlaceholder(value: string): boolean {
-  return PLACEHOLDER.test(value) || NO_VALUE.test(value) || VARIABLE_NAME.test(value);
+  return VARIABLE.test(value) || STAND_IN.test(value) || NO_VALUE.test(value);
 }
 
 /** Tells a secret from prose ("the token: it expires"), from code (`token = readToken()`) and from a stand-in. */
