@@ -10,7 +10,7 @@ export type Assignment = {
 };
 
 const VARIABLE = /^(?:[$%](?:[A-Z_][A-Z\d_]*|[a-z_]+)%?$|\$?\{\{|\$[({]|[A-Z]+(?:_[A-Z]+)+$)/;
-const STAND_IN = /^(?:\**\[REDACTED\]|[<[{(]\D{0,80}$|[*x•.…_-]+$|your[_-][a-z_-]+$)/i;
+const STAND_IN = /^(?:(?:\**|.{0,40}[:=/])\[REDACTED\]|[<[{(]\D{0,80}$|[*x•.…_-]+$|your[_-][a-z_-]+$)/i;
 const NO_VALUE = /^(?:null|nil|none|undefined|true|false|yes|no|n\/a|todo|tbd|str|string|number|bool(?:ean)?|any)$/i;
 const EXPRESSION =
   /^[A-Za-z_$][A-Za-z_$]*(?:(?:\??\.|::|->)[A-Za-z_$]+)+[!?]?$|^[A-Za-z_$][\w$.]{0,60}[([](?:[a-z_.]*\]?$)/;
