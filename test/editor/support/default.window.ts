@@ -1,0 +1,3 @@
+import { TestRepo } from "../../support/repo";
+
+export default () => ({ open: TestRepo.create({ "README.md": "# Example\n" }).root });

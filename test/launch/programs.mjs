@@ -1,0 +1,88 @@
+import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, delimiter, join, resolve } from "node:path";
+import { readJson, runOrFail, SetupError } from "./project.mjs";
+
+// code-server 4.N is built from VS Code 1.N.
+const CODE_SERVER_VERSIONS = { current: "4.114.0", oldest: "4.99.4" };
+const OVERRIDES = { current: "CHECKPOINT_EDITOR", oldest: "CHECKPOINT_OLDEST_EDITOR" };
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const MACOS_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+
+export function findOnPath(name) {
+  const endings = process.platform === "win32" ? [".exe", ".cmd"] : [""];
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => endings.map((ending) => resolve(folder, name + ending)))
+    .find((path) => existsSync(path) && statSync(path).isFile());
+}
+
+/** The editor to run, installed if need be: `{ kind: "code-server" | "desktop", path }`. */
+export async function findEditor(release = "current") {
+  const chosen = overriding(OVERRIDES[release]);
+  if (chosen) return { kind: basename(chosen).startsWith("code-server") ? "code-server" : "desktop", path: chosen };
+  try {
+    // code-server has no build for Windows.
+    if (findOnPath("micromamba") && process.platform !== "win32") {
+      return { kind: "code-server", path: installCodeServer(CODE_SERVER_VERSIONS[release]) };
+    }
+    return { kind: "desktop", path: await downloadDesktop(release) };
+  } catch (error) {
+    throw new SetupError(
+      `No editor could be installed: ${error.message}\n` +
+        `Hint: Set ${OVERRIDES[release]} to the executable of VS Code or of code-server. ` +
+        "Or install micromamba, which fetches code-server; without it, VS Code is downloaded.",
+    );
+  }
+}
+
+/** Makes every process started from here on find this editor, and its browser, without looking again. */
+export function useEditor(editor) {
+  process.env[OVERRIDES.current] = editor.path;
+  if (editor.kind === "code-server") process.env.CHECKPOINT_CHROMIUM = findChromium();
+}
+
+export function findChromium() {
+  const installed = () => CHROMIUM_NAMES.map(findOnPath).find(Boolean) ?? [MACOS_CHROME].find(existsSync);
+  const found = overriding("CHECKPOINT_CHROMIUM") ?? installed();
+  if (found) return found;
+  if (findOnPath("apt-get") && process.getuid?.() === 0) {
+    console.log("Installing Chromium…");
+    const quietly = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" }, stdio: ["ignore", "ignore", 2] };
+    const patiently = ["-o", "Acquire::Retries=3", "-o", "DPkg::Lock::Timeout=120"];
+    runOrFail("apt-get", [...patiently, "update"], quietly);
+    runOrFail("apt-get", [...patiently, "install", "-y", "--no-install-recommends", "chromium"], quietly);
+    return installed();
+  }
+  throw new SetupError(
+    "code-server is driven through Chromium, which was not found.\n" +
+      "Hint: Install it (sudo apt-get install chromium), or set CHECKPOINT_CHROMIUM to the executable of Chrome.",
+  );
+}
+
+function overriding(variable) {
+  const value = process.env[variable];
+  if (!value) return undefined;
+  const path = existsSync(value) ? resolve(value) : findOnPath(value);
+  if (path) return path;
+  throw new SetupError(
+    `${variable} names ${value}, which does not exist.\nHint: Set it to an executable, or unset it.`,
+  );
+}
+
+function installCodeServer(version) {
+  const prefix = resolve(".cache", `code-server-${version}`);
+  const finished = join(prefix, "installed");
+  if (!existsSync(finished)) {
+    console.log(`Installing code-server ${version}…`);
+    rmSync(prefix, { recursive: true, force: true });
+    runOrFail("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", `code-server=${version}`]);
+    writeFileSync(finished, "");
+  }
+  return join(prefix, "bin", "code-server");
+}
+
+async function downloadDesktop(release) {
+  const { downloadAndUnzipVSCode } = await import("@vscode/test-electron");
+  const version = release === "oldest" ? readJson("package.json").engines.vscode.replace("^", "") : "stable";
+  return downloadAndUnzipVSCode({ version, cachePath: resolve(".cache", "vscode") });
+}
