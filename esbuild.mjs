@@ -6,6 +6,7 @@ import { build, context } from "esbuild";
 const cliParts = {
   program: "src/cli/program.ts",
   hook: "src/cli/hook.ts",
+  perform: "src/core/agents/hooks/perform.ts",
   server: "src/mcp/server.ts",
 };
 const entryPoints = Object.fromEntries(

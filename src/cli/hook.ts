@@ -1,0 +1,70 @@
+import { writeSync } from "node:fs";
+import { readEvent, replyTo } from "../core/agents/hooks/events";
+import { taskFor } from "../core/agents/hooks/task";
+import { AGENTS, isAgent } from "../core/agents/names";
+import { CheckpointError, messageOf } from "../core/errors";
+
+const SILENCE_MS = 1000;
+const LONGEST_TRIED_EARLY = 1024 * 1024;
+const LONGEST_INPUT = 32 * 1024 * 1024;
+// Under the time limit that the set-up gives the agent, which would report an overrun as a failure.
+const DEADLINE_MS = 25_000;
+
+/** `checkpoint hook AGENT`. Whatever happens, it prints one JSON object and exits with 0: anything else may block. */
+export async function runHook(args: string[]): Promise<void> {
+  process.on("uncaughtException", giveUp);
+  setTimeout(() => giveUp(new Error("The hook ran out of time.")), DEADLINE_MS);
+  try {
+    const agent = args.find(isAgent);
+    if (!agent) throw new CheckpointError("usage", "Name the agent.", `Use one of ${AGENTS.join(", ")}.`);
+    const event = readEvent(agent, await readPayload());
+    const folder = args.includes("-C") ? args[args.indexOf("-C") + 1] : undefined;
+    const task = event && taskFor(event, folder ?? ".");
+    const context = task && (await (await import("../core/agents/hooks/perform")).perform(task));
+    finish(replyTo(event, context));
+  } catch (error) {
+    giveUp(error);
+  }
+}
+
+/** Ends as soon as the JSON is whole, since not every caller closes the pipe. */
+function readPayload(): Promise<unknown> {
+  return new Promise((resolve) => {
+    let text = "";
+    const end = (): void => resolve(parse(text));
+    const silence = setTimeout(() => setImmediate(end), SILENCE_MS);
+    process.stdin.on("end", end).on("error", end);
+    process.stdin.setEncoding("utf8").on("data", (chunk: string) => {
+      silence.refresh();
+      text += chunk;
+      const payload = text.length <= LONGEST_TRIED_EARLY && chunk.trimEnd().endsWith("}") ? parse(text) : null;
+      if (payload === null && text.length <= LONGEST_INPUT) return;
+      resolve(payload);
+      // Reading on spares the caller a broken pipe.
+      process.stdin.removeAllListeners("data").resume();
+    });
+  });
+}
+
+function parse(text: string): unknown {
+  try {
+    // `trim` also takes off a byte order mark.
+    return JSON.parse(text.trim());
+  } catch {
+    return null;
+  }
+}
+
+function giveUp(error: unknown): void {
+  const hint = error instanceof CheckpointError && error.hint ? ` ${error.hint}` : "";
+  finish({}, `checkpoint hook: ${messageOf(error)}${hint}\n`);
+}
+
+function finish(reply: object, complaint = ""): void {
+  try {
+    writeSync(1, `${JSON.stringify(reply)}\n`);
+    if (complaint) writeSync(2, complaint);
+  } finally {
+    process.exit(0);
+  }
+}

@@ -1,0 +1,99 @@
+/** What one program's arguments put at risk. */
+export type Risk = {
+  /** From the folder where it runs. None means that folder's whole repository. */
+  readonly paths: readonly string[];
+  /** An everyday command, which loses work only if one of its paths has uncommitted changes. */
+  readonly onlyIfChanged: boolean;
+};
+
+type Rule = (args: readonly string[]) => Risk | null;
+
+const EVERYTHING: Risk = { paths: [], onlyIfChanged: false };
+
+/** Whether one of these options is given: a letter also inside a cluster, a long name also cut short. */
+function has(args: readonly string[], ...options: string[]): boolean {
+  const end = args.indexOf("--");
+  return (end < 0 ? args : args.slice(0, end)).some((arg) =>
+    options.some((option) =>
+      option.startsWith("--")
+        ? arg.length > 3 && option.startsWith(arg.split("=")[0] ?? arg)
+        : /^-[a-z]+$/i.test(arg) && arg.includes(option.slice(1)),
+    ),
+  );
+}
+
+function operands(args: readonly string[]): string[] {
+  const end = args.indexOf("--");
+  return args.filter((arg, index) => (end >= 0 && index > end) || !arg.startsWith("-"));
+}
+
+function when(...options: string[]): Rule {
+  return (args) => (has(args, ...options) ? EVERYTHING : null);
+}
+
+function ifChanged(args: readonly string[]): Risk {
+  return { paths: operands(args), onlyIfChanged: true };
+}
+
+function removal(args: readonly string[]): Risk {
+  return { paths: operands(args), onlyIfChanged: !has(args, "-r", "-R", "--recursive") };
+}
+
+/** PowerShell's Remove-Item under its aliases, which are also cmd's commands with switches such as `/s`. */
+function windowsRemoval(args: readonly string[]): Risk {
+  const paths = operands(args).filter((arg) => !/^\/[a-z]$/i.test(arg));
+  const isRecursive = args.some((arg) => /^(?:\/s|-r(?:e[a-z]*)?(?::.*)?)$/i.test(arg));
+  return { paths: paths.flatMap((path) => path.split(",")), onlyIfChanged: !isRecursive };
+}
+
+function checkout(args: readonly string[]): Risk | null {
+  if (has(args, "-f", "--force", "-p", "--patch", "--ours", "--theirs", "--pathspec-from-file")) return EVERYTHING;
+  if (has(args, "-b", "-B", "--orphan", "--detach") || operands(args).length === 0) return null;
+  // Without `--`, one word may be a branch or a file. It matters only if it names something that has changed.
+  return args.includes("--") || args.includes(".") || operands(args).length > 1 ? EVERYTHING : ifChanged(args);
+}
+
+const givingUp = when("--abort", "--skip");
+
+export const GIT_RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
+  ["reset", when("--hard", "--merge")],
+  ["clean", (args) => (has(args, "-n", "--dry-run") ? null : EVERYTHING)],
+  ["restore", (args) => (has(args, "-S", "--staged") && !has(args, "-W", "--worktree") ? null : EVERYTHING)],
+  ["checkout", checkout],
+  ["switch", when("-f", "--force", "--discard-changes")],
+  ["rm", (args) => (has(args, "-f", "--force") && !has(args, "-n", "--dry-run") ? EVERYTHING : null)],
+  // A checkpoint does not hold the stash, but it does hold what `git stash && git stash drop` would lose.
+  ["stash", ([action]) => (action === "drop" || action === "clear" ? EVERYTHING : null)],
+  ["apply", when("-R", "--reverse")],
+  ["checkout-index", when("-f", "--force")],
+  ["read-tree", when("--reset")],
+  [
+    "worktree",
+    ([action, ...args]) =>
+      action === "remove" && has(args, "-f", "--force") ? { paths: operands(args), onlyIfChanged: false } : null,
+  ],
+  ...["merge", "rebase", "cherry-pick", "revert", "am"].map((name) => [name, givingUp] as const),
+]);
+
+export const PROGRAM_RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
+  ["rm", removal],
+  ["unlink", ifChanged],
+  ["shred", ifChanged],
+  ["truncate", ifChanged],
+  ["rimraf", (args) => removal(["-r", ...args])],
+  ["find", (args) => (args.includes("-delete") ? { paths: startingPoints(args), onlyIfChanged: false } : null)],
+  [
+    "rsync",
+    (args) =>
+      args.some((arg) => arg.startsWith("--del")) && !has(args, "-n", "--dry-run")
+        ? { paths: operands(args).slice(-1), onlyIfChanged: false }
+        : null,
+  ],
+  ...["remove-item", "ri", "del", "erase", "rd"].map((name) => [name, windowsRemoval] as const),
+  ["rmdir", (args) => (windowsRemoval(args).onlyIfChanged ? null : windowsRemoval(args))],
+]);
+
+function startingPoints(args: readonly string[]): string[] {
+  const end = args.findIndex((arg) => /^(?:-..|[(!])/.test(arg));
+  return operands(args.slice(0, end));
+}
