@@ -4,11 +4,14 @@ const HASH_LENGTH = 4;
 const HASH_RANGE = 36 ** HASH_LENGTH;
 const BLANK = hashLine("");
 
-/** What a match is worth: the line itself, the two lines of code above it, and the two below, nearest first. */
-const WEIGHTS = [4, 2, 1, 2, 1];
-const LEAST_EVIDENCE = 2;
-/** The line and a neighbour, or all four neighbours, each found once only. */
-const CERTAIN = 6;
+/**
+ * What a match is worth: the line itself, the two lines of code above it, and the two below, nearest first. Only all
+ * four neighbours together outweigh the line, as when it was edited and a copy of it stands elsewhere.
+ */
+const WEIGHTS = [11, 4, 2, 4, 2];
+const LEAST_EVIDENCE = 4;
+/** The line and both of its neighbours. */
+const CERTAIN = 19;
 
 export function splitLines(text: string): string[] {
   return text.split(/\r\n?|\n/);
@@ -31,7 +34,7 @@ export function findLine(lines: readonly string[], index: number, landmark: Land
 
 /** Whether this text surely holds the marked place, which tells a renamed file from an unrelated one. */
 export function holdsLandmark(lines: readonly string[], landmark: Landmark): boolean {
-  return bestMatch(lines, 0, landmark).score > CERTAIN;
+  return bestMatch(lines, 0, landmark).score >= CERTAIN;
 }
 
 function bestMatch(lines: readonly string[], near: number, landmark: Landmark): { index: number; score: number } {

@@ -1,67 +1,37 @@
 import * as vscode from "vscode";
-import { mapTabs, tabsOf } from "../../core/editors/grid";
+import { tabsOf } from "../../core/editors/grid";
 import type { EditorState, Tab, TabGroup } from "../../core/editors/model";
-import { isFileInside } from "../../core/resume/source";
 import type { OpenProject } from "../host";
-import { restoreBreakpoints } from "./breakpoints";
 import { placeWaitingCursors, placeWhenShown } from "./cursors";
 import { catchUpWithWindow, closeSavedTabs, editorGroups, type FileTab, fileTabsIn, isSameUri } from "./tabs";
-
-export type RestoredEditors = {
-  readonly opened: number;
-  /** The tabs' files that are not there. */
-  readonly missing: readonly string[];
-  readonly addedBreakpoints: readonly vscode.Breakpoint[];
-};
 
 type OpenOptions = { index?: number; sticky?: boolean; inactive?: boolean; preserveFocus: boolean };
 
 /**
- * Makes the project's tabs those of `state`, with each cursor on its line of code. Its other tabs close, unless they
- * are unsaved or there is nothing to open; tabs that are not the project's files stay. Changes no file.
+ * Makes the project's tabs those of `state`, whose files must exist, with each cursor on its line of code. Its other
+ * tabs close, unless they are unsaved or there is nothing to open. Tabs that are not the project's files stay.
  */
-export async function restoreEditors(open: OpenProject, state: EditorState): Promise<RestoredEditors> {
-  const { present, missing } = findPresent(open, state);
-  if (present.groups.length > 0) {
-    const layout = present.layout ?? { orientation: 0, groups: present.groups.map(() => ({})) };
-    await vscode.commands.executeCommand("vscode.setEditorLayout", layout);
-    for (const [index, group] of present.groups.entries()) await unpinTabs(open, group, index + 1);
-    // Opening comes before closing: a group that loses its last tab is removed, and the rest are renumbered.
-    await Promise.all(present.groups.map((group, index) => arrangeGroup(open, group, index + 1)));
-    await showActiveTabs(open, present, (index) => index + 1);
-    await closeSavedTabs(open.project, (file) => {
-      const wanted = present.groups[file.tab.group.viewColumn - 1]?.tabs ?? [];
-      return !wanted.some((tab) => shows(open, file, tab));
-    });
-  }
-  return { opened: tabsOf(present).length, missing, addedBreakpoints: restoreBreakpoints(open, state.breakpoints) };
+export async function restoreEditors(open: OpenProject, state: EditorState): Promise<void> {
+  if (state.groups.length === 0) return;
+  const layout = state.layout ?? { orientation: 0, groups: state.groups.map(() => ({})) };
+  await vscode.commands.executeCommand("vscode.setEditorLayout", layout);
+  for (const [index, group] of state.groups.entries()) await unpinTabs(open, group, index + 1);
+  // Opening comes before closing: a group that loses its last tab is removed, and the rest are renumbered.
+  await Promise.all(state.groups.map((group, index) => arrangeGroup(open, group, index + 1)));
+  await showActiveTabs(open, state, (index) => index + 1);
+  const wanted = state.groups.map(({ tabs }) => new Set(tabs.map(({ path }) => open.uriOf(path).toString())));
+  await closeSavedTabs(open.project, ({ tab, uri }) => !wanted[tab.group.viewColumn - 1]?.has(uri.toString()));
 }
 
-/** Opens the tabs in the active group, beside what is there. Closes nothing and leaves the grid alone. */
-export async function addEditors(open: OpenProject, state: EditorState): Promise<RestoredEditors> {
-  const { present, missing } = findPresent(open, state);
-  const { viewColumn, tabs: before } = vscode.window.tabGroups.activeTabGroup;
-  const tabs = tabsOf(present);
-  const isOpen = (tab: Tab): boolean => tabsAt(viewColumn).some((file) => shows(open, file, tab));
+/** Opens the tabs in the active group, after what is there. Closes nothing and leaves the grid alone. */
+export async function addEditors(open: OpenProject, state: EditorState): Promise<void> {
+  const { viewColumn, tabs: others } = vscode.window.tabGroups.activeTabGroup;
+  const added = tabsOf(state).filter((tab) => !tabsAt(viewColumn).some((file) => shows(open, file, tab)));
+  const inBackground = { inactive: true, preserveFocus: true };
   await Promise.all(
-    tabs
-      .filter((tab) => !isOpen(tab))
-      .map((tab, at) =>
-        openTab(open, tab, viewColumn, { index: before.length + at, inactive: true, preserveFocus: true }),
-      ),
+    added.map((tab, at) => openTab(open, tab, viewColumn, { ...inBackground, index: others.length + at })),
   );
-  await showActiveTabs(open, present, () => viewColumn);
-  return { opened: tabs.length, missing, addedBreakpoints: restoreBreakpoints(open, state.breakpoints) };
-}
-
-function findPresent(open: OpenProject, state: EditorState): { present: EditorState; missing: string[] } {
-  const missing = new Set<string>();
-  const present = mapTabs(state, (tab) => {
-    if (isFileInside(open.project.root, tab.path)) return tab;
-    missing.add(tab.path);
-    return null;
-  });
-  return { present, missing: [...missing] };
+  await showActiveTabs(open, state, () => viewColumn);
 }
 
 /** Opening a tab can pin it, but cannot unpin it. */

@@ -1,0 +1,48 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { findBranch, switchBranch } from "../../core/resume/branch";
+import type { ProjectState, Target } from "../host";
+import { asLine } from "../shell/inert";
+import { ask } from "../shell/messages";
+
+const SWITCH = "Switch Branch";
+const OPEN_WORKTREE = "Open That Worktree";
+const RESUME_HERE = "Resume Here";
+
+/** Where the checkpoint is another branch's, asks where to resume it. `left` means not in this window. */
+export async function settleBranch(
+  { open, checkpoint }: Target,
+  state: ProjectState,
+): Promise<"here" | "switched" | "left"> {
+  const { repo, root } = open.project;
+  const { branch } = checkpoint.note;
+  // A fork's latest checkpoint names the branch that it was forked from.
+  const belongsHere = branch === state.status?.branch || checkpoint.absolutePath === state.latest?.absolutePath;
+  const home = repo && branch !== null && !belongsHere ? await findBranch(repo, branch) : null;
+  if (!repo || !home) return "here";
+
+  const question = `"${asLine(checkpoint.title, 80)}" was saved on ${home.branch}.`;
+  const here = state.status?.branch ? `This window is on ${state.status.branch}.` : "HEAD is detached in this window.";
+  const choice = home.worktree
+    ? await ask(
+        question,
+        `${here} That branch is checked out in ${basename(home.worktree)}.`,
+        OPEN_WORKTREE,
+        RESUME_HERE,
+      )
+    : await ask(
+        question,
+        `${here} A switch takes uncommitted changes along, and overwrites none.`,
+        SWITCH,
+        RESUME_HERE,
+      );
+  if (choice === RESUME_HERE) return "here";
+  if (choice === SWITCH) {
+    await switchBranch(repo, home);
+    return "switched";
+  }
+  if (choice === OPEN_WORKTREE) {
+    await vscode.commands.executeCommand("checkpoints.openWorktree", { root, worktree: home.worktree });
+  }
+  return "left";
+}

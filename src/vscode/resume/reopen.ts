@@ -1,0 +1,81 @@
+import * as vscode from "vscode";
+import { tabsOf } from "../../core/editors/grid";
+import type { EditorState } from "../../core/editors/model";
+import { planReopening, type ResumePlan } from "../../core/resume/plan";
+import { count, nameSome } from "../../core/text/words";
+import { restoreBreakpoints } from "../editors/breakpoints";
+import { addEditors, restoreEditors } from "../editors/restore";
+import { closeSavedTabs } from "../editors/tabs";
+import type { Host, OpenProject } from "../host";
+import { inform } from "../shell/messages";
+
+/** What Back returns to. */
+type Before = {
+  readonly open: OpenProject;
+  readonly editors: EditorState;
+  readonly head: string | null;
+  readonly addedBreakpoints: readonly vscode.Breakpoint[];
+};
+
+const MOST_NAMED = 5;
+
+let before: Before | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Opens what the plan holds, and keeps the present editors for Back. */
+export function applyPlan(host: Host, open: OpenProject, plan: ResumePlan): Promise<void> {
+  return inTurn(() => replaceEditors(host, open, plan));
+}
+
+/** Brings back editors that were captured at the commit `base`, following renames. One message names what is missing. */
+export function reopenEditors(host: Host, open: OpenProject, editors: EditorState, base: string | null): Promise<void> {
+  return inTurn(async () => {
+    const plan = await planReopening(open.project, editors, base);
+    await replaceEditors(host, open, plan);
+    reportUnopened(plan);
+  });
+}
+
+/** Returns to the editors that were last replaced. Going back again undoes that. */
+export function goBack(host: Host): Promise<void> {
+  return inTurn(async () => {
+    if (!before) return void inform("There are no earlier editors to go back to. Resume a checkpoint first.");
+    const { open, editors, head, addedBreakpoints } = before;
+    const plan = await planReopening(open.project, { ...editors, breakpoints: [] }, head);
+    await replaceEditors(host, open, plan);
+    if (tabsOf(plan.editors).length === 0) await closeSavedTabs(open.project, () => true);
+    vscode.debug.removeBreakpoints(addedBreakpoints);
+    reportUnopened(plan);
+  });
+}
+
+export function describeUnopened({ missing, omitted }: ResumePlan): string | null {
+  const sentences = [
+    missing.length === 1 && `${missing[0]} is not here, so it was not opened.`,
+    missing.length > 1 &&
+      `${missing.length} files are not here, so they were not opened: ${nameSome(missing, MOST_NAMED)}.`,
+    omitted > 0 && `The preview lists ${count(omitted, "more file")}.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || null;
+}
+
+function reportUnopened(plan: ResumePlan): void {
+  const message = describeUnopened(plan);
+  if (message) void inform(message);
+}
+
+async function replaceEditors(host: Host, open: OpenProject, plan: ResumePlan): Promise<void> {
+  const { state } = await host.captureEditors(open.project);
+  // Set first, so that there is a way back from a failure half-way too.
+  before = { open, editors: state, head: open.state?.status?.head ?? null, addedBreakpoints: [] };
+  void vscode.commands.executeCommand("setContext", "checkpoints.canGoBack", true);
+  await (plan.replacesTabs ? restoreEditors : addEditors)(open, plan.editors);
+  before = { ...before, addedBreakpoints: restoreBreakpoints(open, plan.editors.breakpoints) };
+}
+
+/** Two requests, such as a branch's own tabs and a checkpoint's, must not interleave. The later one wins. */
+function inTurn(work: () => Promise<void>): Promise<void> {
+  const result = queue.then(work);
+  queue = result.catch(() => undefined);
+  return result;
+}

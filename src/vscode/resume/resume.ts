@@ -1,0 +1,78 @@
+import * as vscode from "vscode";
+import { judgeCheckpoints } from "../../core/freshness/check";
+import { planResume, type ResumePlan } from "../../core/resume/plan";
+import { snapshotRefOf } from "../../core/snapshots/open";
+import { reopenTerminals } from "../editors/terminals";
+import type { Host, ProjectState, Target } from "../host";
+import { asLine } from "../shell/inert";
+import { inform, showFailure, warn } from "../shell/messages";
+import { mayBeDone } from "../shell/verdicts";
+import { restoreSnapshot } from "../snapshots/restore";
+import { settleBranch } from "./branch";
+import type { Reminder } from "./reminder";
+import { applyPlan, describeUnopened } from "./reopen";
+
+/** Every question comes before the first tab is touched, so that a cancel leaves the window as it was. */
+export async function resume(host: Host, chosen: Target, reminder: Reminder): Promise<void> {
+  const { open } = chosen;
+  const state = await open.refresh();
+  let target = await asOf(state, chosen);
+  const where = await settleBranch(target, state);
+  if (where === "left") return;
+  if (where === "switched") target = await asOf(await open.refresh(), target);
+
+  const { paused } = target.checkpoint;
+  if (paused && (await holdsEdits(target))) {
+    if (!(await restoreSnapshot(host, target, { keepEdits: true }))) return;
+    target = await asOf(await open.refresh(), target);
+  }
+
+  const plan = await planResume(open.project, target.checkpoint);
+  if (paused) reopenTerminals(open, plan.editors.terminals);
+  await applyPlan(host, open, plan);
+  if (plan.editors.groups.length === 0) await run("preview", target);
+  else reminder.show(target);
+  const canRestore = !paused && target.checkpoint.freshness.verdict === "stale" && (await holdsEdits(target));
+  report(target, plan, canRestore).catch((error: unknown) => showFailure(host.log, error));
+}
+
+/** The checkpoint with its present verdict, also when a switch of branch has taken its note away. */
+async function asOf(state: ProjectState, { open, checkpoint }: Target): Promise<Target> {
+  const listed = state.checkpoints.find(({ absolutePath }) => absolutePath === checkpoint.absolutePath);
+  const [judged = checkpoint] = listed ? [listed] : await judgeCheckpoints(open.project, [checkpoint]);
+  return { open, checkpoint: judged };
+}
+
+async function holdsEdits({ open, checkpoint }: Target): Promise<boolean> {
+  return Boolean((await snapshotRefOf(open.project, checkpoint))?.edits);
+}
+
+/** At most one notification: that it is stale, and which files could not be opened. */
+async function report(target: Target, plan: ResumePlan, canRestore: boolean): Promise<void> {
+  const { title, freshness, note, automatic } = target.checkpoint;
+  const unopened = describeUnopened(plan);
+  if (freshness.verdict !== "stale") {
+    if (unopened && (await inform(unopened, "Preview"))) await run("preview", target);
+    return;
+  }
+  const [next] = note.words.next;
+  const overtaken = mayBeDone(target.checkpoint);
+  const sentences = [
+    `"${asLine(title, 80)}" is stale: ${freshness.summary}.`,
+    unopened,
+    next && `${overtaken ? "Its next step may be done" : "Next"}: ${asLine(next)}`,
+  ];
+  const offers = [
+    { button: "Restore Snapshot", command: "restore", applies: canRestore },
+    { button: "Update", command: "update", applies: overtaken && !automatic },
+    { button: "Preview", command: "preview", applies: true },
+    { button: "Back", command: "back", applies: true },
+  ].filter(({ applies }) => applies);
+  const choice = await warn(sentences.filter(Boolean).join(" "), ...offers.map(({ button }) => button));
+  const taken = offers.find(({ button }) => button === choice);
+  if (taken) await run(taken.command, target);
+}
+
+async function run(command: string, { open, checkpoint }: Target): Promise<void> {
+  await vscode.commands.executeCommand(`checkpoints.${command}`, { root: open.project.root, path: checkpoint.path });
+}
