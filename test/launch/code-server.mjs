@@ -7,6 +7,8 @@ import { SetupError } from "./project.mjs";
 
 const START_DEADLINE = 120_000;
 const STOP_DEADLINE = 3_000;
+// However this process ends, the pipe on descriptor 3 closes, and the shell then kills the server's whole group.
+const DIE_WITH_PARENT = '(read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$@" 3<&-';
 const SERVING_FLAGS = [
   "--disable-telemetry",
   "--disable-update-check",
@@ -27,15 +29,16 @@ export async function startCodeServer(editor, profile, { vsix, password, trusted
 
   args.push("--bind-addr", "127.0.0.1:0", ...SERVING_FLAGS, ...(trusted ? ["--disable-workspace-trust"] : []));
   // In a process group of its own, because its children outlive a signal sent to it alone.
-  const child = spawn(program, args, { ...options, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn("sh", ["-c", DIE_WITH_PARENT, "sh", program, ...args], {
+    ...options,
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+  });
   const exited = once(child, "exit");
-  const kill = () => signalGroup(child, "SIGKILL");
-  process.on("exit", kill);
   const stop = async () => {
     signalGroup(child, "SIGTERM");
     await Promise.race([exited, delay(STOP_DEADLINE, null, { ref: false })]);
-    kill();
-    process.off("exit", kill);
+    signalGroup(child, "SIGKILL");
   };
   try {
     return { address: await listeningAddress(child), exited, stop };

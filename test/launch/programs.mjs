@@ -16,10 +16,20 @@ export function findOnPath(name) {
     .find((path) => existsSync(path) && statSync(path).isFile());
 }
 
+/** The editor that the environment names, if it names one. */
+export function chosenEditor(release = "current") {
+  const path = overriding(OVERRIDES[release]);
+  return path && { kind: basename(path).startsWith("code-server") ? "code-server" : "desktop", path };
+}
+
+export function hasScreen() {
+  return process.platform !== "linux" || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
 /** The editor to run, installed if need be: `{ kind: "code-server" | "desktop", path }`. */
 export async function findEditor(release = "current") {
-  const chosen = overriding(OVERRIDES[release]);
-  if (chosen) return { kind: basename(chosen).startsWith("code-server") ? "code-server" : "desktop", path: chosen };
+  const chosen = chosenEditor(release);
+  if (chosen) return chosen;
   try {
     // code-server has no build for Windows.
     if (findOnPath("micromamba") && process.platform !== "win32") {
@@ -39,6 +49,15 @@ export async function findEditor(release = "current") {
 export function useEditor(editor) {
   process.env[OVERRIDES.current] = editor.path;
   if (editor.kind === "code-server") process.env.CHECKPOINT_CHROMIUM = findChromium();
+  else requireScreen();
+}
+
+export function requireScreen() {
+  if (hasScreen()) return;
+  throw new SetupError(
+    "The desktop VS Code needs a screen, and there is none.\n" +
+      "Hint: Run this under xvfb-run -a, or install micromamba, which fetches code-server.",
+  );
 }
 
 export function findChromium() {

@@ -10,8 +10,6 @@ export class SetupError extends Error {}
 /** Runs an entry script's work from the project's root, with the packages installed and the bundles built. */
 export async function inPreparedProject(root, work) {
   process.chdir(fileURLToPath(root));
-  // Leaving through exit() lets whatever started an editor stop it.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
   try {
     if (!packagesAreInstalled(".")) installPackages();
     runOrFail(process.execPath, ["esbuild.mjs"]);

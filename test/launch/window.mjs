@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
-import { resolveCliPathFromVSCodeExecutablePath, runTests } from "@vscode/test-electron";
+import { runTests } from "@vscode/test-electron";
 import { _electron, chromium } from "playwright-core";
 import { startCodeServer, windowUrl } from "./code-server.mjs";
+import { desktopCommand, runDesktopCommand } from "./desktop.mjs";
 import { Profile } from "./profile.mjs";
 import { findChromium, findEditor } from "./programs.mjs";
-import { SetupError } from "./project.mjs";
 
 const VIEWPORT = { width: 1400, height: 900 };
 const LOAD_DEADLINE = 180_000;
@@ -91,7 +90,7 @@ async function openInBrowser(editor, { profile, cleanUps, env }, { open, vsix, t
 
 async function openOnDesktop(editor, { profile, cleanUps, env }, { open, vsix, trusted = true }) {
   const args = [...profile.arguments, "--no-sandbox"];
-  runDesktopCommand(resolveCliPathFromVSCodeExecutablePath(editor.path), [...args, "--install-extension", vsix]);
+  runDesktopCommand(desktopCommand(editor), [...args, "--install-extension", vsix]);
   const application = await _electron.launch({
     executablePath: editor.path,
     args: [...args, ...DESKTOP_FLAGS, ...(trusted ? ["--disable-workspace-trust"] : []), ...(open ? [open] : [])],
@@ -102,12 +101,4 @@ async function openOnDesktop(editor, { profile, cleanUps, env }, { open, vsix, t
   const page = await application.firstWindow({ timeout: LOAD_DEADLINE });
   await page.setViewportSize(VIEWPORT);
   return page;
-}
-
-/** Runs the desktop's `code` command. On Windows that is a batch file, which only a shell can start. */
-export function runDesktopCommand(command, args) {
-  const shell = process.platform === "win32";
-  const quoted = (part) => (shell ? `"${part}"` : part);
-  const { status, stderr, error } = spawnSync(quoted(command), args.map(quoted), { shell, encoding: "utf8" });
-  if (status !== 0) throw new SetupError(`${command} failed: ${error?.message ?? stderr}`);
 }

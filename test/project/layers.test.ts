@@ -1,0 +1,55 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { toolCommand } from "../launch/project.mjs";
+import { TestRepo } from "../support/repo";
+
+/** The rules that the project's own linter configuration finds broken in these files. */
+function brokenRules(files: Record<string, string>) {
+  const project = TestRepo.create({ "biome.json": readFileSync("biome.json"), ".gitignore": "", ...files });
+  const command = toolCommand("@biomejs/biome", "biome", ["lint", "--reporter=github", "src"]);
+  const { status, stdout, stderr } = spawnSync(...command, { cwd: project.root, encoding: "utf8" });
+  const rules = [...new Set([...stdout.matchAll(/^::error title=lint\/\w+\/(\w+)/gm)].map(([, rule]) => rule))];
+  expect(status, stderr).toBe(rules.length === 0 ? 0 : 1);
+  return rules;
+}
+
+const importing = (module: string) => `import { thing } from "${module}";\n\nexport const other = thing;\n`;
+
+test.each([
+  ["core/notes", "vscode"],
+  ["core/notes", "commander"],
+  ["core/notes", "@modelcontextprotocol/server"],
+  ["core/notes", "../../vscode/host"],
+  ["core/notes", "../../cli/commands/save"],
+  ["core/notes", "../../mcp/server"],
+  ["cli", "vscode"],
+  ["mcp", "../vscode/host"],
+])("the linter refuses that src/%s imports %s", (folder, module) => {
+  expect(brokenRules({ [`src/${folder}/example.ts`]: importing(module) })).toEqual(["noRestrictedImports"]);
+});
+
+test("it refuses the editor's types in the core too", () => {
+  const source = 'import type { Uri } from "vscode";\n\nexport type Place = Uri;\n';
+  expect(brokenRules({ "src/core/example.ts": source })).toEqual(["noRestrictedImports"]);
+});
+
+test("it refuses printing from the core", () => {
+  expect(brokenRules({ "src/core/example.ts": 'console.log("saved");\n' })).toEqual(["noConsole"]);
+});
+
+test("it refuses an import cycle", () => {
+  const files = {
+    "src/core/a.ts": 'import { b } from "./b";\n\nexport const a = () => b;\n',
+    "src/core/b.ts": 'import { a } from "./a";\n\nexport const b = () => a;\n',
+  };
+  expect(brokenRules(files)).toEqual(["noImportCycles"]);
+});
+
+test("a face may import the core, and the core itself", () => {
+  const files = {
+    "src/vscode/example.ts": importing("../core/project"),
+    "src/core/notes/example.ts": importing("../git/gateway"),
+  };
+  expect(brokenRules(files)).toEqual([]);
+});

@@ -1,0 +1,50 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import manifest from "../../package.json";
+import lockfile from "../../package-lock.json";
+import { toolCommand } from "../launch/project.mjs";
+import { packageExtension } from "../launch/vsix.mjs";
+import { temporaryFolder } from "../support/repo";
+
+describe("the .vsix", () => {
+  const packed = execFileSync(...toolCommand("@vscode/vsce", "vsce", ["ls", "--no-dependencies"]))
+    .toString()
+    .trim()
+    .split(/\r?\n/);
+
+  test("is under 1 MB", () => {
+    expect(statSync(packageExtension(join(temporaryFolder(), "extension.vsix"))).size).toBeLessThan(1_000_000);
+  });
+
+  test("holds every file that the manifest names", () => {
+    const named = [...JSON.stringify(manifest).matchAll(/"(?:\.\/)?((?:dist|media|skills|src)\/[^" ]+)"/g)];
+    expect(named.length).toBeGreaterThan(0);
+    expect(packed).toEqual(expect.arrayContaining([...new Set(named.map(([, path]) => path))]));
+  });
+
+  test("holds no source, source map, test or package", () => {
+    expect(packed.filter((path) => /\.(ts|mjs|map)$|^(test|out|node_modules|\.)/.test(path))).toEqual([]);
+  });
+});
+
+describe("the lockfile", () => {
+  test("names no registry, so that it installs from any", () => {
+    expect(readFileSync("package-lock.json", "utf8")).not.toMatch(/"resolved":/);
+  });
+
+  test("pins each package by its checksum", () => {
+    const unpinned = Object.entries(lockfile.packages).filter(([path, locked]) => path && !("integrity" in locked));
+    expect(unpinned.map(([path]) => path)).toEqual([]);
+  });
+
+  test("agrees with package.json", () => {
+    expect(lockfile.packages[""].devDependencies).toEqual(manifest.devDependencies);
+  });
+});
+
+test("the editor's typings are those of the oldest version claimed, so that newer API does not compile", () => {
+  const minor = (version: string) => /\d+\.\d+/.exec(version)?.[0];
+  expect(minor(lockfile.packages["node_modules/@types/vscode"].version)).toBe(minor(manifest.engines.vscode));
+});
