@@ -1,4 +1,4 @@
-import { blobId } from "../git/objects";
+import { blobId, lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
 import { damagedSnapshot } from "./manifest";
 
@@ -25,6 +25,16 @@ export async function requireBlobs(repo: Repository, ids: readonly string[]): Pr
     if (!bytes) throw missingBlob(ids[index] ?? "");
     return bytes;
   });
+}
+
+/** Checks that they exist, without reading them. */
+export async function requireObjects(repo: Repository, blobs: readonly { readonly id: string }[]): Promise<void> {
+  const objects = await lookUpObjects(
+    repo,
+    blobs.map(({ id }) => id),
+  );
+  const missing = blobs.find((_, index) => objects[index]?.type !== "blob");
+  if (missing) throw missingBlob(missing.id);
 }
 
 export function missingBlob(id: string): Error {

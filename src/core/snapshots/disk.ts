@@ -6,10 +6,12 @@ import { errnoOf } from "../errors";
 import { lstatOrNull } from "../files/read";
 import { blobId } from "../git/objects";
 import type { Repository } from "../git/repository";
+import type { TreeEntry } from "../git/status";
 
 export const FILE_MODE = "100644";
 export const EXECUTABLE_MODE = "100755";
 export const LINK_MODE = "120000";
+export const SUBMODULE_MODE = "160000";
 
 /** A file up to this size may be read whole. Larger ones are streamed, or go to git by path. */
 export const SMALL_FILE = 1024 * 1024;
@@ -73,7 +75,8 @@ export function lookAt(location: string): DiskEntry {
   if (stats.isDirectory()) return { kind: lstatOrNull(join(location, ".git")) ? "repository" : "folder" };
   if (!stats.isFile() && !stats.isSymbolicLink()) return { kind: "unreadable" };
   const mode = stats.isSymbolicLink() ? LINK_MODE : stats.mode & 0o100 ? EXECUTABLE_MODE : FILE_MODE;
-  const stamp = [stats.ino, stats.size, stats.mode, stats.mtimeMs, stats.ctimeMs].join(" ");
+  // Not the change time, which also moves when another name of a hard-linked file is replaced.
+  const stamp = [stats.ino, stats.size, stats.mode, stats.mtimeMs].join(" ");
   return { kind: "file", location, mode, size: stats.size, stamp };
 }
 
@@ -97,6 +100,11 @@ export async function hashRaw(repo: Repository, file: DiskFile): Promise<string>
   } finally {
     await handle.close();
   }
+}
+
+/** What git would record of the file if it converted nothing. */
+export async function rawEntryOf(repo: Repository, entry: DiskEntry | undefined): Promise<TreeEntry | null> {
+  return entry?.kind === "file" ? { mode: entry.mode, id: await hashRaw(repo, entry) } : null;
 }
 
 function fold(path: string): string {

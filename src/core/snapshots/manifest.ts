@@ -38,11 +38,14 @@ export function isConflict(staged: Staged | undefined): staged is readonly (Tree
   return Array.isArray(staged);
 }
 
+export function stagedEntries(staged: Staged | undefined): TreeEntry[] {
+  return (isConflict(staged) ? staged : [staged]).flatMap((entry) => (entry && entry !== "intended" ? [entry] : []));
+}
+
 /** The blobs that a snapshot must keep alive. */
 export function blobsOf({ files, unsaved }: Manifest): string[] {
-  const entries = files.flatMap(({ work, staged }) => [work, ...(isConflict(staged) ? staged : [staged])]);
-  const ids = [...entries, ...unsaved].flatMap((entry) => (entry && entry !== "intended" ? [entry.id] : []));
-  return [...new Set(ids)];
+  const entries = files.flatMap(({ work, staged }) => [...(work ? [work] : []), ...stagedEntries(staged)]);
+  return [...new Set([...entries, ...unsaved].map(({ id }) => id))];
 }
 
 export function damagedSnapshot(why: string): CheckpointError {

@@ -2,13 +2,13 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import type { UnsavedText } from "../editors/model";
 import { CheckpointError, errnoOf, type Problem } from "../errors";
-import { isRepoPath } from "../files/paths";
 import { readTextOrNull } from "../files/read";
 import type { Repository } from "../git/repository";
 import type { Status, StatusEntry } from "../git/status";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { type DiskEntry, lookAtPaths } from "./disk";
+import { matchIgnoreRules } from "./ignored";
 import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut } from "./leave-out";
 import { MANIFEST_VERSION, type Manifest, type SavedFile, type Staged } from "./manifest";
 import { findSnapshotRef, refName, worktreeNameOf } from "./refs";
@@ -50,7 +50,7 @@ export async function takeSnapshot(project: Project, request: SnapshotRequest): 
 
 async function store(project: Project, { id, status, unsaved, note, signal }: SnapshotRequest): Promise<Manifest> {
   const repo = requireRepository(project);
-  const files = fileCandidates(project, status);
+  const files = await fileCandidates(project, status);
   const texts = await unsavedCandidates(project, status, unsaved);
   const reasons = decideLeftOut<Candidate>(project.settings, [...files, ...texts]);
   const isKept = (candidate: Candidate): boolean => !reasons.has(candidate);
@@ -61,9 +61,11 @@ async function store(project: Project, { id, status, unsaved, note, signal }: Sn
     version: MANIFEST_VERSION,
     base: status.head,
     branch: status.branch,
-    files: kept.map(({ path, source, entry }): SavedFile => {
+    files: files.flatMap((file): SavedFile[] => {
+      const { path, source, entry } = file;
       const work = source.kind === "file" ? { mode: source.mode, id: ids.get(source) ?? "" } : null;
-      return { path, work, staged: stagedIn(entry) };
+      if (isKept(file)) return [{ path, work, staged: stagedIn(entry) }];
+      return file.ignored ? [{ path, staged: null }] : [];
     }),
     unsaved: storeUnsaved(writer, texts.filter(isKept)),
     leftOut: [...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason })),
@@ -77,20 +79,22 @@ async function store(project: Project, { id, status, unsaved, note, signal }: Sn
 }
 
 /** Every changed path that is work. */
-export function fileCandidates(project: Project, status: Status): FileCandidate[] {
+export async function fileCandidates(project: Project, status: Status): Promise<FileCandidate[]> {
   const entries = status.entries.filter(({ path }) => !isNotePath(project.settings, path));
   const look = lookAtPaths(
     project.root,
     entries.map(({ path }) => path),
   );
+  // After `git rm --cached` status lists a file even if it is ignored. Only its removal from the index is work.
+  const removed = entries.filter(({ code, path }) => code === "D " && look(path).kind === "file");
+  const ignored = await matchIgnoreRules(
+    requireRepository(project).git,
+    removed.map(({ path }) => path),
+  );
   return entries.map((entry) => {
     const { path, isRepository, code } = entry;
-    const source: DiskEntry = isRepository
-      ? { kind: "repository" }
-      : isRepoPath(path)
-        ? look(path)
-        : { kind: "absent" };
-    return { path, source, tracked: code !== "??", entry };
+    const source: DiskEntry = isRepository ? { kind: "repository" } : look(path);
+    return { path, source, tracked: code !== "??", ignored: ignored.has(path), entry };
   });
 }
 

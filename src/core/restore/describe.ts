@@ -1,0 +1,44 @@
+import type { Problem } from "../errors";
+import type { Settings } from "../settings/settings";
+import { describeLeftOut } from "../snapshots/leave-out";
+import { count, nameSome } from "../text/words";
+import type { Conflict, Plan, Step } from "./model";
+
+/** `index` is a change to the staged version alone. */
+export const ACTIONS = ["overwrite", "create", "delete", "index"] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export function actionOf({ work, workBefore }: Step): Action {
+  if (work === undefined) return "index";
+  if (work === null) return "delete";
+  return workBefore ? "overwrite" : "create";
+}
+
+export function pathsFor({ steps }: Plan, action: Action): string[] {
+  return steps.filter((step) => actionOf(step) === action).map(({ path }) => path);
+}
+
+/** "Overwrite 3 files, create 1 and delete 2?" */
+export function questionFor(plan: Plan): string {
+  const parts = ACTIONS.map(
+    (action) => [action === "index" ? "restage" : action, pathsFor(plan, action).length] as const,
+  )
+    .filter(([, amount]) => amount > 0)
+    .map(([verb, amount], index) => `${verb} ${index === 0 ? count(amount, "file") : amount}`);
+  const question = nameSome(parts, parts.length);
+  return `${question.charAt(0).toUpperCase()}${question.slice(1)}?`;
+}
+
+export function describeConflict({ kind }: Conflict): string {
+  return {
+    marked: "both changed the same lines; see the conflict markers",
+    unmergeable: "both changed it and it cannot be merged, so it stays as it is now",
+    "deleted-since": "it has been deleted since, and the saved version comes back",
+    "changed-since": "the checkpoint deleted it, but it has changed since and stays",
+    blocked: "a folder, file or link is in its way, so it is not written",
+  }[kind];
+}
+
+export function describeLeftAlone(settings: Settings, { leftAlone }: Plan): Problem[] {
+  return describeLeftOut(settings, leftAlone, "Left alone");
+}

@@ -1,0 +1,65 @@
+import { CheckpointError } from "../errors";
+import type { Repository } from "../git/repository";
+import { type Project, requireRepository } from "../project";
+import { raw, sameEntry, withScratch } from "../snapshots/content";
+import { readSnapshot } from "../snapshots/open";
+import { listSnapshotRefs, type SnapshotRef, worktreeNameOf } from "../snapshots/refs";
+import { readEntries } from "../snapshots/saved-tree";
+import { describeAge } from "../text/time";
+import type { Plan, Wish } from "./model";
+import { readPresent, refuseDuringOperation } from "./present";
+import { stepsFor } from "./steps";
+
+/** This worktree's safety snapshots, newest first. */
+export async function listUndoPoints(repo: Repository): Promise<SnapshotRef[]> {
+  const refs = await listSnapshotRefs(repo);
+  return refs.filter(({ kind, worktree }) => kind === "safety" && worktree === worktreeNameOf(repo));
+}
+
+/** Returns the paths of one operation, by default the last, to what they were before it. No other path is touched. */
+export async function planUndo(project: Project, id?: string, signal?: AbortSignal): Promise<Plan> {
+  const repo = requireRepository(project);
+  refuseDuringOperation(repo);
+  const ref = choosePoint(await listUndoPoints(repo), id);
+  const { manifest } = await readSnapshot(repo, ref);
+  const present = await readPresent(repo, signal);
+  const hasMoved = manifest.base !== present.head;
+  const paths = hasMoved ? manifest.files.map(({ path }) => path) : [];
+  const [base, head] = [await readEntries(repo, manifest.base, paths), await readEntries(repo, present.head, paths)];
+  const wishes = manifest.files.map(
+    ({ path, work, staged }): Wish => ({
+      path,
+      work: work === undefined ? undefined : raw(work),
+      // The old index entry of a file that has been committed since would stage that commit's reversal.
+      staged: sameEntry(base.get(path), head.get(path)) ? staged : undefined,
+    }),
+  );
+  const steps = await withScratch(repo, (scratch) => stepsFor({ project, present, scratch, signal }, wishes), {
+    signal,
+  });
+  const cause = ref.cause ?? "restore";
+  return {
+    ...steps,
+    cause: cause.startsWith(UNDO_OF) ? cause.slice(UNDO_OF.length) : `${UNDO_OF}${cause}`,
+    remarks: [
+      `This undoes the ${cause}, made ${describeAge(ref.at, project.now())}.`,
+      ...(hasMoved ? ["HEAD has moved since. The commits stay, and these files go back to what they were."] : []),
+    ],
+    unsaved: manifest.unsaved,
+    closing: [],
+  };
+}
+
+const UNDO_OF = "undo of the ";
+
+function choosePoint(points: readonly SnapshotRef[], id: string | undefined): SnapshotRef {
+  const matches = id === undefined ? points.slice(0, 1) : points.filter((point) => point.id.startsWith(id));
+  if (matches[0] && matches.length === 1) return matches[0];
+  if (id === undefined)
+    throw new CheckpointError("nothing-to-undo", "There is no restore or pause to undo in this worktree.");
+  throw new CheckpointError(
+    "no-such-undo",
+    `"${id}" names ${matches.length === 0 ? "no" : "more than one"} safety snapshot.`,
+    "Run checkpoint undo --list to see them.",
+  );
+}
