@@ -1,10 +1,12 @@
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, delimiter, join, resolve } from "node:path";
-import { readJson, runOrFail, SetupError } from "./project.mjs";
+import { runOrFail, SetupError } from "./project.mjs";
 
-// code-server 4.N is built from VS Code 1.N.
-const CODE_SERVER_VERSIONS = { current: "4.114.0", oldest: "4.99.4" };
-const OVERRIDES = { current: "CHECKPOINT_EDITOR", oldest: "CHECKPOINT_OLDEST_EDITOR" };
+// Pinned, so that a new release of the editor cannot turn a run red by itself. `oldest` follows `engines.vscode`.
+export const RELEASES = {
+  current: { desktop: "1.114.0", codeServer: "4.114.0", override: "CHECKPOINT_EDITOR" },
+  oldest: { desktop: "1.99.0", codeServer: "4.99.4", override: "CHECKPOINT_OLDEST_EDITOR" },
+};
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const MACOS_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 
@@ -18,7 +20,7 @@ export function findOnPath(name) {
 
 /** The editor that the environment names, if it names one. */
 export function chosenEditor(release = "current") {
-  const path = overriding(OVERRIDES[release]);
+  const path = overriding(RELEASES[release].override);
   return path && { kind: basename(path).startsWith("code-server") ? "code-server" : "desktop", path };
 }
 
@@ -33,13 +35,13 @@ export async function findEditor(release = "current") {
   try {
     // code-server has no build for Windows.
     if (findOnPath("micromamba") && process.platform !== "win32") {
-      return { kind: "code-server", path: installCodeServer(CODE_SERVER_VERSIONS[release]) };
+      return { kind: "code-server", path: installCodeServer(RELEASES[release].codeServer) };
     }
-    return { kind: "desktop", path: await downloadDesktop(release) };
+    return { kind: "desktop", path: await downloadDesktop(RELEASES[release].desktop) };
   } catch (error) {
     throw new SetupError(
       `No editor could be installed: ${error.message}\n` +
-        `Hint: Set ${OVERRIDES[release]} to the executable of VS Code or of code-server. ` +
+        `Hint: Set ${RELEASES[release].override} to the executable of VS Code or of code-server. ` +
         "Or install micromamba, which fetches code-server; without it, VS Code is downloaded.",
     );
   }
@@ -47,7 +49,7 @@ export async function findEditor(release = "current") {
 
 /** Makes every process started from here on find this editor, and its browser, without looking again. */
 export function useEditor(editor) {
-  process.env[OVERRIDES.current] = editor.path;
+  process.env[RELEASES.current.override] = editor.path;
   if (editor.kind === "code-server") process.env.CHECKPOINT_CHROMIUM = findChromium();
   else requireScreen();
 }
@@ -100,8 +102,7 @@ function installCodeServer(version) {
   return join(prefix, "bin", "code-server");
 }
 
-async function downloadDesktop(release) {
+async function downloadDesktop(version) {
   const { downloadAndUnzipVSCode } = await import("@vscode/test-electron");
-  const version = release === "oldest" ? readJson("package.json").engines.vscode.replace("^", "") : "stable";
   return downloadAndUnzipVSCode({ version, cachePath: resolve(".cache", "vscode") });
 }

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { runTests } from "@vscode/test-electron";
 import { _electron, chromium } from "playwright-core";
 import { startCodeServer, windowUrl } from "./code-server.mjs";
@@ -8,6 +9,7 @@ import { findChromium, findEditor } from "./programs.mjs";
 
 const VIEWPORT = { width: 1400, height: 900 };
 const LOAD_DEADLINE = 180_000;
+const QUIT_DEADLINE = 30_000;
 const TEST_SETTINGS = {
   "workbench.reduceMotion": "on",
   "editor.cursorBlinking": "solid",
@@ -40,7 +42,10 @@ export function openTestHost(tests, options) {
     if (editor.kind === "desktop") {
       const launchArgs = [...session.profile.arguments, ...DESKTOP_FLAGS, ...(options.open ? [options.open] : [])];
       const run = runTests({ ...paths, vscodeExecutablePath: editor.path, launchArgs, extensionTestsEnv: session.env });
-      return { exited: run.catch((error) => console.error(error.message)) };
+      const exited = run.catch((error) => console.error(error.message));
+      // It quits by itself, and holds files of the profile open until then.
+      session.cleanUps.push(() => Promise.race([exited, delay(QUIT_DEADLINE, null, { ref: false })]));
+      return { exited };
     }
     let onExit;
     const exited = new Promise((resolve) => {

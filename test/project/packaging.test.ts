@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json";
 import lockfile from "../../package-lock.json";
+import { RELEASES } from "../launch/programs.mjs";
 import { toolCommand } from "../launch/project.mjs";
 import { packageExtension } from "../launch/vsix.mjs";
 import { temporaryFolder } from "../support/repo";
@@ -44,7 +45,10 @@ describe("the lockfile", () => {
   });
 });
 
-test("the editor's typings are those of the oldest version claimed, so that newer API does not compile", () => {
-  const minor = (version: string) => /\d+\.\d+/.exec(version)?.[0];
-  expect(minor(lockfile.packages["node_modules/@types/vscode"].version)).toBe(minor(manifest.engines.vscode));
+test("the oldest editor that is claimed is the one whose typings are compiled against, and the one that is tested", () => {
+  const minor = (version: string) => /\d+\.(\d+)/.exec(version)?.[1];
+  const { desktop, codeServer } = RELEASES.oldest;
+  for (const version of [lockfile.packages["node_modules/@types/vscode"].version, desktop, codeServer]) {
+    expect(minor(version)).toBe(minor(manifest.engines.vscode));
+  }
 });
