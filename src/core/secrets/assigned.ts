@@ -33,8 +33,6 @@ export function holdsSecret({ name, sign, value, quoted, following }: Assignment
   const isPassword = /(?:pass(?:word|wd|phrase)?|pwd)$/i.test(name);
   if (value.length < (isPassword ? 3 : 6) || isPlaceholder(value)) return false;
   if (quoted && isPassword) return true;
-  // No name, path or expression is this long, and the patterns below need not be linear past it.
-  if (value.length > 256) return !/^\p{Lo}/u.test(value);
   if (/\s/.test(value) || LOCATION.test(value) || MEASURE.test(value)) return false;
   if (quoted) return true;
   if (EXPRESSION.test(value) && value.split(".").every((part) => part.length < 32)) return false;

@@ -27,7 +27,13 @@ const URL_USER = /(?<=[a-z0-9]:\/\/)([^\s/@:]*)(?::([^\s/]+))?(?=@)/gi;
 const AUTHORIZATION = /(authorization["']?[ \t]{0,8}[:=])?[ \t]{0,8}["']?\b(bearer|basic)[ \t]{1,8}([^\s"'`,;]+)/gi;
 const SECRET_NAME =
   /(pass(?:word|wd|phrase)|_pass|pwd|token|secret|(?:api|access|account|secret|private|signing|encryption)[ _-]?key)(?:["']|\*\*)?([ \t]{0,8}(?:={1,3}>?|!==?|:=|[:：](?:\*\*(?= ))?)[ \t]{0,8}|(?<=--[a-z-]{3,20}) )/gi;
-const VALUE = /"([^"\n]{1,512})"|'([^'\n]{1,512})'|`([^`\n]{1,512})`|["']?([^\s"'`]+)/y;
+/** A value is judged by this many characters, which keeps the work linear. */
+const LONGEST_JUDGED = 128;
+const VALUE = new RegExp(
+  `(["'\`])((?:(?!\\1).){1,${LONGEST_JUDGED}})\\1|["'\`]?([^\\s"'\`]{1,${LONGEST_JUDGED}})`,
+  "y",
+);
+const REST_OF_VALUE = /[^\s"'`]+/y;
 
 /** The real-looking credentials in a text, in order and apart from each other. Linear in the text's length. */
 export function findCredentials(text: string): Credential[] {
@@ -110,20 +116,24 @@ function* authorizations(text: string): Iterable<Credential> {
 }
 
 function* assignments(text: string): Iterable<Credential> {
-  let named = matchAt(SECRET_NAME, text, 0);
-  while (named) {
+  let longValueEnd = 0;
+  for (const named of text.matchAll(SECRET_NAME)) {
     const [all, name = "", sign = ""] = named;
     const valueAt = named.index + all.length;
-    const match = matchAt(VALUE, text, valueAt);
-    const bare = match?.[4] === undefined ? null : withoutClosingPunctuation(match[4]);
-    const value = bare ?? match?.[1] ?? match?.[2] ?? match?.[3] ?? "";
-    const end = valueAt + (match?.[0].length ?? 0) - (bare === null ? 0 : (match?.[4]?.length ?? 0) - bare.length);
+    const match = valueAt < longValueEnd ? null : matchAt(VALUE, text, valueAt);
+    if (!match) continue;
+    const [, , quoted, bare = ""] = match;
+    const value = quoted ?? withoutClosingPunctuation(bare);
+    let end = valueAt + match[0].length - (quoted ? 0 : bare.length - value.length);
     const following = text.slice(end, end + 8).split("\n")[0] ?? "";
-    const isSecret = holdsSecret({ name, sign, value, quoted: bare === null, following });
+    if (!holdsSecret({ name, sign, value, quoted: quoted !== undefined, following })) continue;
+    if (bare.length === LONGEST_JUDGED) {
+      end += matchAt(REST_OF_VALUE, text, end)?.[0].length ?? 0;
+      longValueEnd = end;
+    }
     // agent-handoff/v1 accepts the marker only with no space before it.
     const start = sign.trim() === "" ? valueAt : valueAt - (sign.length - sign.trimEnd().length);
-    if (isSecret) yield { kind: /pass|pwd/i.test(name) ? "a password" : "a secret value", start, end };
-    named = matchAt(SECRET_NAME, text, isSecret || value.length > 256 ? end : valueAt);
+    yield { kind: /pass|pwd/i.test(name) ? "a password" : "a secret value", start, end };
   }
 }
 
