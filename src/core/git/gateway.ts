@@ -24,7 +24,7 @@ const PINNED_ENVIRONMENT = {
 const INHERITED_GIT_VARIABLE = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
 const REFUSED_BY_SIMPLE_GIT = /^(?:GIT_.*|EDITOR|VISUAL|PAGER|PREFIX|SSH_ASKPASS)$/i;
 
-/** The one place that starts git. Pick commands that print: simple-git waits 50 ms after a silent one. */
+/** The one place that starts git. */
 export class Git {
   constructor(
     readonly folder: string,
@@ -67,6 +67,8 @@ export class Git {
         },
       })
         .env(env)
+        // simple-git waits 50 ms after a command that printed nothing. An empty chunk counts as printing.
+        .outputHandler((_command, _stdout, stderr) => stderr?.once("end", () => stderr.emit("data", Buffer.alloc(0))))
         .raw([...args])
         .catch(reject);
     });

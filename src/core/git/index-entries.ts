@@ -1,0 +1,31 @@
+import type { Repository } from "./repository";
+
+/** Git matches every pathspec against every entry, so past a few it is quicker to list them all. */
+const MOST_PATHSPECS = 48;
+
+export type IndexEntry = {
+  readonly id: string;
+  /** Either flag makes `git status` blind to the file. */
+  readonly assumedUnchanged: boolean;
+  readonly skipsWorktree: boolean;
+};
+
+export type IndexListing = { readonly entries: Map<string, IndexEntry>; readonly isWhole: boolean };
+
+/** The index: all of it, or at least the entries among `paths`. */
+export async function readIndex(repo: Repository, paths?: readonly string[]): Promise<IndexListing> {
+  const pathspec = paths && paths.length <= MOST_PATHSPECS ? paths : [];
+  const output = await repo.git.text(["ls-files", "-z", "--stage", "-v", "--", ...pathspec]);
+  const entries = new Map<string, IndexEntry>();
+  for (const record of output.split("\0")) {
+    const tab = record.indexOf("\t");
+    if (tab === -1) continue;
+    const tag = record.charAt(0);
+    entries.set(record.slice(tab + 1), {
+      id: record.slice(9, tab - 2),
+      assumedUnchanged: tag >= "a",
+      skipsWorktree: tag === "S" || tag === "s",
+    });
+  }
+  return { entries, isWhole: pathspec.length === 0 };
+}
