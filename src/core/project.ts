@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { CheckpointError, type Problem } from "./errors";
 import { realPathOf } from "./files/paths";
+import { isFolder } from "./files/read";
 import type { GitRun } from "./git/gateway";
 import { findWorktreeRoot, openRepository, type Repository } from "./git/repository";
 import { readSettings, type Settings } from "./settings/settings";
@@ -44,14 +44,6 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
 export function requireRepository(project: Project): Repository {
   if (!project.repo) throw project.whyNoRepo;
   return project.repo;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 function untrusted(): CheckpointError {

@@ -51,6 +51,9 @@ export type Freshness = {
 
 export const LISTED_COMMITS = 20;
 
+/** Stands for the content of a file that is there, but is too large to hash or cannot be read. */
+export const UNREAD = "unread";
+
 /** What the repository made of a note's claims: the state that it is judged against. */
 export type Basis = {
   /** A full id; the note's own text where git does not know the commit. */

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { realPathOf } from "../files/paths";
 import { lstatOrNull, readTextOrNull } from "../files/read";
@@ -61,4 +62,18 @@ export function branchBeingRebased(repo: Repository): string | null {
     readTextOrNull(join(repo.gitDir, "rebase-merge", "head-name")) ??
     readTextOrNull(join(repo.gitDir, "rebase-apply", "head-name"));
   return /^refs\/heads\/(.+)/.exec(name ?? "")?.[1] ?? null;
+}
+
+/** A partial clone lacks objects that it could fetch, and we never let it. */
+export function isPartialClone(repo: Repository): boolean {
+  try {
+    return readdirSync(join(repo.commonDir, "objects", "pack")).some((name) => name.endsWith(".promisor"));
+  } catch {
+    return false;
+  }
+}
+
+/** The commits at which a shallow clone's history is cut off. */
+export function shallowEdges(repo: Repository): Set<string> {
+  return new Set(readTextOrNull(join(repo.commonDir, "shallow"))?.split("\n").filter(Boolean));
 }

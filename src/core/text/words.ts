@@ -36,3 +36,8 @@ export function formatBytes(bytes: number): string {
 export function withoutControls(text: string): string {
   return text.replace(/\r\n/g, "\n").replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 }
+
+/** An argument as a user can paste it into a shell. */
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{M}\p{N}_./:@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,55 @@
+import { isReadable } from "../checkpoints/catalog";
+import { lookUpObjects } from "../git/objects";
+import type { Claim } from "./claims";
+import { type Inference, inferBases } from "./infer-base";
+import type { WorkingTree } from "./working-tree";
+
+export type Base =
+  | { readonly kind: "stated"; readonly commit: string }
+  | ({ readonly kind: "inferred" } & Inference)
+  /** The note names a commit that git does not have. */
+  | { readonly kind: "missing"; readonly named: string }
+  /** We saved it before the repository's first commit. */
+  | { readonly kind: "unborn" }
+  | { readonly kind: "none" };
+
+export function commitOf(base: Base): string | null {
+  return base.kind === "stated" || base.kind === "inferred" ? base.commit : null;
+}
+
+export async function findBases(tree: WorkingTree, claims: readonly Claim[]): Promise<Map<Claim, Base>> {
+  const nameless = claims.filter(
+    (claim) => claim.commits.length === 0 && claim.fingerprints === null && isReadable(claim.checkpoint),
+  );
+  const [known, inferred] = await Promise.all([
+    resolveCommits(tree, new Set(claims.flatMap((claim) => claim.commits))),
+    inferBases(
+      tree,
+      nameless.map((claim) => claim.checkpoint),
+    ),
+  ]);
+  const baseOf = (claim: Claim): Base => {
+    const commit = claim.commits.map((name) => known.get(name)).find((id) => id !== undefined);
+    if (commit) return { kind: "stated", commit };
+    if (claim.commits[0]) return { kind: "missing", named: claim.commits[0] };
+    if (claim.fingerprints) return { kind: "unborn" };
+    const inference = inferred.get(claim.checkpoint);
+    return inference ? { kind: "inferred", ...inference } : { kind: "none" };
+  };
+  return new Map(claims.map((claim) => [claim, baseOf(claim)]));
+}
+
+async function resolveCommits({ repo, status }: WorkingTree, names: Set<string>): Promise<Map<string, string>> {
+  const known = new Map<string, string>(status.head ? [[status.head, status.head]] : []);
+  const asked = [...names].filter((name) => /^[0-9a-f]{4,64}$/i.test(name) && !known.has(name));
+  const found = await lookUpObjects(
+    repo,
+    asked.map((name) => `${name}^{commit}`),
+  );
+  asked.forEach((name, index) => {
+    const id = found[index]?.id;
+    // A branch or a tag may have a name that looks like an id.
+    if (id?.startsWith(name.toLowerCase())) known.set(name, id);
+  });
+  return known;
+}

@@ -1,0 +1,166 @@
+import { isReadable } from "../checkpoints/catalog";
+import type { Checkpoint, JudgedCheckpoint } from "../checkpoints/model";
+import { unmergedBranches } from "../git/branches";
+import { lookUpObjects } from "../git/objects";
+import { readStatus, type Status } from "../git/status";
+import type { Fingerprint } from "../notes/model";
+import type { Project } from "../project";
+import { type Base, commitOf, findBases } from "./bases";
+import { claimOf } from "./claims";
+import { type Case, deriveFingerprints } from "./derive";
+import type { Facts } from "./facts";
+import { gatherFileFacts, type Recorded } from "./file-facts";
+import type { History } from "./history";
+import { judge } from "./judge";
+import { findNamedFiles, needsKnownPaths } from "./named-files";
+import { readHistory } from "./read-history";
+import { WorkingTree } from "./working-tree";
+
+type RepositoryFacts = Omit<
+  Facts,
+  "base" | "noteBranch" | "expiredAt" | "paused" | "uncompared" | "omittedFiles" | "now"
+>;
+
+const NO_BASE: Base = { kind: "none" };
+
+/** Gathers the facts for all notes at once, with a number of git processes that does not grow with them. */
+export async function judgeCheckpoints(
+  project: Project,
+  checkpoints: readonly Checkpoint[],
+  status?: Status | null,
+): Promise<JudgedCheckpoint[]> {
+  if (checkpoints.length === 0) return [];
+  if (!project.repo) return judgeWithoutGit(project, checkpoints, project.whyNoRepo.message);
+  const tree = WorkingTree.of(project, status ?? (await readStatus(project.repo)));
+  const { head, branch } = tree.status;
+  const claims = checkpoints.map(claimOf);
+  const readsProse = claims.some(needsKnownPaths);
+  const namesOtherBranch = checkpoints.some(({ note }) => note.branch !== null && note.branch !== branch);
+  const recordedPaths = [...new Set(claims.flatMap((claim) => claim.fingerprints?.map(({ path }) => path) ?? []))];
+
+  const readFiles = async (): Promise<string[]> => {
+    const paths = readsProse ? await tree.allPaths() : [];
+    await tree.read(recordedPaths);
+    return paths;
+  };
+  const readCommits = async (): Promise<[Awaited<ReturnType<typeof findBases>>, History]> => {
+    const bases = await findBases(tree, claims);
+    const starts = Array.from(bases.values(), startOf).filter((start) => start !== undefined);
+    return [bases, await readHistory(project, head, new Set(starts))];
+  };
+  const [[bases, history], paths, unmerged] = await Promise.all([
+    readCommits(),
+    readFiles(),
+    namesOtherBranch ? unmergedBranches(tree.repo, head) : new Set<string>(),
+  ]);
+
+  const named = findNamedFiles(project, claims, readsProse ? [...paths, ...history.paths()] : []);
+  const cases = claims.map((claim) => ({ claim, base: bases.get(claim) ?? NO_BASE, named: named.get(claim) ?? [] }));
+  await tree.lookUp(cases.flatMap((each) => each.named.map(({ path }) => path)));
+  const derived = await deriveFingerprints(tree, history, cases);
+  const notes = cases.map((each): Recorded & { of: Case } => ({
+    of: each,
+    base: startOf(each.base),
+    fingerprints: [...(each.claim.fingerprints ?? []), ...(derived.get(each.claim) ?? [])],
+  }));
+  const [fileFactsOf, withHeadsTree] = await Promise.all([
+    gatherFileFacts(tree, history, notes),
+    basesWithHeadsTree(tree, history, notes),
+  ]);
+
+  return notes.map((note) => {
+    const { base, claim } = note.of;
+    const since = note.base === undefined ? null : history.since(note.base);
+    const noteBranch = claim.checkpoint.note.branch;
+    const blind = whyBlind(note.of, note.fingerprints);
+    return conclude(project, note.of, note.fingerprints, {
+      blind,
+      since,
+      headMoved: since ? since.count > 0 || !since.isAncestor : base.kind === "missing" && blind === null,
+      sameTree: withHeadsTree.has(note.base),
+      branch,
+      elsewhere: noteBranch !== null && noteBranch !== branch && unmerged.has(noteBranch),
+      files: fileFactsOf(note),
+    });
+  });
+}
+
+/** Where the commits since are counted from: null for the very beginning, undefined for nowhere. */
+function startOf(base: Base): string | null | undefined {
+  return base.kind === "unborn" ? null : (commitOf(base) ?? undefined);
+}
+
+function whyBlind({ claim, base }: Case, fingerprints: readonly Fingerprint[]): string | null {
+  if (commitOf(base) !== null || fingerprints.length > 0) return null;
+  if (!isReadable(claim.checkpoint)) return "The note could not be read.";
+  return "It names no commit, none can be inferred, and it recorded no file.";
+}
+
+/** For notes with no file to go by, whose history was rewritten. */
+async function basesWithHeadsTree(
+  { repo, status }: WorkingTree,
+  history: History,
+  notes: readonly Recorded[],
+): Promise<Set<Recorded["base"]>> {
+  const isInDoubt = ({ base, fingerprints }: Recorded): boolean =>
+    typeof base === "string" && fingerprints.length === 0 && !history.since(base).isAncestor;
+  const bases = [...new Set(notes.filter(isInDoubt).map(({ base }) => base))];
+  if (bases.length === 0 || status.head === null) return new Set();
+  const [current, ...trees] = await lookUpObjects(
+    repo,
+    [status.head, ...bases].map((commit) => `${commit}^{tree}`),
+  );
+  return new Set(bases.filter((_, index) => current && trees[index]?.id === current.id));
+}
+
+function judgeWithoutGit(project: Project, checkpoints: readonly Checkpoint[], why: string): JudgedCheckpoint[] {
+  const claims = checkpoints.map(claimOf);
+  const named = findNamedFiles(project, claims, []);
+  const facts = {
+    blind: why,
+    since: null,
+    headMoved: false,
+    sameTree: false,
+    branch: null,
+    elsewhere: false,
+    files: [],
+  };
+  return claims.map((claim) =>
+    conclude(project, { claim, base: NO_BASE, named: named.get(claim) ?? [] }, claim.fingerprints ?? [], facts),
+  );
+}
+
+function conclude(
+  project: Project,
+  { claim, base, named }: Case,
+  fingerprints: readonly Fingerprint[],
+  found: RepositoryFacts,
+): JudgedCheckpoint {
+  const { checkpoint, expiresAt } = claim;
+  const { state, branch } = checkpoint.note;
+  const now = project.now();
+  const files = [
+    ...(claim.fingerprints ?? []).map(({ path, line }) => ({ path, line: line ?? null })),
+    ...named.map(({ path, line }) => ({ path, line })),
+  ];
+  const compared = new Set(found.files.map(({ path }) => path));
+  const freshness = judge({
+    ...found,
+    base,
+    noteBranch: branch,
+    expiredAt: expiresAt !== null && expiresAt <= now.getTime() ? expiresAt : null,
+    paused: checkpoint.paused,
+    uncompared: files.map(({ path }) => path).filter((path) => !compared.has(path)),
+    omittedFiles: state?.omittedFiles ?? 0,
+    now,
+  });
+  const commit = commitOf(base);
+  const basis = {
+    baseCommit: commit ?? claim.commits[0] ?? null,
+    baseKnown: commit !== null,
+    baseInferred: base.kind === "inferred",
+    files,
+    fingerprints,
+  };
+  return { ...checkpoint, basis, freshness };
+}

@@ -1,0 +1,78 @@
+import { lookUpObjects, readTree } from "../git/objects";
+import { isPartialClone } from "../git/repository";
+import { type Fingerprint, UNKNOWN_EDIT } from "../notes/model";
+import { isSecretLikePath } from "../snapshots/leave-out";
+import { type Base, commitOf } from "./bases";
+import type { Claim } from "./claims";
+import type { History } from "./history";
+import { writtenBy } from "./infer-base";
+import { UNREAD } from "./model";
+import type { NamedFile } from "./named-files";
+import type { WorkingTree } from "./working-tree";
+
+export type Case = { readonly claim: Claim; readonly base: Base; readonly named: readonly NamedFile[] };
+
+/** Works out the fingerprints that the notes would have recorded for the files that they only name. */
+export async function deriveFingerprints(
+  tree: WorkingTree,
+  history: History,
+  cases: readonly Case[],
+): Promise<Map<Claim, Fingerprint[]>> {
+  const wanted = cases.flatMap(({ claim, base, named }) => {
+    const commit = commitOf(base);
+    if (commit === null) return [];
+    const comparable = named.filter(({ path }) => !isSecretLikePath(path) && !tree.isIgnored(path));
+    return comparable.map((file) => ({ claim, base, commit, file }));
+  });
+  const [atBase] = await Promise.all([
+    readAtCommits(
+      tree,
+      wanted.map(({ commit, file }) => ({ commit, path: file.path })),
+    ),
+    tree.read(wanted.map(({ file }) => file.path)),
+  ]);
+  const derived = new Map<Claim, Fingerprint[]>();
+  for (const { claim, base, commit, file } of wanted) {
+    const { path } = file;
+    const before = atBase(commit, path);
+    if (before === undefined) continue;
+    const [working, committed] = [tree.working(path), history.firstVersion(commit, path)];
+    const cameWithNote = base.kind === "inferred" && base.broughtWith?.has(path);
+    let recorded = before;
+    if (file.uncommitted && !cameWithNote) {
+      const stats = tree.statsOf(path);
+      // A file that is gone has no time, so a deletion that still stands is taken for the note's.
+      const isAsWritten = stats ? stats.mtimeMs <= writtenBy(claim.checkpoint) : tree.head(path) === before && !!before;
+      recorded = isAsWritten ? working : committed === undefined ? UNKNOWN_EDIT : committed;
+    }
+    const neverSeen = recorded === null && before === null && working === null && committed === undefined;
+    if (neverSeen || recorded === UNREAD || (working === UNREAD && !tree.isTracked(path))) continue;
+    const fingerprints = derived.get(claim) ?? [];
+    derived.set(claim, fingerprints);
+    fingerprints.push({ path, recorded, base: before, line: file.line ?? undefined });
+  }
+  return derived;
+}
+
+/** Answers null for a file that the commit lacks, and undefined where a partial clone cannot say. */
+async function readAtCommits(
+  tree: WorkingTree,
+  wanted: readonly { readonly commit: string; readonly path: string }[],
+): Promise<(commit: string, path: string) => string | null | undefined> {
+  const { repo, status } = tree;
+  const older = wanted.filter(({ commit }) => commit !== status.head);
+  const ids = new Map<string, string | null>();
+  if (older.length > 0 && isPartialClone(repo)) {
+    // A blob that was never fetched would pass for an absent file, so ask the trees.
+    for (const commit of new Set(older.map((each) => each.commit))) {
+      const paths = older.filter((each) => each.commit === commit).map(({ path }) => path);
+      const files = await readTree(repo, commit, paths).catch(() => null);
+      if (files) for (const path of paths) ids.set(`${commit}:${path}`, files.get(path)?.id ?? null);
+    }
+  } else {
+    const names = [...new Set(older.map(({ commit, path }) => `${commit}:${path}`))];
+    const found = await lookUpObjects(repo, names);
+    for (const [index, name] of names.entries()) ids.set(name, found[index]?.type === "blob" ? found[index].id : null);
+  }
+  return (commit, path) => (commit === status.head ? tree.head(path) : ids.get(`${commit}:${path}`));
+}

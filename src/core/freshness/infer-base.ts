@@ -1,0 +1,105 @@
+import { join } from "node:path";
+import type { Checkpoint } from "../checkpoints/model";
+import { lstatOrNull } from "../files/read";
+import { type LoggedCommit, readLog } from "../git/log";
+import { readHeadMoves } from "../git/reflog";
+import { type Repository, shallowEdges } from "../git/repository";
+import { DAY, endOf } from "../text/time";
+import type { WorkingTree } from "./working-tree";
+
+export type Inference = {
+  readonly commit: string;
+  /** The paths that came in the same commit as the note; null when the base is the last commit before it. */
+  readonly broughtWith: ReadonlySet<string> | null;
+};
+
+type Point = Pick<LoggedCommit, "id" | "at">;
+
+/** The latest time at which the note can have been written. A copy or a checkout makes a file look newer. */
+export function writtenBy(checkpoint: Checkpoint): number {
+  const { createdAt } = checkpoint.note;
+  return Math.min(checkpoint.modifiedAt, createdAt ? endOf(createdAt) : Infinity);
+}
+
+/** Bases for notes that name no commit. A note is left out when nothing can be said. */
+export async function inferBases(tree: WorkingTree, notes: readonly Checkpoint[]): Promise<Map<Checkpoint, Inference>> {
+  const inferred = new Map<Checkpoint, Inference>();
+  const { repo, status } = tree;
+  if (status.head === null || notes.length === 0) return inferred;
+  const own = notes.filter((note) => !note.inMainCheckout);
+  await tree.lookUp(own.map(({ path }) => path));
+  const committed = new Set(own.filter(({ path }) => tree.head(path) !== null && !tree.changes.has(path)));
+  const bringers = await lastCommitsTouching(repo, status.head, [...committed]);
+  const edges = shallowEdges(repo);
+  const dated: Checkpoint[] = [];
+  for (const note of notes) {
+    const bringer = bringers.get(note);
+    const { createdAt } = note.note;
+    const isLater = bringer && createdAt && bringer.at > endOf(createdAt);
+    if (!committed.has(note) || isLater) dated.push(note);
+    else if (bringer && !edges.has(bringer.id)) inferred.set(note, broughtBy(bringer));
+  }
+  // The reflog knows where HEAD stood, whatever was pulled or rebased since. A committed note may be from elsewhere.
+  const moves = readHeadMoves(repo).flatMap(({ to, at }) => (/^0+$/.test(to) ? [] : [{ id: to, at }]));
+  const fromReflog = (note: Checkpoint): string | null =>
+    committed.has(note) ? null : lastBy(repo, moves, writtenBy(note));
+  const line = await mainLineSince(repo, status.head, dated.filter((note) => !fromReflog(note)).map(writtenBy));
+  for (const note of dated) {
+    const [bringer, time] = [bringers.get(note), writtenBy(note)];
+    const commit = fromReflog(note) ?? lastBy(repo, line, time);
+    if (commit === null) continue;
+    // Written, then committed with the work that it describes.
+    const cameNext = bringer?.parents[0] === commit && bringer.at <= time + DAY;
+    inferred.set(note, cameNext ? broughtBy(bringer) : { commit, broughtWith: null });
+  }
+  return inferred;
+}
+
+function broughtBy(commit: LoggedCommit): Inference {
+  return { commit: commit.id, broughtWith: new Set(commit.changes.map(({ path }) => path)) };
+}
+
+async function lastCommitsTouching(
+  repo: Repository,
+  head: string,
+  notes: readonly Checkpoint[],
+): Promise<Map<Checkpoint, LoggedCommit>> {
+  const found = new Map<Checkpoint, LoggedCommit>();
+  if (notes.length === 0) return found;
+  const byPath = new Map(notes.map((note) => [note.path, note]));
+  const options = ["--raw", "--no-renames", "--full-diff", ...(notes.length === 1 ? ["--max-count=1"] : [])];
+  // A clone with no trees cannot say, and its notes then have no base.
+  const commits = await readLog(repo, [head], options, [...byPath.keys()]).catch(() => []);
+  for (const commit of commits) {
+    for (const { path } of commit.changes) {
+      const note = byPath.get(path);
+      if (note && !found.has(note)) found.set(note, commit);
+    }
+  }
+  return found;
+}
+
+/** HEAD's first parents, back to the last one before the earliest of these times. */
+async function mainLineSince(repo: Repository, head: string, times: readonly number[]): Promise<Point[]> {
+  if (times.length === 0) return [];
+  const earliest = times.reduce((least, time) => Math.min(least, time));
+  // A second to spare, for a commit in the same second as the note.
+  const date = `@${Math.max(0, Math.floor(earliest / 1000) - 1)} +0000`;
+  const spans = await Promise.all([
+    readLog(repo, [head], ["--first-parent", `--since=${date}`]),
+    readLog(repo, [head], ["--first-parent", `--until=${date}`, "--max-count=1"]),
+  ]);
+  return spans.flat();
+}
+
+function lastBy(repo: Repository, newestFirst: readonly Point[], time: number): string | null {
+  const isBefore = ({ id, at }: Point): boolean =>
+    at <= time && (time - at >= 1000 || exactTimeOf(repo, id, at) <= time);
+  return newestFirst.find(isBefore)?.id ?? null;
+}
+
+/** Git keeps whole seconds, but a commit that is still a loose file shows when in its second it was made. */
+function exactTimeOf(repo: Repository, id: string, at: number): number {
+  const written = lstatOrNull(join(repo.commonDir, "objects", id.slice(0, 2), id.slice(2)))?.mtimeMs ?? at;
+  return written - at < 2000 ? written : at;
+}
