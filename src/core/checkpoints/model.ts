@@ -14,8 +14,10 @@ export type NoteFile = {
   readonly modifiedAt: number;
 };
 
+/** A listing parses a note only when its `note`, `title`, `pinned` or `paused` is first asked for. */
 export type Checkpoint = NoteFile & {
   readonly id: string;
+  readonly branch: string | null;
   /** The note's title, else its id. */
   readonly title: string;
   /** What orders checkpoints: the instant that the note records, else its file's. */

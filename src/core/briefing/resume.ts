@@ -1,0 +1,32 @@
+import { briefingJson } from "../checkpoints/json";
+import { selectFrom, survey } from "../checkpoints/select";
+import type { Problem } from "../errors";
+import type { Project } from "../project";
+import { writeBriefing } from "./briefing";
+import { writeFallbackBriefing } from "./fallback";
+
+export type Resumed = {
+  readonly briefing: string;
+  /** The checkpoint with its `briefing`. With no checkpoint, `id` is null and `fallback` is true. */
+  readonly json: () => Record<string, unknown>;
+  readonly notices: readonly Problem[];
+};
+
+/** The briefing for a checkpoint, by default the latest; with none at all, one built from the repository. */
+export async function resume(project: Project, query?: string, folder?: string): Promise<Resumed> {
+  const found = await survey(project);
+  const selected = await selectFrom(project, found, query, folder);
+  if (!selected) {
+    const briefing = await writeFallbackBriefing(project, found.status);
+    return { briefing, json: () => ({ id: null, fallback: true, briefing }), notices: found.notices };
+  }
+  const { checkpoint, isFromOtherBranch } = selected;
+  const briefing = await writeBriefing(project, checkpoint, selected);
+  const json = (): Record<string, unknown> => ({
+    ...briefingJson(checkpoint),
+    fallback: false,
+    isFromOtherBranch,
+    briefing,
+  });
+  return { briefing, json, notices: found.notices };
+}

@@ -1,0 +1,83 @@
+import { resolve } from "node:path";
+import { CheckpointError } from "../errors";
+import { realPathOf } from "../files/paths";
+import type { Project } from "../project";
+import { count, nameSome } from "../text/words";
+import { isReadable, stemOf } from "./catalog";
+import type { Checkpoint } from "./model";
+
+/** `query` is an id, a path from `folder` or from the root, or a part of an id that only one has. */
+export function findCheckpoint<C extends Checkpoint>(
+  project: Project,
+  all: readonly C[],
+  query: string,
+  folder = project.root,
+): C {
+  const absolute = [folder, project.root].map((from) => realPathOf(resolve(from, query)));
+  const part = query.toLowerCase().normalize("NFC").replace(/\.md$/, "");
+  const idOf = ({ id }: C): string => id.toLowerCase().normalize("NFC");
+  const tests: ((checkpoint: C) => boolean)[] = [
+    ({ id }) => id === query,
+    ({ absolutePath }) => absolutePath === absolute[0],
+    ({ absolutePath, path }) => absolutePath === absolute[1] || path === query,
+    (checkpoint) => idOf(checkpoint) === part,
+    (checkpoint) => idOf(checkpoint).startsWith(part),
+    // What follows the time in a file's name; otherwise "auth" could not be reached once "auth-2" exists.
+    (checkpoint) => !checkpoint.automatic && idOf(checkpoint).replace(/^\d{8}-\d{6}-/, "") === part,
+    // An automatic checkpoint repeats the title of a written one.
+    (checkpoint) => !checkpoint.automatic && idOf(checkpoint).includes(part),
+    (checkpoint) => idOf(checkpoint).includes(part),
+    ({ title }) => title.toLowerCase() === part,
+  ];
+  for (const test of part === "" ? [] : tests) {
+    const [first, ...others] = all.filter(test);
+    if (first && others.length === 0) return first;
+    if (first) throw ambiguous(query, [first, ...others]);
+  }
+  throw new CheckpointError("not-found", `No checkpoint matches "${query}".`, "Run checkpoint list to see them.");
+}
+
+function ambiguous(query: string, matches: readonly Checkpoint[]): CheckpointError {
+  const ids = nameSome(matches.map(({ id }) => id));
+  return new CheckpointError(
+    "ambiguous",
+    `"${query}" matches ${count(matches.length, "checkpoint")}.`,
+    `Use one of ${ids}.`,
+  );
+}
+
+/** The newest written checkpoint for a branch. A note that names no branch counts for every branch. */
+export function latestOn<C extends Checkpoint>(newestFirst: readonly C[], branch: string | null): C | null {
+  return newestFirst.find((each) => !each.automatic && (each.branch ?? branch) === branch && isReadable(each)) ?? null;
+}
+
+/** The checkpoint and those that it continues, newest first. */
+export function taskOf<C extends Checkpoint>(all: readonly C[], checkpoint: C): C[] {
+  const task = [checkpoint];
+  const paths = new Set([checkpoint.absolutePath]);
+  for (let earlier = continuedBy(all, checkpoint); earlier; earlier = continuedBy(all, earlier)) {
+    if (paths.has(earlier.absolutePath)) break;
+    paths.add(earlier.absolutePath);
+    task.push(earlier);
+  }
+  return task;
+}
+
+const byStem = new WeakMap<readonly Checkpoint[], Map<string, Checkpoint[]>>();
+
+/** The checkpoint that this one continues. */
+export function continuedBy<C extends Checkpoint>(all: readonly C[], checkpoint: Checkpoint): C | null {
+  const id = checkpoint.note.state?.continues;
+  if (id === undefined) return null;
+  let index = byStem.get(all);
+  if (!index) {
+    index = new Map();
+    for (const each of all) index.set(stemOf(each.path), [...(index.get(stemOf(each.path)) ?? []), each]);
+    byStem.set(all, index);
+  }
+  // An id grows or shrinks by a folder as other notes of the same name come and go.
+  const namesakes = (index.get(stemOf(id)) ?? []).filter(
+    (each) => each.absolutePath !== checkpoint.absolutePath,
+  ) as C[];
+  return namesakes.find((each) => each.id === id) ?? namesakes.find((each) => !each.automatic) ?? null;
+}

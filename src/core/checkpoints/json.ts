@@ -1,0 +1,61 @@
+import type { Problem } from "../errors";
+import { maskCredentials } from "../secrets/credentials";
+import { momentOf } from "../text/time";
+import type { JudgedCheckpoint } from "./model";
+
+export type CheckpointJson = ReturnType<typeof checkpointJson>;
+
+/** A checkpoint as programs read it. Fields may be added; none may go or change its meaning. */
+export function checkpointJson(checkpoint: JudgedCheckpoint, problems: readonly Problem[] = checkpoint.note.problems) {
+  const { note, basis, freshness } = checkpoint;
+  const { words, state } = note;
+  const ownBase = state?.automatic?.carried ? (note.commits[0] ?? null) : basis.baseCommit;
+  return {
+    id: checkpoint.id,
+    path: checkpoint.inMainCheckout ? checkpoint.absolutePath : checkpoint.path,
+    title: checkpoint.title,
+    format: note.format,
+    createdAt: note.createdAt?.iso ?? null,
+    expiresAt: note.expiresAt === "never" ? "never" : (note.expiresAt?.iso ?? null),
+    author: note.author,
+    branch: note.branch,
+    baseCommit: basis.baseInferred ? null : ownBase,
+    pinned: checkpoint.pinned,
+    paused: checkpoint.paused,
+    automatic: checkpoint.automatic,
+    continues: state?.continues ?? null,
+    snapshot: state?.snapshot ?? null,
+    goal: words.goal,
+    state: words.state,
+    context: words.context,
+    nextStep: words.next[0] ?? null,
+    next: words.next,
+    verified: words.verified,
+    notVerified: words.notVerified,
+    decisions: words.decisions,
+    open: words.open,
+    avoid: words.avoid,
+    sections: note.sections.map(({ heading, text }) => ({ heading, text })),
+    files: basis.files,
+    problems: problems.map(({ code, message, line }) => ({ code, message, line: line ?? null })),
+    freshness: {
+      verdict: freshness.verdict,
+      summary: freshness.summary,
+      reasons: freshness.reasons,
+      baseCommit: basis.baseKnown ? basis.baseCommit : null,
+      commitsSince: freshness.commitsSince,
+      files: freshness.files.map(({ path, change, renamedTo }) => ({ path, change, renamedTo })),
+    },
+  };
+}
+
+/** The same for one checkpoint that goes to an agent: with its commits, and with no credential. */
+export function briefingJson(checkpoint: JudgedCheckpoint): CheckpointJson {
+  const json = checkpointJson(checkpoint);
+  const commits = checkpoint.freshness.commits.map(({ at, ...commit }) => ({
+    ...commit,
+    at: momentOf(new Date(at)).iso,
+  }));
+  const whole = JSON.stringify({ ...json, freshness: { ...json.freshness, commits } });
+  return JSON.parse(whole, (_, value: unknown) => (typeof value === "string" ? maskCredentials(value) : value));
+}

@@ -1,0 +1,89 @@
+import { readFileSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { CheckpointError, type Problem, writeFailure } from "../errors";
+import { createFile } from "../files/write";
+import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
+import type { NoteDraft, NoteFormat } from "../notes/model";
+import { noteNames } from "../notes/write/names";
+import type { Project } from "../project";
+import { deleteCheckpoints } from "../snapshots/trash";
+import { momentOf } from "../text/time";
+import { isOurs } from "./catalog";
+import { keepIgnored, makeNotesFolder } from "./folders";
+import type { Checkpoint, NoteFile } from "./model";
+
+export type Placement = {
+  readonly format: NoteFormat;
+  readonly draft: NoteDraft;
+  readonly bytes: Buffer;
+  /** The notes that were there a moment ago. */
+  readonly existing: readonly Checkpoint[];
+};
+
+/** Writes a new note under the first free name. */
+export async function placeNote(
+  project: Project,
+  placement: Placement,
+): Promise<{ file: NoteFile; notices: Problem[] }> {
+  const { format, draft, bytes, existing } = placement;
+  const automatic = draft.state.automatic !== undefined;
+  const root = format === "private" ? (project.repo?.mainRoot ?? project.root) : project.root;
+  const home = folderFor(project.settings, format);
+  const folder = automatic ? `${home}/${AUTOMATIC_FOLDER}` : home;
+  const isNew = await makeNotesFolder(root, home);
+  if (automatic) await makeNotesFolder(root, folder);
+  const notices = isNew && project.repo && format !== "private" ? [privateByDefault(home)] : [];
+
+  try {
+    for (const name of namesToTry(format, draft)) {
+      const path = `${folder}/${name}`;
+      const absolutePath = join(root, path);
+      const occupant = existing.find((each) => each.absolutePath === absolutePath);
+      if (format === "private" && project.repo) await keepIgnored(project.repo.git.at(root), path);
+      if (occupant && givesWay(occupant, format, draft)) notices.push(...(await retire(project, occupant)));
+      if (!(await createFile(absolutePath, bytes))) continue;
+      const inMainCheckout = root !== project.root;
+      const modifiedAt = statSync(absolutePath, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      return { file: { path, absolutePath, inMainCheckout, automatic, size: bytes.length, modifiedAt }, notices };
+    }
+  } catch (error) {
+    throw writeFailure(error, folder);
+  }
+  throw new CheckpointError("write-failed", `Cannot write ${folder}: no name is free.`);
+}
+
+/** Should another writer take `current.md` first, both notes are kept. */
+function* namesToTry(format: NoteFormat, draft: NoteDraft): Iterable<string> {
+  yield* noteNames(format, draft);
+  yield* noteNames(format, { ...draft, kind: "snapshot" });
+}
+
+/** `current.md` gives way because that was asked for. A topic's note does only when it is ours, and the same work. */
+function givesWay(occupant: Checkpoint, format: NoteFormat, draft: NoteDraft): boolean {
+  if (draft.kind === "current") return occupant.path.endsWith("/current.md") && !occupant.paused;
+  const isSameWork = occupant.title === draft.title && occupant.branch === draft.observed.branch;
+  return format === "private" && isSameWork && isOurs(occupant) && !occupant.paused && !occupant.pinned;
+}
+
+/** One of ours goes to the trash. Another tool's, or one that git cannot keep, stays under a name of its own. */
+async function retire(project: Project, occupant: Checkpoint): Promise<Problem[]> {
+  if (project.repo && isOurs(occupant)) {
+    await deleteCheckpoints(project, [occupant]);
+    return [];
+  }
+  const { absolutePath, title, instant } = occupant;
+  for (const name of noteNames("agent-handoff", { title, createdAt: momentOf(new Date(instant)), kind: "snapshot" })) {
+    if (!(await createFile(join(dirname(absolutePath), name), readFileSync(absolutePath)))) continue;
+    await rm(absolutePath);
+    return [{ code: "moved-aside", message: `The note that was ${occupant.path} is now ${name}.` }];
+  }
+  return [];
+}
+
+function privateByDefault(folder: string): Problem {
+  return {
+    code: "private-by-default",
+    message: `Checkpoints in ${folder} are private: git ignores them. To commit them, run checkpoint share.`,
+  };
+}

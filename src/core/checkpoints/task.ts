@@ -1,0 +1,33 @@
+import { posix } from "node:path";
+import type { Observations } from "../notes/model";
+import type { Project } from "../project";
+import { nameSome, oneLine, shorten } from "../text/words";
+import { isOurs } from "./catalog";
+import { latestOn } from "./find";
+import type { Checkpoint } from "./model";
+
+export type Intent = { readonly title?: string; readonly goal?: string | null; readonly session?: string | null };
+
+/** The checkpoint whose task a save would continue if it were given no new title or goal. */
+export function openTask<C extends Checkpoint>(project: Project, all: readonly C[], branch: string | null): C | null {
+  const latest = latestOn(all, branch);
+  if (!latest || !isOurs(latest) || latest.paused) return null;
+  const { expiresAt } = latest.note;
+  const hasExpired = expiresAt !== null && expiresAt !== "never" && expiresAt.instant <= project.now().getTime();
+  return hasExpired ? null : latest;
+}
+
+export function continuesTask(latest: Checkpoint, { title, goal, session }: Intent): boolean {
+  const isSame = (given: string | null | undefined, known: string | null | undefined): boolean =>
+    !!given && !!known && oneLine(given).toLowerCase() === oneLine(known).toLowerCase();
+  const { words, state } = latest.note;
+  if (!title && !goal) return true;
+  return isSame(title, latest.title) || isSame(goal, words.goal) || (!goal && isSame(session, state?.session));
+}
+
+/** For a save that was given none. */
+export function defaultTitle(goal: string | null, { files, branch }: Observations): string {
+  if (goal) return shorten(oneLine(goal), 72);
+  const names = [...new Set(files.map(({ path }) => posix.basename(path)))];
+  return names.length > 0 || branch ? `Work on ${nameSome(names, 2) || branch}` : "Checkpoint";
+}
