@@ -1,0 +1,105 @@
+import type { Command } from "commander";
+import { resume } from "../../core/briefing/resume";
+import { checkpointJson } from "../../core/checkpoints/json";
+import { selectCheckpoint, survey } from "../../core/checkpoints/select";
+import { judgeCheckpoints } from "../../core/freshness/check";
+import type { Verdict } from "../../core/freshness/model";
+import { validateCheckpoint } from "../../core/notes/validate";
+import { maskCredentials } from "../../core/secrets/credentials";
+import { count, oneLine } from "../../core/text/words";
+import { addCommand, EXIT, type Outcome } from "../command";
+import { describeRow, describeVerdict } from "../describe";
+
+const EXIT_FOR: Readonly<Record<Verdict, Outcome["exitCode"]>> = {
+  fresh: EXIT.done,
+  drifted: EXIT.done,
+  stale: EXIT.no,
+  elsewhere: EXIT.no,
+  unknown: EXIT.failed,
+};
+
+export function addReadCommands(program: Command): void {
+  addCommand(program, {
+    usage: "list",
+    summary: "List the checkpoints, newest first, each judged against HEAD",
+    examples: ["checkpoint list", "checkpoint list --json"],
+    run: async ({ project }) => {
+      const { all, status, notices } = await survey(project);
+      const checkpoints = await judgeCheckpoints(project, all, status);
+      const now = project.now();
+      const { whyNoRepo } = project;
+      return {
+        json: () => checkpoints.map((checkpoint) => checkpointJson(checkpoint)),
+        text: () =>
+          checkpoints.map((each) => describeRow(each, now)).join("\n") || "No checkpoints yet. Run checkpoint save.",
+        notices: [
+          ...notices,
+          ...(whyNoRepo ? [{ code: whyNoRepo.code, message: `${whyNoRepo.message} ${whyNoRepo.hint}` }] : []),
+        ],
+      };
+    },
+  });
+
+  addCommand(program, {
+    usage: "show [id]",
+    summary: "Print a checkpoint's verdict and its whole note",
+    examples: ["checkpoint show", "checkpoint show chat-routing --json"],
+    run: async ({ project, args, folder }) => {
+      const { checkpoint, notices } = await selectCheckpoint(project, args[0], folder);
+      return {
+        json: () => checkpointJson(checkpoint),
+        text: () => `${describeVerdict(checkpoint, project.now())}\n\n${maskCredentials(checkpoint.note.body).trim()}`,
+        notices: [...notices, ...checkpoint.note.problems],
+      };
+    },
+  });
+
+  addCommand(program, {
+    usage: "resume [id]",
+    summary: "Print a briefing: the verdict, the next step, and what changed since",
+    details: "It changes nothing. With no checkpoint, the briefing is built from what the repository holds.",
+    examples: ["checkpoint resume", "checkpoint resume chat-routing"],
+    run: async ({ project, args, folder }) => {
+      const resumed = await resume(project, args[0], folder);
+      return { json: resumed.json, text: () => resumed.briefing, notices: resumed.notices };
+    },
+  });
+
+  addCommand(program, {
+    usage: "check [id]",
+    summary: "Say whether a checkpoint still matches HEAD",
+    details: "Exits with 0 when it is fresh or drifted, 1 when stale or elsewhere, and 2 when that cannot be told.",
+    examples: ["checkpoint check", "checkpoint check HANDOFF.md || echo 'update the handoff'"],
+    run: async ({ project, args, folder }) => {
+      const { checkpoint, notices } = await selectCheckpoint(project, args[0], folder);
+      return {
+        json: () => checkpointJson(checkpoint),
+        text: () => describeVerdict(checkpoint, project.now()),
+        notices: [...notices, ...checkpoint.note.problems],
+        exitCode: EXIT_FOR[checkpoint.freshness.verdict],
+      };
+    },
+  });
+
+  addCommand<{ strict?: boolean }>(program, {
+    usage: "validate [id]",
+    summary: "Report a note's problems, with their lines",
+    details: "Exits with 1 if there are any.",
+    examples: ["checkpoint validate", "checkpoint validate HANDOFF.md --strict"],
+    addOptions: (command) =>
+      command.option("--strict", "also refuse a note that is unfinished, such as one with a TODO"),
+    run: async ({ project, args, folder, options }) => {
+      const { checkpoint, notices } = await selectCheckpoint(project, args[0], folder);
+      const problems = await validateCheckpoint(project, checkpoint, { strict: options.strict === true });
+      const { path } = checkpoint;
+      const lines = problems.map(({ line, message, code }) => oneLine(`${path}:${line ?? 1}: ${message} (${code})`));
+      return {
+        json: () => checkpointJson(checkpoint, problems),
+        text: () =>
+          [...lines, lines.length > 0 ? `${count(lines.length, "problem")}.` : `${path} has no problems.`].join("\n"),
+        notices,
+        exitCode: problems.length > 0 ? EXIT.no : EXIT.done,
+      };
+    },
+  });
+}

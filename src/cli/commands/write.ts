@@ -1,0 +1,85 @@
+import type { Command } from "commander";
+import { saveAutomatic } from "../../core/automatic/save";
+import { checkpointJson } from "../../core/checkpoints/json";
+import { type SaveRequest, type SaveResult, saveCheckpoint } from "../../core/checkpoints/save";
+import { selectOwnCheckpoint } from "../../core/checkpoints/select";
+import { givenWords } from "../../core/checkpoints/typed";
+import { updateCheckpoint } from "../../core/checkpoints/update";
+import { CheckpointError } from "../../core/errors";
+import type { Project } from "../../core/project";
+import { addCommand, type Outcome } from "../command";
+import { describeWritten } from "../describe";
+import { addSaveOptions, readSaveRequest, type SaveOptions } from "../save-options";
+
+export function addWriteCommands(program: Command): void {
+  addCommand<SaveOptions>(program, {
+    usage: "save [title]",
+    summary: "Save a checkpoint: a note, and a snapshot of the uncommitted work",
+    details: "Everything is optional. With no new title or goal, it continues this branch's task.",
+    examples: [
+      'checkpoint save "Chat routing" --next "Reproduce on staging" --file src/router.ts:42',
+      'checkpoint save --verified "npm test passes" --not-verified "Safari"',
+      `echo '{"title": "Login", "next": ["Add a test"]}' | checkpoint save --stdin --json`,
+    ],
+    addOptions: (command) => {
+      addSaveOptions(command);
+      command
+        .option("--continues <id>", "make it the next checkpoint of that one's task")
+        .option("--new-task", "continue no task")
+        .option("--auto", "take an automatic checkpoint, if anything changed since the last one");
+    },
+    run: async (call) => {
+      const request = await readSaveRequest(call, call.args[0]);
+      if (request.auto) return saveOnce(call.project, request);
+      return written("Saved", await saveCheckpoint(call.project, request));
+    },
+  });
+
+  addCommand<SaveOptions>(program, {
+    usage: "update [id]",
+    summary: "Bring a checkpoint to the present",
+    details: "Every typed word stays, and old checks are marked with the commit at which they were made.",
+    examples: ["checkpoint update", 'checkpoint update chat-routing --next "Open the pull request"'],
+    addOptions: addSaveOptions,
+    run: async (call) => {
+      const { project, args, folder } = call;
+      const request = await readSaveRequest(call);
+      const { checkpoint } = await selectOwnCheckpoint(
+        project,
+        args[0] ?? (request.current ? "current" : undefined),
+        folder,
+      );
+      if (request.format && request.format !== checkpoint.note.format) {
+        const hint = `To write it as ${request.format}, run checkpoint save --format ${request.format}.`;
+        throw new CheckpointError("bad-format", `An update keeps the note's format, ${checkpoint.note.format}.`, hint);
+      }
+      const result = await updateCheckpoint(project, checkpoint, request);
+      const isInDoubt =
+        checkpoint.freshness.verdict !== "fresh" && checkpoint.note.words.next[0] && !request.words?.next?.length;
+      const message = "The next step is kept as it was. If it no longer holds, update again with --next.";
+      return written("Updated", {
+        ...result,
+        notices: [...result.notices, ...(isInDoubt ? [{ code: "next-step-kept", message }] : [])],
+      });
+    },
+  });
+}
+
+function written(done: string, { checkpoint, notices }: SaveResult): Outcome {
+  return {
+    json: () => ({ ...checkpointJson(checkpoint), notices }),
+    text: () => describeWritten(done, checkpoint),
+    notices,
+  };
+}
+
+async function saveOnce(project: Project, request: SaveRequest): Promise<Outcome> {
+  const { title, author, editors, words, files, pinned, current } = request;
+  if (Object.keys(givenWords(words)).length > 0 || files?.length || pinned || current) {
+    const hint = "Leave out --auto to save your own words.";
+    throw new CheckpointError("usage", "An automatic checkpoint takes no words, files or pin.", hint);
+  }
+  const result = await saveAutomatic(project, { trigger: "command", title, author, editors });
+  if (result.kind === "saved") return written("Saved", result);
+  return { json: () => ({ skipped: result.why, message: result.message }), text: () => result.message };
+}

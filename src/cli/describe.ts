@@ -1,0 +1,89 @@
+import type { JudgedCheckpoint } from "../core/checkpoints/model";
+import type { Verdict } from "../core/freshness/model";
+import { describeChange } from "../core/freshness/reasons";
+import { describeAge } from "../core/text/time";
+import { count, oneLine, shortCommit, shorten } from "../core/text/words";
+import { type Style, styled } from "./output";
+
+const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
+  fresh: "green",
+  drifted: "cyan",
+  stale: "yellow",
+  elsewhere: "blue",
+  unknown: "dim",
+};
+const VERDICT_WIDTH = "elsewhere".length;
+const LISTED_FILES = 20;
+
+/** Two lines for a list: the verdict, the title and the reason, then the id and the rest. */
+export function describeRow(checkpoint: JudgedCheckpoint, now: Date): string {
+  const { verdict, summary } = checkpoint.freshness;
+  const reason = verdict === "elsewhere" ? "" : (checkpoint.note.problems[0]?.message ?? summary);
+  const title = styled("bold", shorten(oneLine(checkpoint.title), 72));
+  return [
+    `${styled(VERDICT_STYLES[verdict], verdict.padEnd(VERDICT_WIDTH))}  ${title}${reason && `  ${oneLine(reason)}`}`,
+    `${" ".repeat(VERDICT_WIDTH)}  ${describeOrigin(checkpoint, now)}`,
+  ].join("\n");
+}
+
+function describeOrigin(checkpoint: JudgedCheckpoint, now: Date): string {
+  const { id, instant, branch, note, pinned, paused, automatic } = checkpoint;
+  const facts = [
+    id,
+    describeAge(instant, now),
+    branch,
+    note.author,
+    pinned && "pinned",
+    paused && "paused",
+    automatic && "automatic",
+  ];
+  return styled("dim", oneLine(facts.filter(Boolean).join(" · ")));
+}
+
+/** The verdict with all that stands behind it. */
+export function describeVerdict(checkpoint: JudgedCheckpoint, now: Date): string {
+  const { verdict, reasons, files, commits, commitsSince } = checkpoint.freshness;
+  const changed = files.filter(({ makes }) => makes !== null);
+  const shownCommits = commits.slice(0, 5);
+  const more = (total: number, shown: number, noun: string): string[] =>
+    total > shown ? [`  and ${count(total - shown, `more ${noun}`)}`] : [];
+  const blocks = [
+    [
+      `${styled(VERDICT_STYLES[verdict], verdict)}  ${styled("bold", oneLine(checkpoint.title))}`,
+      describeOrigin(checkpoint, now),
+    ],
+    reasons.length > 0
+      ? reasons.map(({ message }) => oneLine(message))
+      : ["Same HEAD and branch, and the files are as recorded."],
+    [
+      ...changed.slice(0, LISTED_FILES).map((file) => `  ${oneLine(`${file.path}: ${describeChange(file)}`)}`),
+      ...more(changed.length, LISTED_FILES, "file"),
+    ],
+    verdict === "elsewhere"
+      ? []
+      : [
+          ...shownCommits.map(({ id, subject }) => `  ${styled("dim", shortCommit(id))} ${subject}`),
+          ...more(commitsSince ?? 0, shownCommits.length, "commit"),
+        ],
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+/** `done` is "Saved" or "Updated". */
+export function describeWritten(done: string, checkpoint: JudgedCheckpoint): string {
+  const { note, basis, title, path, absolutePath, inMainCheckout } = checkpoint;
+  const [next] = note.words.next;
+  const where = [note.branch && `on ${note.branch}`, note.commits[0] && `at ${shortCommit(note.commits[0])}`];
+  const held = [
+    `${count(basis.files.length, "file")} in play`,
+    note.state?.snapshot ? "with a snapshot" : "no snapshot",
+  ];
+  return [
+    `${done} ${[styled("bold", `"${oneLine(title)}"`), ...where].filter(Boolean).join(" ")}: ${held.join(", ")}.`,
+    ...(next ? [`Next: ${oneLine(next)}`] : []),
+    styled("dim", inMainCheckout ? absolutePath : path),
+  ].join("\n");
+}
