@@ -76,11 +76,11 @@ const NOT_A_NOTE =
 export function isNotePath(settings: Settings, path: string): boolean {
   const name = nameOf(path);
   const folder = folderOf(path);
-  if (isWithin(folder, MEMORY_ARCHIVE)) return true;
+  if (isWithin(folder, MEMORY_ARCHIVE) || isWithin(folder, `${PRIVATE_FOLDER}/archive`)) return true;
   const isCompanion = name === ".gitignore" || name.startsWith(".checkpoint-");
   if (isCompanion && (folder === settings.folder || folder === PRIVATE_FOLDER)) return true;
   const markdown = isMarkdown(name);
-  if (markdown && isWithin(folder, `${settings.folder}/archive`)) return true;
+  if (markdown && ["archive", "memory"].some((kept) => isWithin(folder, `${settings.folder}/${kept}`))) return true;
   return notePlaces(settings).some((place) => {
     if (place.dedicated) return isWithin(folder, place.folder);
     if (!markdown) return false;

@@ -98,6 +98,8 @@ export type FileMention = {
   readonly line: number | null;
   /** Where the text stands in the note: its line from 1, and its column from 0. */
   readonly at: { readonly line: number; readonly column: number; readonly length: number };
+  /** The words before it on its line, since a name with spaces may start among them. */
+  readonly before: string;
   /** It stands in the note's list of files, rather than in prose. */
   readonly listed: boolean;
   /** The note calls it uncommitted. */

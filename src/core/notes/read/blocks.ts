@@ -1,0 +1,114 @@
+import MarkdownIt, { type StateBlock, type Token } from "markdown-it";
+import { lazy } from "./lazy";
+
+/** A list item. Lines count from 0, and `end` is the line after its last. */
+export type Item = {
+  readonly line: number;
+  end: number;
+  /** The column at which its text starts. */
+  readonly column: number;
+  readonly ordered: boolean;
+  readonly parent: Item | null;
+};
+
+/** What Markdown makes of one line. A `mark` says nothing itself: an underline, a comment, a closing tag. */
+export type Block = {
+  kind: "blank" | "text" | "heading" | "fence" | "code" | "rule" | "mark";
+  /** A heading's level. */
+  level: number;
+  /** The innermost list item that holds the line. */
+  item: Item | null;
+};
+
+const DEEPEST_NESTING = 16;
+const MARKER = /[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]*/y;
+
+// Quotes and tables stay plain lines, where labels and rows are found also when they are malformed. Indented code is
+// off because notes indent for looks.
+const parser = lazy(() => {
+  const markdown = new MarkdownIt("zero").enable(["fence", "hr", "list", "heading", "lheading"]);
+  // At its own limit, markdown-it would drop the rest of the note.
+  markdown.block.ruler.before("list", "too_deep", (state, line) => {
+    if (state.level < DEEPEST_NESTING) return false;
+    state.line = line + 1;
+    return true;
+  });
+  // Only the tokens' places are used, and building whole ones took most of the time.
+  markdown.block.State = class extends markdown.block.State {
+    override push(type: string, tag: string, nesting: Token["nesting"]): Token {
+      this.level += nesting;
+      const token = { type, tag, level: -1, map: null, markup: "", info: "", content: "", children: null } as Token;
+      if (nesting >= 0 && type !== "inline" && type !== "paragraph_open") this.tokens.push(token);
+      return token;
+    }
+    override getLines(): string {
+      return "";
+    }
+  } satisfies typeof StateBlock;
+  return markdown;
+});
+
+/** One block for each line. `source` is the lines from `start` on, joined; those before it are marks. */
+export function parseBlocks(lines: readonly string[], start: number, source: string): Block[] {
+  const blocks = lines.map(
+    (line, index): Block => ({ kind: index < start ? "mark" : isBlank(line) ? "blank" : "text", level: 0, item: null }),
+  );
+  const mark = (from: number, to: number, kind: Block["kind"]): void => {
+    for (let index = from; index < to; index++) (blocks[index] as Block).kind = kind;
+  };
+  const tokens: Token[] = [];
+  parser().block.parse(source, parser(), {}, tokens);
+  for (const { type, tag, map, markup } of tokens) {
+    const [line, end] = [start + (map?.[0] ?? 0), Math.min(start + (map?.[1] ?? 0), lines.length)];
+    const block = blocks[line];
+    if (!block) continue;
+    if (type === "list_item_open") {
+      MARKER.lastIndex = block.item?.line === line ? block.item.column : 0;
+      const column = MARKER.test(lines[line] ?? "") ? MARKER.lastIndex : 0;
+      const item = { line, end, column, ordered: markup === "." || markup === ")", parent: block.item };
+      for (let index = line; index < end; index++) (blocks[index] as Block).item = item;
+    } else if (type === "fence") {
+      mark(line, end, "code");
+      block.kind = "fence";
+      if (lines[end - 1]?.trim().startsWith(markup)) mark(end - 1, end, "fence");
+    } else if (type === "hr" && !block.item) {
+      block.kind = "rule";
+    } else if (type === "heading_open" && !block.item) {
+      const isUnderlined = end - line > 1;
+      // Dashes under a paragraph or a label were meant as a rule.
+      if (isUnderlined && (end - line > 2 || (markup === "-" && /[:：|>]|[.。]\s*$/.test(lines[line] ?? "")))) {
+        mark(end - 1, end, "rule");
+      } else {
+        mark(line + 1, end, "mark");
+        block.kind = "heading";
+        block.level = Number(tag[1]);
+      }
+    }
+  }
+  if (source.includes("<!--")) markComments(lines, blocks);
+  return blocks;
+}
+
+function markComments(lines: readonly string[], blocks: readonly Block[]): void {
+  let opening = -1;
+  for (const [index, line] of lines.entries()) {
+    const block = blocks[index] as Block;
+    if (opening < 0 && block.kind === "text" && line.startsWith("<!--")) opening = index;
+    if (opening < 0 || !line.includes("-->")) continue;
+    if (line.trimEnd().endsWith("-->")) for (const hidden of blocks.slice(opening, index + 1)) hidden.kind = "mark";
+    opening = -1;
+  }
+}
+
+export function isBlank(line: string): boolean {
+  return indentOf(line) === line.length;
+}
+
+/** In characters, so that a tab counts as one. */
+export function indentOf(line: string): number {
+  let index = 0;
+  for (let code = line.charCodeAt(0); code === 32 || code === 9 || code === 0xa0 || code === 0x3000; ) {
+    code = line.charCodeAt(++index);
+  }
+  return index;
+}

@@ -1,0 +1,88 @@
+import { EARLIER_LABEL, LABELS, OBSERVED_LABEL, SCAFFOLD_LABEL } from "../conventions";
+import { indentOf } from "./blocks";
+import type { Meaning } from "./meanings";
+import { exactTerm, saysNothing } from "./vocabulary";
+
+/** `Name: value`, `**Name:** value` or `**Name**`. */
+export type Label = {
+  readonly name: string;
+  /** Where its value starts in the line. */
+  readonly column: number;
+  readonly value: string;
+  readonly bold: boolean;
+};
+
+const LONGEST_LABEL = 80;
+const WITH_COLON = new RegExp(`([^:：\`]{1,${LONGEST_LABEL}})([:：])`, "y");
+const EMPHASISED = new RegExp(
+  `[^\\w*\`【]{0,8}(?:\\*\\*([^*]{1,${LONGEST_LABEL}})\\*\\*|【([^】]{1,30})】)\\s*(?:[-–—→=]+\\s)?`,
+  "y",
+);
+
+export function parseLabel(line: string, from: number): Label | null {
+  WITH_COLON.lastIndex = from;
+  const match = WITH_COLON.exec(line);
+  const name = match?.[1] ?? "";
+  const marks = name.includes("**") || name.includes("__") ? name.split(/\*\*|__/) : [name];
+  // In "**Done** at 12:30" the colon is not the label's.
+  const endsEarlier = marks.length > 2 && /^\s*[^\s(（]/.test(marks[2] ?? "");
+  if (match && !endsEarlier) {
+    const label = labelAt(line, WITH_COLON.lastIndex, marks);
+    const isTight = match[2] === ":" && label.column === WITH_COLON.lastIndex && label.value !== "";
+    if (!isTight || (!/^[/\\:]/.test(label.value) && exactTerm(name))) return label;
+  }
+  if (!line.includes("**", from) && !line.includes("【", from)) return null;
+  EMPHASISED.lastIndex = from;
+  const emphasised = EMPHASISED.exec(line);
+  if (!emphasised) return null;
+  const column = EMPHASISED.lastIndex + indentOf(line.slice(EMPHASISED.lastIndex));
+  return { name: emphasised[1] ?? emphasised[2] ?? "", column, value: line.slice(column).trimEnd(), bold: true };
+}
+
+function labelAt(line: string, afterColon: number, marks: readonly string[]): Label {
+  const name = marks.join("").trim();
+  const opening = marks.length === 2 ? 2 : /^[*_]/.test(name) && !/[*_]$/.test(name) ? 1 : 0;
+  const closesHere = opening > 0 && /^[*_]+$/.test(line.slice(afterColon, afterColon + opening));
+  const rest = line.slice(afterColon + (closesHere ? opening : 0));
+  let value = rest.trim();
+  if (opening > 0 && !closesHere && /^[*_]+$/.test(value.slice(-opening))) value = value.slice(0, -opening);
+  return { name, column: line.length - rest.length + indentOf(rest), value, bold: marks.length > 1 };
+}
+
+const OWN_LABELS = new Map<string, Meaning>([
+  ...Object.entries(LABELS).map(([field, label]) => [label.toLowerCase(), field as Meaning] as const),
+  [OBSERVED_LABEL.toLowerCase(), "generated"],
+]);
+
+/** The meaning of a label that Checkpoint itself writes on a bullet. Elsewhere than in a dialect, TODO is a task. */
+export function ownMeaning(name: string, inDialect: boolean): Meaning | null {
+  if (name === SCAFFOLD_LABEL) return inDialect ? "scaffold" : null;
+  if (name === EARLIER_LABEL || name.startsWith(`${EARLIER_LABEL} `)) return "earlier";
+  return OWN_LABELS.get(name.toLowerCase()) ?? null;
+}
+
+/** Whether a bullet of this text would be read as something else, unless its field's label stands in front. */
+export function needsLabel(text: string): boolean {
+  const first = text.split("\n", 1)[0] ?? "";
+  if (/^(?:[-*+_~[<{(>|#=✅✔☑✓❌⏳⬜☐.…]|\d+[.)]|```|$)/u.test(first) || saysNothing(text)) return true;
+  const label = parseLabel(first, 0);
+  return label !== null && (ownMeaning(label.name, true) ?? exactTerm(label.name)) !== null;
+}
+
+export type Cell = { readonly text: string; readonly column: number };
+
+export function cellsOf(line: string): Cell[] {
+  const cells = Array.from(line.matchAll(/\|((?:\\\||[^|]){0,2000})/g), (match) => {
+    const raw = match[1] ?? "";
+    return { text: raw.trim(), column: match.index + 1 + indentOf(raw) };
+  });
+  return cells.at(-1)?.text === "" ? cells.slice(0, -1) : cells;
+}
+
+export function isRow(line: string): boolean {
+  return line[indentOf(line)] === "|";
+}
+
+export function isRowDivider(line: string): boolean {
+  return isRow(line) && line.includes("-") && !/[^\s|:-]/.test(line);
+}

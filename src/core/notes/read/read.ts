@@ -1,0 +1,102 @@
+import { isUtf8 } from "node:buffer";
+import type { Problem } from "../../errors";
+import { formatBytes } from "../../text/words";
+import { decodeNote } from "../encoding";
+import { unescapeText } from "../escapes";
+import { NO_WORDS, NOTE_SIZE_LIMIT, type Note, type NoteHead, type Section } from "../model";
+import { splitStateComment } from "../state-comment";
+import { analyseNote } from "./analyse";
+import { findDate } from "./dates";
+import { findMentions } from "./file-mentions";
+import { unquote } from "./front-matter";
+import { headingText, type Outline, type Part } from "./outline";
+import { wordsOf } from "./passages";
+import { isCheckpoint, isPrivate } from "./recognise";
+import { asBranch, asTyped } from "./values";
+
+/** Never throws. Null when the file is no checkpoint, such as a blank form; a damaged one is a note with problems. */
+export function readNote(bytes: Uint8Array, path: string): Note | null {
+  if (bytes.length > NOTE_SIZE_LIMIT) return unreadNote(path, tooLarge(bytes.length));
+  const decoded = decodeNote(bytes);
+  if (!/\S/.test(decoded.text)) {
+    return isPrivate(path)
+      ? null
+      : unreadNote(path, decoded.problems[0] ?? { code: "empty", message: "The note is empty." });
+  }
+  const { body, state, problem } = splitStateComment(decoded.text);
+  const analysis = analyseNote(body, path);
+  if (!state && !problem && !isCheckpoint(analysis, path)) return null;
+  const { format, outline, facts, log } = analysis;
+  return {
+    format,
+    title: facts.title && asTyped(facts.title.value),
+    createdAt: facts.createdAt?.value ?? null,
+    expiresAt: facts.expiresAt?.value ?? null,
+    author: facts.author && asTyped(facts.author.value),
+    branch: facts.branch && (format === "free-form" ? asTyped : unescapeText)(facts.branch.value),
+    commits: facts.commits,
+    words: wordsOf(analysis.passages),
+    sections: sectionsOf(outline),
+    mentions: findMentions(outline, log.superseded),
+    body: unescapeText(outline.start > 0 ? outline.lines.join("\n") : body),
+    state,
+    problems: [...decoded.problems, ...facts.problems, ...(problem ? [problem] : [])],
+  };
+}
+
+export function tooLarge(size: number): Problem {
+  const message = `The note is ${formatBytes(size)}, over the limit of ${formatBytes(NOTE_SIZE_LIMIT)}, so it was not read.`;
+  return { code: "too-large", message };
+}
+
+/** A note that is listed with its problem, and with the date that its name may give. */
+export function unreadNote(path: string, problem: Problem): Note {
+  return {
+    format: "free-form",
+    title: null,
+    createdAt: analyseNote("", path).facts.createdAt?.value ?? null,
+    expiresAt: null,
+    author: null,
+    branch: null,
+    commits: [],
+    words: NO_WORDS,
+    sections: [],
+    mentions: [],
+    body: "",
+    state: null,
+    problems: [problem],
+  };
+}
+
+const PLAIN_HEAD =
+  /^---\ntitle: .*\ncreated_at: (.+)\n(?:expires_at: .*\n)?checkpoint_schema: agent-handoff\/v1\n(?:(?!branch:)[a-z_]+: .*\n)*branch: (\S+)\n(?:[a-z_]+: .*\n)*---\n/;
+
+/** Agrees with `readNote`, and for agent-handoff/v1 as its writers save it, looks only at the front matter. */
+export function skimNote(bytes: Uint8Array, path: string): NoteHead | null {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const isPlain = buffer.length <= NOTE_SIZE_LIMIT && !buffer.includes(0) && isUtf8(buffer);
+  const [, date = "", branch = ""] =
+    (isPlain && PLAIN_HEAD.exec(buffer.toString("utf8", 0, buffer.indexOf("\n---\n") + 5))) || [];
+  const [createdAt, otherReading] = findDate(date)?.readings ?? [];
+  if (createdAt && !otherReading && unescapeText(branch) === branch)
+    return { createdAt, branch: asBranch(unquote(branch)) };
+  const note = readNote(bytes, path);
+  return note && { createdAt: note.createdAt, branch: note.branch };
+}
+
+/** The outermost headings and tags, or the labels of a note that has none. */
+function sectionsOf({ parts, lines }: Outline): Section[] {
+  const isOutermost = ({ parent, meaning }: Part): boolean =>
+    meaning !== "title" && (!parent || parent.meaning === "title");
+  const headed = parts.filter((part) => (part.kind === "heading" || part.kind === "tag") && isOutermost(part));
+  const chosen = headed.length > 0 ? headed : parts.filter((part) => part.kind === "label" && isOutermost(part));
+  return chosen.map((part) => {
+    const isHeading = part.kind === "heading";
+    const below = lines.slice(part.line + 1, part.end).map((line) => line.trimEnd());
+    const text = [isHeading ? "" : part.value, ...below]
+      .join("\n")
+      .replace(isHeading ? /^\n(?:=+|-+)(?=\n|$)/ : `</${part.name}>`, "");
+    const heading = isHeading ? headingText(lines[part.line] ?? "") : part.name;
+    return { heading: asTyped(heading), text: asTyped(text.replace(/^\n+/, "").trimEnd()), line: part.line + 1 };
+  });
+}

@@ -1,0 +1,127 @@
+import { CHINESE, JAPANESE, KOREAN } from "./languages/east-asian";
+import { ENGLISH } from "./languages/english";
+import { FRENCH, GERMAN, PORTUGUESE, RUSSIAN, SPANISH } from "./languages/european";
+import { lazy, remembering } from "./lazy";
+import type { Language, Meaning } from "./meanings";
+
+/** Where two share a phrase, the earlier has it. */
+const LANGUAGES = [ENGLISH, GERMAN, FRENCH, SPANISH, PORTUGUESE, RUSSIAN, CHINESE, JAPANESE, KOREAN];
+
+export type Term = { readonly meaning: Meaning; readonly language: Language };
+
+const LONGEST_NAME = 160;
+const UNSPACED = "\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af";
+const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`);
+const SPACE_BY_UNSPACED = new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, "g");
+const NOT_A_LETTER = new RegExp(`[^a-z0-9ß\\u0430-\\u045f${UNSPACED}]+|\\u30fb`, "g");
+
+/** Lower case, without accents, emoji or punctuation, and without spaces in scripts that do not need them. */
+function fold(text: string): string {
+  return plainLetters(text).replace(NOT_A_LETTER, " ").replace(SPACE_BY_UNSPACED, "").trim();
+}
+
+function plainLetters(text: string): string {
+  if (!/[^\n -~]/.test(text)) return text.toLowerCase();
+  const bare = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+  return bare.normalize("NFC").toLowerCase();
+}
+
+function dictionaryOf(languages: readonly Language[]): { exact: Map<string, Term>; cues: Map<string, Term> } {
+  const [exact, cues] = [new Map<string, Term>(), new Map<string, Term>()];
+  for (const language of languages) {
+    for (const [meaning, list] of Object.entries(language.phrases)) {
+      const term = { meaning: meaning as Meaning, language };
+      for (const phrase of phrasesOf(list)) {
+        const key = phrase.startsWith("~") ? phrase.slice(1) : phrase;
+        if (!exact.has(key)) exact.set(key, term);
+        if (key !== phrase && !cues.has(key)) cues.set(key, term);
+      }
+    }
+  }
+  return { exact, cues };
+}
+
+function phrasesOf(list: string): string[] {
+  return plainLetters(list).replace(SPACE_BY_UNSPACED, "").split(/,\s*/);
+}
+
+// Most notes never need more than the first.
+const english = lazy(() => dictionaryOf([ENGLISH]));
+const everyLanguage = lazy(() => dictionaryOf(LANGUAGES));
+
+function lookUp(key: string): Term | null {
+  return english().exact.get(key) ?? everyLanguage().exact.get(key) ?? null;
+}
+
+const NUMBERING =
+  /^[^\p{L}\p{N}]*(?:\d{1,2}(?:\.\d{1,2})*[a-z]?(?![\p{N}a-z-])|(?:[ivx]{1,4}|[a-h])[.)]\s|[一二三四五六七八九十]{1,3}[、.．)）])/iu;
+const ASIDE = /\([^()]*\)|（[^（）]*）|(?<=[\p{L}\p{N}] ?)(?:\[[^[\]]*\]|【[^【】]*】)/gu;
+
+function withoutTrimmings(name: string): string {
+  const bare = /^[A-Za-z _]*$/.test(name) ? name : name.replace(ASIDE, " ").replace(NUMBERING, "");
+  return bare.replace(/(?<=[a-z]{2})(?=[A-Z][a-z])/g, " ");
+}
+
+/** The term that the whole name is, apart from its numbering and anything in brackets. */
+export const exactTerm = remembering((name: string): Term | null =>
+  name.length > LONGEST_NAME
+    ? null
+    : (lookUp(fold(withoutTrimmings(name))) ?? (/[A-Z]/.test(name) ? lookUp(fold(name)) : null)),
+);
+
+/** The term of a heading that says more, such as "Suggested next steps for Monday" or "Blockers & risks". */
+export const looseTerm = remembering((name: string): Term | null => {
+  if (name.length > LONGEST_NAME) return null;
+  const [lead = "", ...rest] = withoutTrimmings(name).split(/\s[-–—|]+\s|[:：—]/);
+  const pieces = lead
+    .split(/[&/+,、・·]|\s(?:and|und|et|y|e|и)\s|[与和及與]|\s및\s/i)
+    .map((piece) => lookUp(fold(piece)));
+  const steps = pieces.find((term) => term?.meaning === "next" || term?.meaning === "first");
+  const key = fold(lead);
+  const isShort = HAS_UNSPACED.test(key) ? key.length <= 28 : key.split(" ").length <= 8;
+  const afterDash = (): Term | undefined => rest.map((piece) => lookUp(fold(piece))).find((term) => term !== null);
+  return steps ?? pieces[0] ?? (isShort ? cueIn(lead) : null) ?? pieces.find(Boolean) ?? afterDash() ?? null;
+});
+
+const cuePattern = lazy(() => {
+  const cues = [...everyLanguage().cues.keys()].sort((a, b) => b.length - a.length);
+  const [unspaced, spaced] = [
+    cues.filter((cue) => HAS_UNSPACED.test(cue)),
+    cues.filter((cue) => !HAS_UNSPACED.test(cue)),
+  ];
+  return new RegExp(`${unspaced.join("|")}|(?<![a-z0-9а-я])(?:${spaced.join("|")})(?![a-z0-9а-я])`, "g");
+});
+
+/** The term of the longest telling phrase in the text. */
+export function cueIn(text: string): Term | null {
+  let longest = "";
+  for (const [cue] of fold(text).matchAll(cuePattern())) if (cue.length > longest.length) longest = cue;
+  return everyLanguage().cues.get(longest) ?? null;
+}
+
+const nothings = lazy(() => new Set(LANGUAGES.flatMap((language) => phrasesOf(language.nothing))));
+
+export function saysNothing(text: string): boolean {
+  return text.length <= 30 && nothings().has(fold(text));
+}
+
+const noteNames = lazy(() => new RegExp(LANGUAGES.flatMap((language) => phrasesOf(language.noteNames)).join("|")));
+
+/** Whether a heading calls what follows a checkpoint, a handoff or a session. */
+export function namesANote(heading: string): boolean {
+  return noteNames().test(fold(heading.slice(0, LONGEST_NAME)));
+}
+
+const months = lazy(() =>
+  LANGUAGES.flatMap(({ months }) =>
+    (months ? phrasesOf(months) : []).flatMap((forms, index) =>
+      forms.split(" ").map((form) => ({ form, number: index + 1 })),
+    ),
+  ),
+);
+
+/** From 1, for a month's name or its first three letters or more. */
+export function monthNamed(word: string): number | null {
+  const key = fold(word);
+  return key.length < 3 ? null : (months().find(({ form }) => form.startsWith(key))?.number ?? null);
+}
