@@ -9,7 +9,7 @@ const fixture = (name: string) => readFileSync(join(__dirname, "../../fixtures/n
 
 export const SHOP_FILES = fixture("tree.txt").trim().split("\n");
 
-export const SAMPLES = (JSON.parse(fixture("expected.json")) as any[]).map((expected) => ({
+export const SAMPLES = JSON.parse(fixture("expected.json")).map((expected) => ({
   ...expected,
   text: fixture(expected.sample).replaceAll("{{SHA}}", COMMIT).replaceAll("{{SHA7}}", COMMIT.slice(0, 7)),
 }));

@@ -118,7 +118,7 @@ function scan(line: string, from: number, to: number, add: Add): void {
 
 // A name ends with its extension and line, whatever follows without a space: a particle, "::test", "'s", a bracket.
 const NAME_END =
-  /\.[A-Za-z][A-Za-z0-9]{0,11}(?:(?::L?|#L)\d{1,7}(?::\d+)?(?:-L?\d+)?)?(?=[^\0-\x7f]|[:#'?!]|\((?!\w+\)\/))/g;
+  /\.[A-Za-z][A-Za-z0-9]{0,11}(?:(?::L?|#L)\d{1,7}(?::\d+)?(?:-L?\d+)?)?(?=[^\0-\x7f]|[:#](?!L?\d)|['?!]|\((?!\w+\)\/))/g;
 
 function addRun(run: string, column: number, add: Add): void {
   let start = 0;
