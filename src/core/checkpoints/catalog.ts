@@ -3,10 +3,9 @@ import { basename } from "node:path";
 import { errnoOf, type Problem } from "../errors";
 import { discoverNotes } from "../notes/discover";
 import { NOTE_SIZE_LIMIT, type Note, type NoteHead } from "../notes/model";
-import { readNote, skimNote, unreadNote } from "../notes/read/read";
+import { readNote, skimNote, tooLarge, unreadNote } from "../notes/read/read";
 import type { Project } from "../project";
 import { endOf } from "../text/time";
-import { formatBytes } from "../text/words";
 import type { Checkpoint, NoteFile } from "./model";
 
 export const CHECKPOINT_LIMIT = 10_000;
@@ -75,10 +74,7 @@ function load(file: NoteFile): Reading | null {
     const note = unreadNote(file.path, problem);
     return { head: note, note: () => note };
   };
-  if (file.size > NOTE_SIZE_LIMIT) {
-    const sizes = `${formatBytes(file.size)}, over the limit of ${formatBytes(NOTE_SIZE_LIMIT)}`;
-    return unread({ code: "too-large", message: `The note is ${sizes}, so it was not read.` });
-  }
+  if (file.size > NOTE_SIZE_LIMIT) return unread(tooLarge(file.size));
   let source: Buffer | Note;
   try {
     source = readFileSync(file.absolutePath);

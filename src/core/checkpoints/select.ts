@@ -25,8 +25,7 @@ export async function whileGitRuns<T>(work: () => T): Promise<T> {
   return work();
 }
 
-export async function survey(project: Project, known?: Status): Promise<Survey> {
-  const catalog = new Catalog(project);
+export async function survey(project: Project, known?: Status, catalog = new Catalog(project)): Promise<Survey> {
   const [status, all] = await Promise.all([
     known ?? (project.repo && readStatus(project.repo)),
     whileGitRuns(() => catalog.list()),

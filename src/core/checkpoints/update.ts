@@ -120,7 +120,7 @@ export function reviseCheckpoint(
   });
 }
 
-function refuseUnlessUpdatable(checkpoint: JudgedCheckpoint): void {
+export function refuseUnlessUpdatable(checkpoint: JudgedCheckpoint): void {
   const { id, freshness } = checkpoint;
   const refuse = (why: string, hint: string): never => {
     throw new CheckpointError("cannot-update", `${id} ${why}.`, hint);

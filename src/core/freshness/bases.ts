@@ -1,5 +1,5 @@
 import { isReadable } from "../checkpoints/catalog";
-import { lookUpObjects } from "../git/objects";
+import { resolveCommits } from "../git/objects";
 import type { Claim } from "./claims";
 import { type Inference, inferBases } from "./infer-base";
 import type { WorkingTree } from "./working-tree";
@@ -18,18 +18,22 @@ export function commitOf(base: Base): string | null {
 }
 
 export async function findBases(tree: WorkingTree, claims: readonly Claim[]): Promise<Map<Claim, Base>> {
+  const { head } = tree.status;
   const nameless = claims.filter(
     (claim) => claim.commits.length === 0 && claim.fingerprints === null && isReadable(claim.checkpoint),
   );
   const [known, inferred] = await Promise.all([
-    resolveCommits(tree, new Set(claims.flatMap((claim) => claim.commits))),
+    resolveCommits(
+      tree.repo,
+      claims.flatMap((claim) => claim.commits).filter((name) => name !== head),
+    ),
     inferBases(
       tree,
       nameless.map((claim) => claim.checkpoint),
     ),
   ]);
   const baseOf = (claim: Claim): Base => {
-    const commit = claim.commits.map((name) => known.get(name)).find((id) => id !== undefined);
+    const commit = claim.commits.map((name) => (name === head ? head : known.get(name))).find((id) => id !== undefined);
     if (commit) return { kind: "stated", commit };
     if (claim.commits[0]) return { kind: "missing", named: claim.commits[0] };
     if (claim.fingerprints) return { kind: "unborn" };
@@ -37,19 +41,4 @@ export async function findBases(tree: WorkingTree, claims: readonly Claim[]): Pr
     return inference ? { kind: "inferred", ...inference } : { kind: "none" };
   };
   return new Map(claims.map((claim) => [claim, baseOf(claim)]));
-}
-
-async function resolveCommits({ repo, status }: WorkingTree, names: Set<string>): Promise<Map<string, string>> {
-  const known = new Map<string, string>(status.head ? [[status.head, status.head]] : []);
-  const asked = [...names].filter((name) => /^[0-9a-f]{4,64}$/i.test(name) && !known.has(name));
-  const found = await lookUpObjects(
-    repo,
-    asked.map((name) => `${name}^{commit}`),
-  );
-  asked.forEach((name, index) => {
-    const id = found[index]?.id;
-    // A branch or a tag may have a name that looks like an id.
-    if (id?.startsWith(name.toLowerCase())) known.set(name, id);
-  });
-  return known;
 }

@@ -24,7 +24,7 @@ export function findNamedFiles(
   const known = new KnownPaths([...gitPaths, ...pathsOnDisk(project, mentions, new Set(gitPaths))]);
   const filesOf = (claim: Claim): NamedFile[] => {
     const { note, path } = claim.checkpoint;
-    if (claim.fingerprints === null) return resolveMentions(note.mentions, known, path);
+    if (claim.fingerprints === null) return oneEach(resolveMentions(note.mentions, known, path));
     if (note.state?.automatic?.carried) return [];
     // Our own prose names the open tabs, which are not in play. Its list may have grown by hand.
     const recorded = new Set(claim.fingerprints.map((fingerprint) => fingerprint.path));
@@ -35,6 +35,15 @@ export function findNamedFiles(
   return new Map(
     claims.map((claim) => [claim, filesOf(claim).filter(({ path }) => !isNotePath(project.settings, path))]),
   );
+}
+
+function oneEach(mentioned: readonly NamedFile[]): NamedFile[] {
+  const files = new Map<string, NamedFile>();
+  for (const { path, line, uncommitted } of mentioned) {
+    const first = files.get(path);
+    files.set(path, { path, line: first?.line ?? line, uncommitted: first?.uncommitted || uncommitted });
+  }
+  return [...files.values()];
 }
 
 /** What git does not know: ignored files, files outside a repository, and new files that were lost uncommitted. */

@@ -44,6 +44,22 @@ export async function lookUpObjects(repo: Repository, names: readonly string[]):
   });
 }
 
+/** The full ids of those hexadecimal words that name a commit. */
+export async function resolveCommits(repo: Repository, words: Iterable<string>): Promise<Map<string, string>> {
+  const asked = [...new Set(words)].filter((word) => /^[0-9a-f]{4,64}$/i.test(word));
+  const found = await lookUpObjects(
+    repo,
+    asked.map((word) => `${word}^{commit}`),
+  );
+  return new Map(
+    asked.flatMap((word, index) => {
+      const id = found[index]?.id;
+      // A branch or a tag may have a name that looks like an id.
+      return id?.startsWith(word.toLowerCase()) ? [[word, id]] : [];
+    }),
+  );
+}
+
 /** The files of a commit: all of them, or at least those among `paths`. Needs no blob, so it suits a partial clone. */
 export async function readTree(
   repo: Repository,
