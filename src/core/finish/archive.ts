@@ -11,7 +11,7 @@ const PRIVATE_ARCHIVE = `${PRIVATE_FOLDER}/archive`;
 export const WRITTEN_BY_FINISH = "<!-- checkpoint-finish v1 -->";
 
 /** The summary of a finished task. Its notes lie in the folder of the same name beside it. */
-export type ArchivedTask = Document & { readonly title: string; readonly finishedAt: number };
+export type ArchivedTask = Document & { readonly title: string; readonly finishedAt: number; readonly isOurs: boolean };
 
 export function archiveFolders(settings: Settings): string[] {
   return [`${settings.folder}/archive`, MEMORY_ARCHIVE, PRIVATE_ARCHIVE];
@@ -24,15 +24,19 @@ export function archiveFolderFor(settings: Settings, task: readonly Checkpoint[]
   return isIn(folderFor(settings, "memory")) ? MEMORY_ARCHIVE : `${settings.folder}/archive`;
 }
 
+/** The private folder is the main checkout's, in every worktree. */
+export function archiveRootOf({ root, repo }: Project, folder: string): string {
+  return folder === PRIVATE_ARCHIVE ? (repo?.mainRoot ?? root) : root;
+}
+
 /** Newest first. Starts no process. */
 export function listArchive(project: Project): ArchivedTask[] {
-  const mainRoot = project.repo?.mainRoot ?? project.root;
   return archiveFolders(project.settings)
-    .flatMap((folder) => documentsIn(folder === PRIVATE_ARCHIVE ? mainRoot : project.root, folder))
+    .flatMap((folder) => documentsIn(archiveRootOf(project, folder), folder))
     .map((document) => {
       const text = textOf(document);
       const finishedAt = Date.parse(/^- Finished: (\S+)$/m.exec(text)?.[1] ?? "") || document.modifiedAt;
-      return { ...document, title: titleOf(document, text), finishedAt };
+      return { ...document, title: titleOf(document, text), finishedAt, isOurs: text.includes(WRITTEN_BY_FINISH) };
     })
     .sort((a, b) => b.finishedAt - a.finishedAt);
 }

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { stemOf } from "../checkpoints/catalog";
 import { realPathOf, resolveInside } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import { decodeNote } from "../notes/encoding";
@@ -42,8 +43,4 @@ export function textOf({ absolutePath }: Document): string {
 
 export function titleOf(document: Document, text: string): string {
   return /^# +(\S.*)$/m.exec(text)?.[1]?.trim() ?? stemOf(document.path);
-}
-
-export function stemOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1).replace(/\.md$/i, "");
 }

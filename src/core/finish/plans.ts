@@ -1,6 +1,7 @@
+import { stemOf } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
 import type { Project } from "../project";
-import { type Document, documentAt, documentsIn, stemOf, textOf, titleOf } from "./documents";
+import { type Document, documentAt, documentsIn, textOf, titleOf } from "./documents";
 
 const PLANS_FOLDER = "docs/plans";
 const PLAN_PATH = /(?:^|\/)(?:\.?plans\/[^/]+|(?:[^/]*[-_.])?plan)\.md$/i;

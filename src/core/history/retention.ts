@@ -17,9 +17,9 @@ export function isBeforeDestructive(checkpoint: Checkpoint): boolean {
 export function byBranch(checkpoints: readonly Checkpoint[]): Map<string | null, Checkpoint[]> {
   const groups = new Map<string | null, Checkpoint[]>();
   for (const checkpoint of checkpoints) {
-    const group = groups.get(checkpoint.note.branch);
+    const group = groups.get(checkpoint.branch);
     if (group) group.push(checkpoint);
-    else groups.set(checkpoint.note.branch, [checkpoint]);
+    else groups.set(checkpoint.branch, [checkpoint]);
   }
   return groups;
 }

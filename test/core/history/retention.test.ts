@@ -12,9 +12,10 @@ function checkpointsOf(made: Made[]) {
   return made.map(({ days, branch = "main", trigger = "timer", session, pinned = false }, id) => ({
     id,
     automatic: true,
+    branch,
     pinned,
     instant: now.getTime() - days * DAY,
-    note: { branch, author: null, state: trigger ? { session, automatic: { trigger } } : null },
+    note: { author: null, state: trigger ? { session, automatic: { trigger } } : null },
   }));
 }
 
@@ -70,7 +71,7 @@ test("what stays is within the count, and a second pass finds nothing", () => {
       const kept = all.filter((each) => !gone.includes(each));
       expect(kept[0]).toBe(all[0]);
       const counted = kept.filter(
-        ({ note }) => note.branch === "main" && note.state.automatic.trigger !== "destructive",
+        ({ branch, note }) => branch === "main" && note.state.automatic.trigger !== "destructive",
       );
       expect(counted.length).toBeLessThanOrEqual(3);
       expect(automaticPastLimits(kept, facts)).toEqual([]);

@@ -1,0 +1,64 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import type { Checkpoint } from "../../core/checkpoints/model";
+import { CheckpointError } from "../../core/errors";
+import { realPathOf, relativeInside } from "../../core/files/paths";
+import {
+  applyPrune,
+  DEFAULT_KEEP,
+  describePruned,
+  describePrunePlan,
+  type PrunePlan,
+  planPrune,
+} from "../../core/history/prune";
+import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
+
+export function addPruneCommands(program: Command): void {
+  addCommand<ConfirmOptions & { folder?: string }>(program, {
+    usage: "prune [count]",
+    summary: `Remove old checkpoints, keeping the newest of each branch (${DEFAULT_KEEP} by default)`,
+    details: "Pinned and paused checkpoints and current.md stay, and so do other tools' notes unless --folder asks.",
+    examples: [
+      "checkpoint prune --dry-run",
+      "checkpoint prune 3 --yes",
+      "checkpoint prune --folder .claude/checkpoints",
+    ],
+    confirms: true,
+    addOptions: (command) => command.option("--folder <dir>", "prune this folder alone, whoever wrote its notes"),
+    run: async ({ project, args, options, folder }) => {
+      const asked =
+        options.folder && (relativeInside(project.root, realPathOf(resolve(folder, options.folder))) ?? options.folder);
+      const plan = planPrune(project, { keep: readCount(args[0]), folder: asked === "" ? "." : asked });
+      const described = describePrunePlan(project, plan);
+      if (options.dryRun || plan.remove.length === 0) return outcome(plan, null, described);
+      await confirm(options, described, "Remove them?");
+      const removed = await applyPrune(project, plan);
+      return outcome(plan, removed, describePruned(project, removed));
+    },
+  });
+}
+
+function readCount(text: string | undefined): number {
+  if (text === undefined) return DEFAULT_KEEP;
+  if (/^-?\d{1,15}$/.test(text)) return Number(text);
+  throw new CheckpointError(
+    "usage",
+    `"${text}" is not a whole number.`,
+    "Say how many to keep, as in: checkpoint prune 3",
+  );
+}
+
+function outcome(plan: PrunePlan, removed: readonly Checkpoint[] | null, text: string): Outcome {
+  const isLeavingOthers = plan.spared.some(({ why }) => why === "not-ours");
+  const message = "To prune the notes that others wrote, name their folder with --folder.";
+  return {
+    json: () => ({
+      applied: removed !== null,
+      keep: plan.keep,
+      removed: (removed ?? plan.remove).map(({ id, path, branch }) => ({ id, path, branch })),
+      spared: plan.spared.map(({ checkpoint, why }) => ({ id: checkpoint.id, why })),
+    }),
+    text: () => text,
+    notices: isLeavingOthers ? [{ code: "not-ours", message }] : [],
+  };
+}

@@ -1,0 +1,60 @@
+import { rm } from "node:fs/promises";
+import { listCheckpoints } from "../checkpoints/catalog";
+import type { Checkpoint } from "../checkpoints/model";
+import { unmergedBranches } from "../git/branches";
+import { readTree } from "../git/objects";
+import type { Status } from "../git/status";
+import { automaticPastLimits } from "../history/retention";
+import { sweepStore } from "../history/sweep";
+import type { Fingerprint } from "../notes/model";
+import { type Project, requireRepository } from "../project";
+import { dropRefs, listSnapshotRefs } from "../snapshots/refs";
+import { deleteCheckpoints } from "../snapshots/trash";
+
+export async function overdueAutomatic(project: Project, all: readonly Checkpoint[]): Promise<Checkpoint[]> {
+  const branches = await unmergedBranches(requireRepository(project), null);
+  return automaticPastLimits(all, { settings: project.settings, now: project.now(), branches });
+}
+
+/**
+ * Applies the limits. A checkpoint whose work has gone on, in the tree or in commits, simply goes. One that may hold
+ * the last copy of something goes to the trash, where it can be put back.
+ */
+export async function retireAutomatic(project: Project, status: Status): Promise<void> {
+  const repo = requireRepository(project);
+  const all = listCheckpoints(project);
+  const [overdue, refs] = await Promise.all([overdueAutomatic(project, all), listSnapshotRefs(repo)]);
+  const superseded = await supersededAmong(project, overdue, status);
+  await deleteCheckpoints(
+    project,
+    overdue.filter((checkpoint) => !superseded.has(checkpoint)),
+  );
+  // The note goes first: a ref without its note is still whole, and a later sweep finds it.
+  for (const { absolutePath } of superseded) await rm(absolutePath, { force: true });
+  const paths = new Map(Array.from(superseded, ({ note, path }) => [note.state?.snapshot, path]));
+  const dropped = refs.filter(({ kind, id, notePath }) => kind === "saved" && paths.get(id) === notePath);
+  await dropRefs(repo, dropped);
+  await sweepStore(
+    project,
+    refs.filter((ref) => !dropped.includes(ref)),
+  );
+}
+
+async function supersededAmong(
+  project: Project,
+  checkpoints: readonly Checkpoint[],
+  status: Status,
+): Promise<Set<Checkpoint>> {
+  const editsOf = ({ note }: Checkpoint): Fingerprint[] =>
+    (note.state?.fingerprints ?? []).filter(({ recorded, base }) => recorded !== base && recorded !== null);
+  const changed = new Set(status.entries.map(({ path }) => path));
+  const settled = checkpoints.flatMap(editsOf).flatMap(({ path }) => (changed.has(path) ? [] : [path]));
+  const head = status.head === null ? null : await readTree(requireRepository(project), status.head, settled);
+  const wentOn = ({ path, base }: Fingerprint): boolean => changed.has(path) || (head?.get(path)?.id ?? null) !== base;
+  return new Set(
+    checkpoints.filter((checkpoint) => {
+      const { fingerprints, omittedFiles } = checkpoint.note.state ?? {};
+      return fingerprints !== undefined && !omittedFiles && editsOf(checkpoint).every(wentOn);
+    }),
+  );
+}

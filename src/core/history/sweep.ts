@@ -1,0 +1,50 @@
+import type { Repository } from "../git/repository";
+import { AUTOMATIC_FOLDER } from "../notes/locations";
+import { type Project, requireRepository } from "../project";
+import { dropRefs, listSnapshotRefs, type SnapshotRef, worktreeRootOf } from "../snapshots/refs";
+import { hasItsNote, trashSnapshot } from "../snapshots/trash";
+import { DAY } from "../text/time";
+import { DESTRUCTIVE_DAYS } from "./retention";
+
+const MOST_SAFETY_SNAPSHOTS = 20;
+
+/** Lets go of the refs whose stated time is over. Git frees their objects in its own time. */
+export async function sweepStore(project: Project, listing?: readonly SnapshotRef[]): Promise<void> {
+  const repo = requireRepository(project);
+  const refs = listing ?? (await listSnapshotRefs(repo));
+  await dropRefs(repo, expiredRefs(project, refs));
+  // Nobody chose to lose these, so they get the time in the trash that a deletion gets.
+  const days = Math.max(project.settings.keepAutomaticDays, DESTRUCTIVE_DAYS);
+  for (const ref of refs) {
+    const isPast = ref.kind === "saved" && isAutomaticRef(project, ref) && isOlder(project, ref, days);
+    if (isPast && !hasItsNote(repo, ref)) await trashSnapshot(project, ref.id);
+  }
+}
+
+/** Deleted checkpoints and safety snapshots that are past their limits, among refs that come newest first. */
+export function expiredRefs(project: Project, refs: readonly SnapshotRef[]): SnapshotRef[] {
+  const repo = requireRepository(project);
+  const isPast = (ref: SnapshotRef): boolean => isOlder(project, ref, project.settings.recoverableDays);
+  const safetySeen = new Map<string | null, number>();
+  return refs.filter((ref) => {
+    if (ref.kind === "trash") return isPast(ref) && !standsInForSnapshot(repo, ref, refs);
+    if (ref.kind !== "safety") return false;
+    const newer = safetySeen.get(ref.worktree) ?? 0;
+    safetySeen.set(ref.worktree, newer + 1);
+    const isUndoTarget = newer === 0 && worktreeRootOf(repo, ref.worktree) !== null;
+    return !isUndoTarget && (isPast(ref) || newer >= MOST_SAFETY_SNAPSHOTS);
+  });
+}
+
+export function isAutomaticRef({ settings }: Project, ref: SnapshotRef): boolean {
+  return ref.notePath?.startsWith(`${settings.folder}/${AUTOMATIC_FOLDER}/`) ?? false;
+}
+
+/** A note that came back without us, as from git, finds its snapshot in the trash. */
+function standsInForSnapshot(repo: Repository, ref: SnapshotRef, refs: readonly SnapshotRef[]): boolean {
+  return hasItsNote(repo, ref) && !refs.some(({ kind, id }) => kind === "saved" && id === ref.id);
+}
+
+function isOlder(project: Project, { at }: SnapshotRef, days: number): boolean {
+  return project.now().getTime() - at > days * DAY;
+}
