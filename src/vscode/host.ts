@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import type { EditorCapture } from "../core/editors/model";
-import type { CheckpointError } from "../core/errors";
+import type { CheckpointError, Problem } from "../core/errors";
 import type { Status } from "../core/git/status";
 import type { Project } from "../core/project";
 
@@ -18,6 +18,8 @@ export type ProjectState = {
   readonly latest: JudgedCheckpoint | null;
   /** A rebase holds the tree half-way, so the verdicts are those from before it. */
   readonly rebasing: boolean;
+  /** What the listing had to leave out. */
+  readonly notices: readonly Problem[];
   /** Why there is no status. */
   readonly whyUnchecked: CheckpointError | null;
 };

@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { realPathOf } from "../../core/files/paths";
 import { lstatOrNull } from "../../core/files/read";
 import { findWorktreeRoot } from "../../core/git/repository";
+import type { Project } from "../../core/project";
 import { withSubfolders } from "./subfolders";
 
 /** Far enough for `owner/repository`. */
@@ -33,4 +34,8 @@ function repositoriesIn(top: string): string[] {
   )
     .filter((folder) => isSearched(folder) && isRepository(folder))
     .sort();
+}
+
+export function hasLinkedWorktrees({ repo }: Project): boolean {
+  return repo !== null && lstatOrNull(join(repo.commonDir, "worktrees")) !== null;
 }

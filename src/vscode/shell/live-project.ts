@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { Catalog } from "../../core/checkpoints/catalog";
 import { isNotePath } from "../../core/notes/locations";
 import type { Project } from "../../core/project";
 import { readSettings } from "../../core/settings/settings";
 import type { HeadChange, OpenProject, ProjectState } from "../host";
 import { FolderWatch } from "./folder-watch";
+import { readState } from "./read-state";
 import { type Pace, Scheduler } from "./scheduler";
-import { survey } from "./survey";
 import { expiresBetween, fileRules, pathsInPlay, projectRules } from "./triggers";
-import { uriInWorkspace } from "./uris";
+import { uriInWorkspace, uriOfFile } from "./uris";
 
 const PACE: Pace = { quietMilliseconds: 200, longestMilliseconds: 1500 };
 
@@ -52,8 +52,7 @@ export class LiveProject implements OpenProject {
   }
 
   uriOf(path: string): vscode.Uri {
-    const absolute = join(this.project.root, path);
-    return uriInWorkspace(absolute) ?? vscode.Uri.file(absolute);
+    return uriOfFile(join(this.project.root, path));
   }
 
   /** A file or folder of the project was written, created or deleted. */
@@ -76,7 +75,7 @@ export class LiveProject implements OpenProject {
     this.rereadSettings();
     this.projectWatch.follow(projectRules(this.project));
     this.judgedAt = this.project.now().getTime();
-    const state = await survey(this.project, this.catalog, {
+    const state = await readState(this.project, this.catalog, {
       previous: this.state,
       onFirstRows: (firstRows) => {
         this.firstRows = firstRows;

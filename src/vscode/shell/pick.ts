@@ -6,6 +6,7 @@ import { describeAge } from "../../core/text/time";
 import type { OpenProject, PickOptions, ProjectState, Target } from "../host";
 import { asLabel } from "./inert";
 import { inform } from "./messages";
+import { realPathInWorkspace } from "./uris";
 import { joinFacts, VERDICT_LOOKS } from "./verdicts";
 import type { Workspace } from "./workspace";
 
@@ -52,8 +53,12 @@ export async function pickCheckpoint(
 ): Promise<Target | undefined> {
   await workspace.whenScanned();
   if (argument instanceof vscode.Uri) {
-    const note = realPathOf(argument.fsPath);
-    return findTarget(workspace.projects(), basename(note), (found) => found.absolutePath === note);
+    const [path, note] = [realPathInWorkspace(argument), realPathOf(argument.fsPath)];
+    return findTarget(
+      workspace.projects(),
+      basename(note),
+      (found) => found.absolutePath === note || found.absolutePath === path,
+    );
   }
   const open = await pickProject(workspace, argument);
   if (!open) return undefined;
@@ -69,6 +74,12 @@ export async function pickCheckpoint(
   const items = offered.map((checkpoint) => itemFor({ open, checkpoint }));
   const matching = { matchOnDescription: true, matchOnDetail: true, placeHolder: "Choose a checkpoint" };
   return (await vscode.window.showQuickPick(items, { title: options.title, ...matching }))?.target;
+}
+
+/** The same checkpoint, read and judged as of now. */
+export async function refreshed({ open, checkpoint }: Target): Promise<Target> {
+  await open.refresh();
+  return findTarget([open], checkpoint.id, (found) => found.absolutePath === checkpoint.absolutePath);
 }
 
 export function itemFor(target: Target): CheckpointItem {

@@ -1,5 +1,7 @@
 import { join, posix } from "node:path";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import { archiveFolders } from "../../core/finish/archive";
+import { MEMORY_INDEX, memoryFolders } from "../../core/finish/memory";
 import type { Repository } from "../../core/git/repository";
 import { isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "../../core/notes/locations";
 import type { Project } from "../../core/project";
@@ -20,6 +22,10 @@ export function projectRules({ root, repo, settings }: Project): WatchRule[] {
   return [
     ...places.flatMap((place) => placeRules(root, place)),
     ...inMainCheckout.flatMap((place) => placeRules(mainRoot, place)),
+    ...archiveFolders(settings).flatMap((folder) =>
+      placeRules(root, { folder, names: null, deep: false, dedicated: true }),
+    ),
+    ...["", ...memoryFolders(settings)].flatMap((folder) => wayTo(root, `${folder}/${MEMORY_INDEX}`)),
     ...[root, mainRoot].flatMap((folder) => wayTo(folder, SETTINGS_FILE)),
     ...(repo ? gitRules(repo) : []),
   ];

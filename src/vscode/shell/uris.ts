@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { realPathOf, relativeInside } from "../../core/files/paths";
-import type { Target } from "../host";
 
 // A workspace that was opened through a symlink keeps that spelling in the editor, while git uses the real one.
 
@@ -31,6 +30,6 @@ export function realPathInWorkspace(uri: vscode.Uri): string {
   return uri.fsPath;
 }
 
-export function uriOfNote({ open, checkpoint }: Target): vscode.Uri {
-  return checkpoint.inMainCheckout ? vscode.Uri.file(checkpoint.absolutePath) : open.uriOf(checkpoint.path);
+export function uriOfFile(absolute: string): vscode.Uri {
+  return uriInWorkspace(absolute) ?? vscode.Uri.file(absolute);
 }

@@ -1,6 +1,6 @@
+import { isReadable } from "../../core/checkpoints/catalog";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import type { Verdict } from "../../core/freshness/model";
-import { describeAge } from "../../core/text/time";
+import type { FileFreshness, Verdict } from "../../core/freshness/model";
 
 type Look = { readonly word: string; readonly icon: string; readonly color?: string };
 
@@ -17,8 +17,15 @@ export function joinFacts(...facts: readonly (string | null | undefined | false)
   return facts.filter(Boolean).join(" · ");
 }
 
-/** "stale · 2 days ago · 3 commits since · router.ts changed" */
-export function describeBriefly(checkpoint: JudgedCheckpoint, now: Date): string {
-  const { verdict, summary } = checkpoint.freshness;
-  return joinFacts(verdict, checkpoint.paused && "paused", describeAge(checkpoint.instant, now), summary);
+/** The user's own commits have overtaken it, which calls for an update rather than for care. */
+export function mayBeDone({ freshness }: JudgedCheckpoint): boolean {
+  return freshness.madeHere && (freshness.commitsSince ?? 0) > 0;
+}
+
+export function hasChanged({ change }: FileFreshness): boolean {
+  return change !== "unchanged" && change !== "unknown";
+}
+
+export function canUpdate(checkpoint: JudgedCheckpoint): boolean {
+  return !checkpoint.automatic && checkpoint.freshness.verdict !== "elsewhere" && isReadable(checkpoint);
 }

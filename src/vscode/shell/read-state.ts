@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Catalog } from "../../core/checkpoints/catalog";
 import { latestOn } from "../../core/checkpoints/find";
 import type { Checkpoint, JudgedCheckpoint } from "../../core/checkpoints/model";
+import { whileGitRuns } from "../../core/checkpoints/select";
 import { CheckpointError } from "../../core/errors";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import { operationInProgress } from "../../core/git/repository";
@@ -14,14 +15,14 @@ const FIRST_ROWS = 10;
 const FEW_CHECKPOINTS = 30;
 const LONGEST_TURN_MILLISECONDS = 15;
 
-export type SurveyOptions = {
+export type ReadOptions = {
   readonly previous: ProjectState | null;
   /** Gets the newest few ahead of the rest, when there are many and nothing is shown yet. */
   readonly onFirstRows?: (state: ProjectState) => void;
 };
 
 /** Reads and judges a project's checkpoints. Where git fails they are still listed, with no verdict. */
-export async function survey(project: Project, catalog: Catalog, options: SurveyOptions): Promise<ProjectState> {
+export async function readState(project: Project, catalog: Catalog, options: ReadOptions): Promise<ProjectState> {
   try {
     return await readAndJudge(project, catalog, options);
   } catch (error) {
@@ -34,19 +35,18 @@ function isRebasing(project: Project): boolean {
   return project.repo !== null && operationInProgress(project.repo) === "rebase";
 }
 
-async function readAndJudge(project: Project, catalog: Catalog, options: SurveyOptions): Promise<ProjectState> {
+async function readAndJudge(project: Project, catalog: Catalog, options: ReadOptions): Promise<ProjectState> {
   const { previous, onFirstRows } = options;
   const wasRebasing = isRebasing(project);
-  // The turn lets git start, so that it works while the notes are read.
   const [status, all] = await Promise.all([
     project.repo && readStatus(project.repo),
-    nextTurn().then(() => catalog.list()),
+    whileGitRuns(() => catalog.list()),
   ]);
   const judge = (some: readonly Checkpoint[]): Promise<JudgedCheckpoint[]> =>
     judgeCheckpoints(project, some, status ?? undefined);
   const stateOf = (checkpoints: readonly JudgedCheckpoint[], rebasing: boolean): ProjectState => {
     const latest = latestOn(checkpoints, status?.branch ?? null);
-    return { status, checkpoints, latest, rebasing, whyUnchecked: project.whyNoRepo };
+    return { status, checkpoints, latest, rebasing, notices: catalog.notices, whyUnchecked: project.whyNoRepo };
   };
   if (!previous && onFirstRows && all.length > FEW_CHECKPOINTS) {
     onFirstRows(stateOf(await judge(firstRowsOf(all, status)), wasRebasing));

@@ -1,0 +1,76 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { nameSome } from "../../core/text/words";
+import type { CheckpointRef, Host, Target } from "../host";
+import { asLabel } from "../shell/inert";
+import { type CheckpointItem, itemFor, stateOf } from "../shell/pick";
+import { joinFacts } from "../shell/verdicts";
+
+const MOST_RESULTS = 200;
+const RESUME: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("play"), tooltip: "Resume" };
+
+type Entry = Target & { readonly text: string; readonly paths: readonly string[] };
+
+/** Finds checkpoints in every repository by the words of their titles, goals, next steps, branches and files. */
+export async function search(host: Host): Promise<void> {
+  const projects = host.projects();
+  const found = await Promise.all(
+    projects.map(async (open) => (await stateOf(open)).checkpoints.map((checkpoint) => entryOf({ open, checkpoint }))),
+  );
+  const entries = found.flat().sort(writtenThenNewest);
+  const pick = vscode.window.createQuickPick<CheckpointItem>();
+  const show = (query: string): void => {
+    const terms = fold(query).split(/\s+/).filter(Boolean);
+    const matches = entries.filter(({ text }) => terms.every((term) => text.includes(term)));
+    pick.items = matches.slice(0, MOST_RESULTS).map((entry) => resultOf(entry, terms, projects.length > 1));
+    const cut = matches.length > MOST_RESULTS ? ` (the first ${MOST_RESULTS} of ${matches.length})` : "";
+    pick.title = `Search Checkpoints${cut}`;
+  };
+  const run = (action: string, { open, checkpoint }: Target): void => {
+    pick.hide();
+    const ref: CheckpointRef = { root: open.project.root, path: checkpoint.path };
+    void vscode.commands.executeCommand(`checkpoints.${action}`, ref);
+  };
+  pick.placeholder = "Search titles, next steps and files";
+  pick.matchOnDescription = true;
+  pick.matchOnDetail = true;
+  pick.onDidChangeValue(show);
+  pick.onDidAccept(() => pick.selectedItems[0] && run("preview", pick.selectedItems[0].target));
+  pick.onDidTriggerItemButton(({ item }) => run("resume", item.target));
+  pick.onDidHide(() => pick.dispose());
+  show("");
+  pick.show();
+}
+
+function entryOf(target: Target): Entry {
+  const { title, note, freshness, basis } = target.checkpoint;
+  const renamed = freshness.files.flatMap((file) => file.renamedTo ?? []);
+  const paths = [...new Set([...basis.files.map((file) => file.path), ...renamed])];
+  const text = [title, note.words.goal, ...note.words.next, note.branch, note.author, freshness.verdict, ...paths];
+  return { ...target, paths, text: fold(text.join("\n")) };
+}
+
+function writtenThenNewest({ checkpoint: a }: Target, { checkpoint: b }: Target): number {
+  return Number(a.automatic) - Number(b.automatic) || b.instant - a.instant;
+}
+
+function resultOf({ open, checkpoint, paths }: Entry, terms: readonly string[], nameProject: boolean): CheckpointItem {
+  const item = itemFor({ open, checkpoint });
+  const matching = paths.filter((path) => terms.some((term) => fold(path).includes(term)));
+  return {
+    ...item,
+    description: joinFacts(item.description, nameProject && asLabel(basename(open.project.root))),
+    detail: joinFacts(asLabel(nameSome(matching)), item.detail) || undefined,
+    buttons: [RESUME],
+    // The editor's own filter would hide a match in text that the item does not show.
+    alwaysShow: true,
+  };
+}
+
+/** Letter case and accents do not matter to a search. */
+function fold(text: string): string {
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
+}

@@ -1,0 +1,39 @@
+import { dirname, join } from "node:path";
+import * as vscode from "vscode";
+import { setSharing } from "../../core/checkpoints/sharing";
+import { CheckpointError, writeFailure } from "../../core/errors";
+import { resolveInside } from "../../core/files/paths";
+import { lstatOrNull } from "../../core/files/read";
+import { createFile, makeFolder } from "../../core/files/write";
+import { SETTINGS_FILE } from "../../core/settings/settings";
+import type { OpenProject } from "../host";
+import { requireTrust } from "../shell/editing";
+import { inform, showNotices } from "../shell/messages";
+import { uriOfFile } from "../shell/uris";
+
+export async function changeSharing(open: OpenProject, shared: boolean): Promise<void> {
+  const { message, notices } = await setSharing(open.project, shared);
+  if (notices.length > 0) showNotices([{ code: "sharing", message }, ...notices]);
+  else void inform(message);
+  await open.refresh();
+}
+
+/** Opens the file that is in force, which for a linked worktree may be the main checkout's, else a new one. */
+export async function openSettings({ project: { root, repo } }: OpenProject): Promise<void> {
+  const existing = [root, repo?.mainRoot ?? root].map((folder) => join(folder, SETTINGS_FILE)).find(lstatOrNull);
+  if (existing) return void (await vscode.window.showTextDocument(uriOfFile(existing)));
+  requireTrust();
+  const path = resolveInside(root, SETTINGS_FILE);
+  if (path === null) {
+    const message = `Cannot write ${SETTINGS_FILE}: its folder is a link that leads out of the repository.`;
+    throw new CheckpointError("outside-repository", message, "Replace the link with a folder.");
+  }
+  try {
+    await makeFolder(dirname(path));
+    await createFile(path, "{\n  \n}\n");
+  } catch (error) {
+    throw writeFailure(error, SETTINGS_FILE);
+  }
+  await vscode.window.showTextDocument(uriOfFile(path), { selection: new vscode.Range(1, 2, 1, 2) });
+  await vscode.commands.executeCommand("editor.action.triggerSuggest");
+}

@@ -1,0 +1,42 @@
+import * as vscode from "vscode";
+import { registerAgents } from "./agents/register";
+import type { Host } from "./host";
+import { createHost } from "./shell/create-host";
+import { Workspace } from "./shell/workspace";
+import { noticeIncomingStaleness } from "./status/stale-notice";
+import { StatusItem } from "./status/status-item";
+import { maintainContextKeys } from "./tree/context-keys";
+import type { CheckpointTree } from "./tree/provider";
+import { Sidebar } from "./tree/view";
+
+/** What tests inside the extension host look at. An installed extension exports nothing. */
+export type Internals = {
+  readonly host: Host;
+  readonly workspace: Workspace;
+  readonly tree: CheckpointTree;
+  readonly view: Sidebar["view"];
+  readonly statusItem: vscode.StatusBarItem;
+};
+
+export function activate(context: vscode.ExtensionContext): Internals | undefined {
+  const log = vscode.window.createOutputChannel("Checkpoint", { log: true });
+  const workspace = new Workspace(log);
+  const host = createHost(context, log, workspace);
+  const sidebar = new Sidebar(workspace, log);
+  const status = new StatusItem(workspace);
+  context.subscriptions.push(
+    workspace,
+    sidebar,
+    status,
+    maintainContextKeys(workspace),
+    noticeIncomingStaleness(host),
+    log,
+  );
+
+  host.command("refresh", () => sidebar.showBusy(workspace.refreshAll()));
+  host.command("showLog", () => log.show());
+  registerAgents(host);
+
+  if (context.extensionMode === vscode.ExtensionMode.Production) return undefined;
+  return { host, workspace, tree: sidebar.tree, view: sidebar.view, statusItem: status.item };
+}

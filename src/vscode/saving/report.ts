@@ -1,0 +1,39 @@
+import * as vscode from "vscode";
+import { SaveFailure } from "../../core/checkpoints/partial";
+import type { SaveResult } from "../../core/checkpoints/save";
+import type { OpenProject } from "../host";
+import { asLine } from "../shell/inert";
+import { flash, inform, showNotices, withProgress } from "../shell/messages";
+
+const WORDING = {
+  save: { doing: "Saving the checkpoint", done: "Saved" },
+  update: { doing: "Updating the checkpoint", done: "Updated" },
+};
+
+/** Runs a save or an update and says how it went. If it fails, what was typed comes back in an untitled editor. */
+export async function runAndReport(
+  open: OpenProject,
+  kind: keyof typeof WORDING,
+  work: (signal: AbortSignal) => Promise<SaveResult>,
+): Promise<SaveResult> {
+  const result = await withProgress(WORDING[kind].doing, work).catch(async (error: unknown) => {
+    if (error instanceof SaveFailure) await handBack(error.typed);
+    throw error;
+  });
+  flash(`${WORDING[kind].done} "${asLine(result.checkpoint.title, 60)}"`);
+  // The sidebar already says why git cannot be asked, and the sharing notice has a button of its own.
+  const saidOtherwise = [open.project.whyNoRepo?.code, "private-by-default"];
+  showNotices(result.notices.filter(({ code }) => !saidOtherwise.includes(code)));
+  if (result.notices.some(({ code }) => code === "private-by-default")) void offerSharing(open.project.root);
+  await open.refresh();
+  return result;
+}
+
+async function handBack(content: string): Promise<void> {
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language: "markdown" }));
+}
+
+async function offerSharing(root: string): Promise<void> {
+  const choice = await inform("Checkpoint saved. Checkpoints are private: git ignores their folder.", "Share in Git");
+  if (choice) await vscode.commands.executeCommand("checkpoints.share", { root });
+}

@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import { isPrivate } from "../../core/checkpoints/sharing";
+import type { OpenProject } from "../host";
+import { hasLinkedWorktrees } from "../shell/folders";
+import { hasChanged } from "../shell/verdicts";
+import type { Workspace } from "../shell/workspace";
+
+/** The welcome view for each reason that git cannot be asked. Any other reason is shown in its own words. */
+export const WELCOME_BY_CAUSE: Readonly<Record<string, string>> = {
+  untrusted: "untrusted",
+  "no-repository": "noRepository",
+  "no-git": "noGit",
+};
+
+/** Keeps the keys that the manifest's `when` clauses read, so that nothing is offered where it cannot work. */
+export function maintainContextKeys(workspace: Workspace): vscode.Disposable {
+  const published = new Map<string, unknown>();
+  return workspace.onDidChange(() => {
+    for (const [name, value] of Object.entries(keysFor(workspace.projects()))) {
+      if (published.get(name) === value) continue;
+      published.set(name, value);
+      void vscode.commands.executeCommand("setContext", `checkpoints.${name}`, value);
+    }
+  });
+}
+
+function keysFor(projects: readonly OpenProject[]): Record<string, string | boolean> {
+  const repositories = projects.filter(({ project }) => project.repo);
+  const anyIn = (some: readonly OpenProject[], test: (checkpoint: JudgedCheckpoint) => boolean): boolean =>
+    some.some(({ state }) => state?.checkpoints.some(test));
+  return {
+    welcome: welcomeFor(projects),
+    hasProject: projects.length > 0,
+    hasRepository: repositories.length > 0,
+    hasWorktrees: repositories.some(({ project }) => hasLinkedWorktrees(project)),
+    hasPrivate: repositories.some(({ project }) => project.settings.format !== "private" && isPrivate(project)),
+    hasShared: repositories.some(({ project }) => !isPrivate(project)),
+    hasCheckpoints: anyIn(projects, () => true),
+    hasWritten: anyIn(projects, ({ automatic }) => !automatic),
+    hasPinned: anyIn(projects, ({ pinned }) => pinned),
+    hasUnpinned: anyIn(projects, ({ pinned }) => !pinned),
+    hasSnapshots: anyIn(repositories, ({ note }) => note.state?.snapshot !== undefined),
+    hasChangedFiles: anyIn(repositories, ({ freshness }) => freshness.files.some(hasChanged)),
+  };
+}
+
+function welcomeFor([open]: readonly OpenProject[]): string {
+  if (!open) return "noFolder";
+  if (!open.state) return "loading";
+  return WELCOME_BY_CAUSE[open.state.whyUnchecked?.code ?? ""] ?? "noCheckpoints";
+}

@@ -1,0 +1,117 @@
+import { posix } from "node:path";
+import { isReadable } from "../../core/checkpoints/catalog";
+import type { Checkpoint } from "../../core/checkpoints/model";
+import { planOf } from "../../core/finish/plans";
+import type { CommitSummary, FileChange, FileFreshness } from "../../core/freshness/model";
+import { describeChange } from "../../core/freshness/reasons";
+import { describeAge } from "../../core/text/time";
+import { count, shortCommit } from "../../core/text/words";
+import type { CheckpointRef, Target } from "../host";
+import { textTooltip } from "../shell/tooltip";
+import { hasChanged, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
+import { folder, itemOf, type Look, paged, type Row } from "./row";
+
+const FILES_AT_FIRST = 10;
+const MOST_PROBLEMS = 3;
+
+const CHANGE_ICONS: Readonly<Record<FileChange, string>> = {
+  unchanged: "file",
+  edited: "edit",
+  renamed: "diff-renamed",
+  modified: "diff-modified",
+  deleted: "diff-removed",
+  "work-missing": "diff-ignored",
+  unknown: "file",
+};
+
+/** A checkpoint as the tree shows it. A quiet one raises no warning, since a later one has taken its place. */
+export type Shown = Target & { readonly id: string; readonly ref: CheckpointRef; readonly quiet: boolean };
+
+/** What a checkpoint expands to, but for its task's earlier checkpoints. */
+export function detailRows(shown: Shown, earlier: readonly Checkpoint[] = []): Row[] {
+  return [
+    ...nextStepRows(shown, earlier),
+    ...problemRows(shown),
+    ...planRows(shown),
+    ...fileRows(shown),
+    ...commitRows(shown),
+  ];
+}
+
+function rowBelow({ id, ref }: Shown, look: Look, ...tooltip: (string | undefined)[]): Row {
+  return { ...ref, item: itemOf({ ...look, id: `${id}/${look.id}` }), tooltip: () => textTooltip(...tooltip) };
+}
+
+/** A quick save writes no next step, so the last one of its task is shown, with its age. */
+function nextStepRows(shown: Shown, earlier: readonly Checkpoint[]): Row[] {
+  if (!isReadable(shown.checkpoint)) return [];
+  const source = [shown.checkpoint, ...earlier].find(({ note }) => note.words.next.length > 0);
+  const next = source?.note.words.next[0];
+  const written = source && source !== shown.checkpoint && describeAge(source.instant, shown.open.project.now());
+  const look: Look = {
+    id: "next",
+    label: next ? `${written ? "Earlier next step" : "Next"}: ${next}` : "Resume",
+    description: next ? written || undefined : "no next step written",
+    icon: "arrow-right",
+    click: ["checkpoints.resume", shown.ref],
+  };
+  return [rowBelow(shown, look, next, "Click to resume.")];
+}
+
+function problemRows(shown: Shown): Row[] {
+  return shown.checkpoint.note.problems.slice(0, MOST_PROBLEMS).map(({ message }, index) => {
+    const click = ["checkpoints.openAsText", shown.ref] as const;
+    return rowBelow(shown, { id: `problem/${index}`, label: message, icon: "info", click }, message);
+  });
+}
+
+function planRows(shown: Shown): Row[] {
+  const plan = planOf(shown.open.project, shown.checkpoint);
+  if (!plan) return [];
+  const click = ["checkpoints.openPlan", shown.ref] as const;
+  return [rowBelow(shown, { id: "plan", label: `Plan: ${plan.title}`, icon: "checklist", click }, plan.path)];
+}
+
+function fileRows(shown: Shown): Row[] {
+  const weight = ({ makes }: FileFreshness): number => (makes === "stale" ? 2 : makes === "drifted" ? 1 : 0);
+  const files = [...new Map(shown.checkpoint.freshness.files.map((file) => [file.path, file])).values()];
+  files.sort((a, b) => weight(b) - weight(a));
+  return paged(shown.ref.root, `${shown.id}/files`, files, (file) => fileRow(shown, file), FILES_AT_FIRST);
+}
+
+function fileRow(shown: Shown, file: FileFreshness): Row {
+  const change = describeChange(file);
+  const changed = hasChanged(file);
+  const argument = { ...shown.ref, file: file.path };
+  const look: Look = {
+    id: `file/${file.path}`,
+    label: posix.basename(file.path),
+    description: joinFacts(
+      file.change !== "unchanged" && change,
+      file.path.includes("/") && !file.renamedTo && posix.dirname(file.path),
+    ),
+    icon: CHANGE_ICONS[file.change],
+    color: file.makes === "stale" && !shown.quiet ? VERDICT_LOOKS.stale.color : undefined,
+    traits: ["file", changed && "changed", file.change !== "deleted" && "present"],
+    click: [changed ? "checkpoints.showFileChanges" : "checkpoints.openFile", argument],
+  };
+  const hint = changed ? "Click to see what changed since the checkpoint." : undefined;
+  return { ...rowBelow(shown, look, joinFacts(file.path, change), hint), ...argument };
+}
+
+function commitRows(shown: Shown): Row[] {
+  const { commits, commitsSince, madeHere } = shown.checkpoint.freshness;
+  const total = commitsSince ?? commits.length;
+  const look: Look = {
+    id: `${shown.id}/commits`,
+    label: `${count(total, "commit")} ${madeHere ? "made here " : ""}since`,
+    description: total > commits.length ? `the newest ${commits.length}` : "",
+    icon: "git-commit",
+  };
+  return folder(shown.ref.root, look, commits, (commit) => commitRow(shown, commit));
+}
+
+function commitRow(shown: Shown, { id, subject, author, at }: CommitSummary): Row {
+  const description = joinFacts(shortCommit(id), author, describeAge(at, shown.open.project.now()));
+  return rowBelow(shown, { id: `commit/${id}`, label: subject, description }, subject, description);
+}

@@ -1,0 +1,83 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { ProjectState } from "../host";
+import type { LiveProject } from "../shell/live-project";
+import { describeFailure } from "../shell/messages";
+import { textTooltip } from "../shell/tooltip";
+import { joinFacts } from "../shell/verdicts";
+import type { Workspace } from "../shell/workspace";
+import { automaticRows, invitationRow, writtenRows } from "./checkpoint-rows";
+import type { Extras } from "./extras";
+import { itemOf, type Row } from "./row";
+
+/** Turns what is already known into rows. It starts no process, so redrawing costs next to nothing. */
+export class CheckpointTree implements vscode.TreeDataProvider<Row> {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly extras: Extras,
+    readonly onDidChangeTreeData: vscode.Event<void>,
+  ) {}
+
+  getChildren(row?: Row): Row[] {
+    if (row) return row.children?.() ?? [];
+    const projects = this.workspace.projects();
+    return projects.length > 1
+      ? projects.map((open) => this.projectRow(open))
+      : projects.flatMap((open) => this.rowsOf(open));
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    return row.item;
+  }
+
+  resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
+    item.tooltip = row.tooltip?.();
+    return item;
+  }
+
+  private projectRow(open: LiveProject): Row {
+    const { root } = open.project;
+    const state = shownState(open);
+    const why = state?.whyUnchecked;
+    const item = itemOf({
+      id: root,
+      label: basename(root),
+      description: joinFacts(state?.status?.branch, state?.rebasing && "rebasing", why && "not checked"),
+      icon: open.project.repo ? "repo" : "folder",
+      traits: ["project"],
+      folded: false,
+    });
+    const children = (): Row[] => {
+      const rows = this.rowsOf(open);
+      return rows.length === 0 && state && vscode.workspace.isTrusted ? [invitationRow(root)] : rows;
+    };
+    return { root, item, children, tooltip: () => textTooltip(root, why && describeFailure(why)) };
+  }
+
+  /** Empty when there is nothing at all to show, which is what brings up the welcome view. */
+  private rowsOf(open: LiveProject): Row[] {
+    const state = shownState(open);
+    if (!state) return [];
+    const others = [...automaticRows(open, state), ...this.extras.rowsOf(open)];
+    const problems = settingsRows(open);
+    if (state.checkpoints.length + others.length + problems.length === 0) return [];
+    return [...problems, ...writtenRows(open, state), ...others];
+  }
+}
+
+function shownState(open: LiveProject): ProjectState | null {
+  return open.state ?? open.firstRows;
+}
+
+function settingsRows({ project: { root, settingsProblems } }: LiveProject): Row[] {
+  if (settingsProblems.length === 0) return [];
+  const messages = settingsProblems.map((problem) => problem.message);
+  const item = itemOf({
+    id: `${root}/settings`,
+    label: "Check the settings",
+    description: messages.join(" "),
+    icon: "gear",
+    click: ["checkpoints.openSettings", { root }],
+  });
+  return [{ root, item, tooltip: () => textTooltip(...messages) }];
+}

@@ -1,0 +1,74 @@
+import * as vscode from "vscode";
+import { count } from "../../core/text/words";
+import { asMessage } from "../shell/inert";
+import type { LiveProject } from "../shell/live-project";
+import { describeFailure } from "../shell/messages";
+import type { Workspace } from "../shell/workspace";
+import { WELCOME_BY_CAUSE } from "./context-keys";
+import { Extras } from "./extras";
+import { CheckpointTree } from "./provider";
+import type { Row } from "./row";
+
+const VIEW_ID = "checkpoints.list";
+
+/** The sidebar: the tree, its badge, and the line above it that says why verdicts are missing or waiting. */
+export class Sidebar {
+  readonly tree: CheckpointTree;
+  readonly view: vscode.TreeView<Row>;
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly extras: Extras;
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly workspace: Workspace,
+    log: vscode.LogOutputChannel,
+  ) {
+    this.extras = new Extras(log, () => this.changed.fire());
+    this.tree = new CheckpointTree(workspace, this.extras, this.changed.event);
+    this.view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this.tree, showCollapseAll: true });
+    this.subscriptions = vscode.Disposable.from(
+      this.view,
+      this.changed,
+      workspace.onDidChange(() => this.update()),
+      this.view.onDidChangeVisibility(() => this.loadExtras()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (event.affectsConfiguration("checkpoints.clickAction")) this.changed.fire();
+      }),
+    );
+  }
+
+  showBusy(work: Promise<void>): Thenable<void> {
+    return vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => work);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private update(): void {
+    const projects = this.workspace.projects();
+    const stale = projects.filter((open) => open.state?.latest?.freshness.verdict === "stale").length;
+    const tooltip = stale === 1 ? "The latest checkpoint is stale" : `${count(stale, "latest checkpoint")} are stale`;
+    this.view.badge = stale > 0 ? { value: stale, tooltip } : undefined;
+    this.view.message = messageFor(projects);
+    this.changed.fire();
+    this.loadExtras();
+  }
+
+  private loadExtras(): void {
+    if (this.view.visible) for (const open of this.workspace.projects()) void this.extras.load(open);
+  }
+}
+
+/** Any message hides the welcome view, so there is none where a welcome text says the same. */
+function messageFor(projects: readonly LiveProject[]): string | undefined {
+  const [why, ...others] = projects.map((open) => open.state?.whyUnchecked);
+  if (why && others.every((other) => other?.code === why.code)) {
+    const welcomed = why.code in WELCOME_BY_CAUSE && projects.length === 1 && !projects[0]?.state?.checkpoints.length;
+    return welcomed ? undefined : asMessage(describeFailure(why));
+  }
+  const [notice] = projects.flatMap(({ state }) => state?.notices ?? []);
+  if (notice) return asMessage(notice.message);
+  const waiting = projects.some(({ state }) => state?.rebasing && state.checkpoints.length > 0);
+  return waiting ? "A rebase is in progress. Verdicts wait until it ends." : undefined;
+}
