@@ -39,7 +39,7 @@ export async function judgeCheckpoints(
   const recordedPaths = [...new Set(claims.flatMap((claim) => claim.fingerprints?.map(({ path }) => path) ?? []))];
 
   const readFiles = async (): Promise<string[]> => {
-    const paths = readsProse ? await tree.allPaths() : [];
+    const paths = readsProse ? await tree.allPaths() : [...tree.changes.keys()];
     await tree.read(recordedPaths);
     return paths;
   };
@@ -54,7 +54,7 @@ export async function judgeCheckpoints(
     namesOtherBranch ? unmergedBranches(tree.repo, head) : new Set<string>(),
   ]);
 
-  const named = findNamedFiles(project, claims, readsProse ? [...paths, ...history.paths()] : []);
+  const named = findNamedFiles(project, claims, [...paths, ...history.paths()]);
   const cases = claims.map((claim) => ({ claim, base: bases.get(claim) ?? NO_BASE, named: named.get(claim) ?? [] }));
   await tree.lookUp(cases.flatMap((each) => each.named.map(({ path }) => path)));
   const derived = await deriveFingerprints(tree, history, cases);

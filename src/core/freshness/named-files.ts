@@ -18,23 +18,32 @@ export function needsKnownPaths(claim: Claim): boolean {
 export function findNamedFiles(
   project: Project,
   claims: readonly Claim[],
-  gitPaths: readonly string[],
+  gitPaths: Iterable<string>,
 ): Map<Claim, NamedFile[]> {
-  const mentions = claims.filter(needsKnownPaths).flatMap((claim) => claim.checkpoint.note.mentions);
-  const known = new KnownPaths([...gitPaths, ...pathsOnDisk(project, mentions, new Set(gitPaths))]);
+  const candidates = new Map(claims.map((claim) => [claim, candidatesOf(claim)]));
+  const unsettled = claims.filter((claim) => candidates.get(claim)?.length);
+  if (unsettled.length === 0) return new Map();
+  const seen = new Set([
+    ...gitPaths,
+    ...unsettled.flatMap((claim) => claim.fingerprints?.map(({ path }) => path) ?? []),
+  ]);
+  const known = new KnownPaths([...seen, ...pathsOnDisk(project, [...candidates.values()].flat(), seen)]);
   const filesOf = (claim: Claim): NamedFile[] => {
-    const { note, path } = claim.checkpoint;
-    if (claim.fingerprints === null) return oneEach(resolveMentions(note.mentions, known, path));
-    if (note.state?.automatic?.carried) return [];
-    // Our own prose names the open tabs, which are not in play. Its list may have grown by hand.
-    const recorded = new Set(claim.fingerprints.map((fingerprint) => fingerprint.path));
-    return note.mentions
-      .filter(({ listed, text }) => listed && !recorded.has(text) && isRepoPath(text) && recorded.add(text))
-      .map(({ text, line, uncommitted }) => ({ path: text, line, uncommitted }));
+    const recorded = new Set(claim.fingerprints?.map(({ path }) => path));
+    const mentioned = resolveMentions(candidates.get(claim) ?? [], known, claim.checkpoint.path);
+    return oneEach(mentioned.filter(({ path }) => !recorded.has(path) && !isNotePath(project.settings, path)));
   };
-  return new Map(
-    claims.map((claim) => [claim, filesOf(claim).filter(({ path }) => !isNotePath(project.settings, path))]),
-  );
+  return new Map(unsettled.map((claim) => [claim, filesOf(claim)]));
+}
+
+function candidatesOf({ checkpoint: { note }, fingerprints }: Claim): readonly FileMention[] {
+  if (fingerprints === null) return note.mentions;
+  if (note.state?.automatic?.carried) return [];
+  // Our own prose names the open tabs, which are not in play. Its list may have grown by hand.
+  const recorded = new Set(fingerprints.map(({ path }) => path));
+  const listed = note.mentions.filter((mention) => mention.listed);
+  const settledLines = new Set(listed.filter(({ text }) => recorded.has(text)).map(({ at }) => at.line));
+  return listed.filter(({ at }) => !settledLines.has(at.line));
 }
 
 function oneEach(mentioned: readonly NamedFile[]): NamedFile[] {

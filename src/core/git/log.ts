@@ -40,7 +40,7 @@ export async function readLog(
 ): Promise<LoggedCommit[]> {
   const lines = [...revisions, ...(paths.length > 0 ? ["--", ...paths.filter((path) => !path.includes("\n"))] : [])];
   return parseLog(
-    await repo.git.text(["log", "--stdin", ...PLAIN_OUTPUT, ...options], { input: `${lines.join("\n")}\n` }),
+    await repo.git.text(["log", ...PLAIN_OUTPUT, ...options, "--stdin"], { input: `${lines.join("\n")}\n` }),
   );
 }
 
