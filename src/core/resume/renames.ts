@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { holdsLandmark } from "../editors/landmarks";
 import type { Landmark } from "../editors/model";
+import { readLog } from "../git/log";
 import type { Repository } from "../git/repository";
 import { isNotePath } from "../notes/locations";
 import type { Project } from "../project";
@@ -58,24 +59,26 @@ async function readChangesSince(
   repo: Repository,
   base: string | null,
 ): Promise<{ added: string[]; steps: Map<string, string>[] }> {
-  const list = async (args: string[]): Promise<string> => {
-    // Exit code 128: no commit yet, a base that is gone, or a partial clone that lacks a blob.
-    const { stdout } = await repo.git.run([...args, "--"], { allowExit: [128] });
-    return stdout.toString("utf8");
-  };
-  const names = ["-z", "-M", "--name-status"];
-  const history = ["log", ...names, "--format=%x00commit", "--no-show-signature", "--topo-order", "--reverse"];
-  const [overall, commits, staged] = await Promise.all([
-    list(["diff-index", "--cached", ...names, "--diff-filter=AR", "--end-of-options", base ?? "HEAD"]),
-    base && list([...history, `-${MOST_COMMITS}`, "--diff-filter=R", "--end-of-options", `${base}..HEAD`]),
-    base && list(["diff-index", "--cached", ...names, "--diff-filter=R", "HEAD"]),
+  const options = ["--raw", "--find-renames", "--diff-filter=R", "--topo-order", `--max-count=${MOST_COMMITS}`];
+  // Git fails where there is no commit yet, the base is gone, or a partial clone lacks a blob. Content may still tell.
+  const [overall, staged, commits] = await Promise.all([
+    compareIndex(repo, base ?? "HEAD"),
+    compareIndex(repo, "HEAD"),
+    base === null ? [] : readLog(repo, [`${base}..HEAD`], options).catch(() => []),
   ]);
-  const whole = parseNames(overall);
-  const stepwise = [...(commits ?? "").split("\0commit\0\n"), staged ?? ""].map((each) => parseNames(each).renames);
-  return { added: [...whole.added, ...whole.renames.values()], steps: [...stepwise, whole.renames] };
+  const committed = commits
+    .toReversed()
+    .map(({ changes }) => new Map(changes.map(({ from, path }) => [from ?? path, path])));
+  const added = [...overall.added, ...overall.renames.values()];
+  return { added, steps: [...committed, staged.renames, overall.renames] };
 }
 
-function parseNames(output: string): { added: string[]; renames: Map<string, string> } {
+async function compareIndex(
+  repo: Repository,
+  commit: string,
+): Promise<{ added: string[]; renames: Map<string, string> }> {
+  const options = ["--cached", "-z", "--find-renames", "--name-status", "--diff-filter=AR", "--end-of-options"];
+  const output = await repo.git.text(["diff-index", ...options, commit, "--"], { allowExit: [128] });
   const added: string[] = [];
   const renames = new Map<string, string>();
   for (const [, path, from, to] of output.matchAll(/A\0([^\0]+)\0|R\d+\0([^\0]+)\0([^\0]+)\0/g)) {

@@ -51,6 +51,9 @@ function findFileNames({ root }: Project, { note, basis, path: ownPath }: Judged
   for (const { mention, path, line } of resolveMentions(mentions, known, ownPath)) {
     if (!names.get(mention.text)?.line) names.set(mention.text, { path, line });
   }
-  for (const path of inPlay) if (!names.has(path)) names.set(path, { path, line: null });
+  // Markdown's escapes can make a name read differently in the page.
+  for (const path of [...inPlay, ...[...names.values()].map((file) => file.path)]) {
+    if (!names.has(path)) names.set(path, { path, line: null });
+  }
   return names;
 }

@@ -97,8 +97,10 @@ export class NoteRenderer {
       this.linkEnd = html`</a>${after}`;
       return html`<a href="${address}" title="${address}">`;
     }
-    const [whole] = this.namePattern ? shown.matchAll(this.namePattern) : [];
-    const file = whole?.index === 0 ? this.fileFor(whole) : undefined;
+    const pattern = this.namePattern;
+    const whole =
+      pattern && [shown, address].flatMap((name) => [...name.matchAll(pattern)]).find(({ index }) => index === 0);
+    const file = whole && this.fileFor(whole);
     if (file) {
       this.linkEnd = html`</a>${after}`;
       return this.actions.linkStart({ kind: "file", file }, `Open ${file.path}`);

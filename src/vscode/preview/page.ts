@@ -2,10 +2,11 @@ import { posix } from "node:path";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import type { Problem } from "../../core/errors";
 import type { FileFreshness } from "../../core/freshness/model";
+import { describeChange } from "../../core/freshness/reasons";
 import type { Recoverable } from "../../core/snapshots/recoverable";
 import { describeAge } from "../../core/text/time";
 import { count, shortCommit, shorten } from "../../core/text/words";
-import { describeChange, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
+import { hasChanged, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
 import { Actions } from "./actions";
 import type { Page } from "./document";
 import { type Content, type Html, html } from "./html";
@@ -122,8 +123,7 @@ function renderFiles({ checkpoint, later }: PageFacts, actions: Actions): Conten
         change === "deleted" ? name : actions.link({ kind: "file", file: { path, line } }, name, `Open ${path}`);
       const folder = path.includes("/") && html` <span class="muted">${posix.dirname(path)}</span>`;
       const diff =
-        change !== "unchanged" &&
-        change !== "unknown" &&
+        hasChanged(file) &&
         actions.button({ kind: "changes", path }, "Show Changes", "quiet", `Show what changed in ${path} since then`);
       const words = html`<span class="change ${!later && makes}">${describeChange(file)}</span>`;
       return html`<span class="main">${label}${folder}</span>${words}${diff}`;

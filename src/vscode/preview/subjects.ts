@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { writeFallbackBriefing } from "../../core/briefing/fallback";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import { judgeCheckpoints } from "../../core/freshness/check";
+import { judgeOne } from "../../core/checkpoints/select";
 import type { Recoverable } from "../../core/snapshots/recoverable";
 import type { OpenProject, Target } from "../host";
 import { openFile } from "../resume/open-file";
@@ -38,8 +38,7 @@ export function recoverableSubject(open: OpenProject, recoverable: Recoverable):
     const live = checkpoints.find(({ note }) => note.state?.snapshot === recoverable.ref.id);
     putBack = live && checkpointSubject({ open, checkpoint: live });
     if (putBack) return putBack.render();
-    [shown] = await judgeCheckpoints(open.project, [recoverable.checkpoint], status ?? undefined);
-    if (!shown) return renderMessage(recoverable.checkpoint.title, "The copy of this note cannot be read.");
+    shown = await judgeOne(open.project, recoverable.checkpoint, status);
     return renderCheckpoint(await gatherFacts(open.project, shown, checkpoints, recoverable));
   };
   return {

@@ -1,10 +1,12 @@
+import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import { canUpdate } from "../shell/verdicts";
 import type { Actions } from "./actions";
 import { type Html, html } from "./html";
 import { icon } from "./icons";
 
 /** What decides which actions apply. */
-export type Abilities = {
-  readonly checkpoint: { readonly automatic: boolean };
+type Abilities = {
+  readonly checkpoint: JudgedCheckpoint;
   readonly hasGit: boolean;
   readonly snapshotEdits: number | null;
   readonly gone: string | null;
@@ -14,12 +16,16 @@ type Tool = { readonly command: string; readonly label: string; readonly tooltip
 
 export function renderToolbar({ checkpoint, hasGit, snapshotEdits, gone }: Abilities, actions: Actions): Html {
   const onDisk = gone === null;
-  const isWritten = onDisk && !checkpoint.automatic;
   const hasSnapshot = snapshotEdits !== null;
   const tools: Tool[] = [
     { command: "resume", label: "Resume", tooltip: "Reopen its editors", applies: onDisk },
     { command: "putBack", label: "Put Back", tooltip: "Write the note to its folder again", applies: !onDisk },
-    { command: "update", label: "Update", tooltip: "Bring it to the present", applies: isWritten && hasGit },
+    {
+      command: "update",
+      label: "Update",
+      tooltip: "Bring it to the present",
+      applies: onDisk && hasGit && canUpdate(checkpoint),
+    },
     { command: "compare", label: "Compare with Now", tooltip: "Show what changed since then", applies: hasSnapshot },
     { command: "restore", label: "Restore Snapshot", tooltip: "Bring back its edits", applies: Boolean(snapshotEdits) },
     { command: "fork", label: "Fork", tooltip: "Go on in a new worktree", applies: onDisk && hasSnapshot },

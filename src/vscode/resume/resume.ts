@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
-import { judgeCheckpoints } from "../../core/freshness/check";
+import { judgeOne } from "../../core/checkpoints/select";
 import { planResume, type ResumePlan } from "../../core/resume/plan";
 import { snapshotRefOf } from "../../core/snapshots/open";
 import { reopenTerminals } from "../editors/terminals";
 import type { Host, ProjectState, Target } from "../host";
 import { asLine } from "../shell/inert";
 import { inform, showFailure, warn } from "../shell/messages";
-import { mayBeDone } from "../shell/verdicts";
+import { canUpdate, mayBeDone } from "../shell/verdicts";
 import { restoreSnapshot } from "../snapshots/restore";
 import { settleBranch } from "./branch";
 import type { Reminder } from "./reminder";
@@ -39,8 +39,7 @@ export async function resume(host: Host, chosen: Target, reminder: Reminder): Pr
 /** The checkpoint with its present verdict, also when a switch of branch has taken its note away. */
 async function asOf(state: ProjectState, { open, checkpoint }: Target): Promise<Target> {
   const listed = state.checkpoints.find(({ absolutePath }) => absolutePath === checkpoint.absolutePath);
-  const [judged = checkpoint] = listed ? [listed] : await judgeCheckpoints(open.project, [checkpoint]);
-  return { open, checkpoint: judged };
+  return { open, checkpoint: listed ?? (await judgeOne(open.project, checkpoint, state.status)) };
 }
 
 async function holdsEdits({ open, checkpoint }: Target): Promise<boolean> {
@@ -49,7 +48,7 @@ async function holdsEdits({ open, checkpoint }: Target): Promise<boolean> {
 
 /** At most one notification: that it is stale, and which files could not be opened. */
 async function report(target: Target, plan: ResumePlan, canRestore: boolean): Promise<void> {
-  const { title, freshness, note, automatic } = target.checkpoint;
+  const { title, freshness, note } = target.checkpoint;
   const unopened = describeUnopened(plan);
   if (freshness.verdict !== "stale") {
     if (unopened && (await inform(unopened, "Preview"))) await run("preview", target);
@@ -64,7 +63,7 @@ async function report(target: Target, plan: ResumePlan, canRestore: boolean): Pr
   ];
   const offers = [
     { button: "Restore Snapshot", command: "restore", applies: canRestore },
-    { button: "Update", command: "update", applies: overtaken && !automatic },
+    { button: "Update", command: "update", applies: overtaken && canUpdate(target.checkpoint) },
     { button: "Preview", command: "preview", applies: true },
     { button: "Back", command: "back", applies: true },
   ].filter(({ applies }) => applies);
