@@ -1,0 +1,32 @@
+import * as vscode from "vscode";
+import type { Host } from "../host";
+import { stateOf, textField } from "../shell/pick";
+import { Reminder } from "./reminder";
+import { goBack } from "./reopen";
+import { resume } from "./resume";
+
+export function registerResume(host: Host): void {
+  const reminder = new Reminder();
+  host.context.subscriptions.push(reminder);
+  const underWay = new Set<string>();
+
+  host.command("resume", async (argument) => {
+    const open = await host.pickProject(argument);
+    if (!open) return;
+    const project = { root: open.project.root };
+    const isNamed = argument instanceof vscode.Uri || textField(argument, "path") !== undefined;
+    // The command may come a moment after a save, or a checkout.
+    const { checkpoints } = isNamed ? await stateOf(open) : await open.refresh();
+    if (!isNamed && checkpoints.length === 0) return vscode.commands.executeCommand("checkpoints.preview", project);
+    const target = await host.pickCheckpoint(isNamed ? argument : project, { title: "Resume", preferLatest: true });
+    // A double click would ask each question twice, and leave Back with nothing to undo.
+    if (!target || underWay.has(target.checkpoint.absolutePath)) return;
+    underWay.add(target.checkpoint.absolutePath);
+    await resume(host, target, reminder).finally(() => underWay.delete(target.checkpoint.absolutePath));
+  });
+
+  host.command("back", async () => {
+    reminder.hide();
+    await goBack(host);
+  });
+}
