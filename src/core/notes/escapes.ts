@@ -4,17 +4,24 @@
  */
 
 /** What stands before a backslash, and after it. */
-const BREAKS: readonly (readonly [before: string, after: string])[] = [
+type Break = readonly [before: string, after: string];
+
+const LIKE_CREDENTIALS: readonly Break[] = [
   [String.raw`\b(?:password|passwd|pwd|token|api[_-]?key|secret|private[_-]?key)\s*`, String.raw`[:=](?!\[REDACTED\])`],
   [String.raw`authorization\s*`, String.raw`:\s*bearer\b`],
   ["https?", String.raw`://[^\s/@:]+:[^\s/@]+@`],
   [String.raw`\bsk`, String.raw`-[\w-]{20}`],
+];
+
+const BREAKS: readonly Break[] = [
+  ...LIKE_CREDENTIALS,
   ["----", "-BEGIN "],
   [String.raw`^[^\S\n]*`, String.raw`##\s`],
   ["<", "!--"],
 ];
 
-const UNBROKEN = BREAKS.map(([before, after]) => new RegExp(`${before}(?=${after})`, "gimu"));
+const unbroken = ([before, after]: Break): RegExp => new RegExp(`${before}(?=${after})`, "gimu");
+const UNBROKEN = BREAKS.map(unbroken);
 const BROKEN = BREAKS.map(([before, after]) => new RegExp(`(${before})\\\\(?=${after})`, "gimu"));
 const ESCAPED_TODO = "TOD&#79;";
 
@@ -25,4 +32,13 @@ export function escapeText(text: string): string {
 export function unescapeText(text: string): string {
   const plain = text.replaceAll(ESCAPED_TODO, "TODO");
   return plain.includes("\\") ? BROKEN.reduce((result, pattern) => result.replace(pattern, "$1"), plain) : plain;
+}
+
+/** The offsets, rising, at which text that those scripts take for a credential lacks its backslash. */
+export function findLookalikes(text: string): number[] {
+  return LIKE_CREDENTIALS.flatMap((each) =>
+    Array.from(text.matchAll(unbroken(each)), (match) => match.index + match[0].length),
+  )
+    .filter((offset) => !/^(?::\s*bearer)?[:=]?\s*\[REDACTED\]/i.test(text.slice(offset, offset + 40)))
+    .sort((a, b) => a - b);
 }

@@ -62,14 +62,23 @@ export function isFromNewerVersion({ json }: StateComment): boolean {
   return typeof json?.version === "number" && json.version > VERSION;
 }
 
+/** Digests of the note's generated lines. Only a revision needs them, so they are no part of the state. */
+export function generatedDigests(comment: StateComment | null): Set<string> {
+  const digests = comment?.json?.version === VERSION ? comment.json.generated : null;
+  return new Set(typeof digests === "string" ? digests.split(" ") : []);
+}
+
+type Extras = { readonly replaced?: StateComment | null; readonly generated?: readonly string[] };
+
 /** One line of ASCII. What a later release added to the comment that it replaces is kept. */
-export function renderStateComment(state: SavedState, replaced?: StateComment | null): string {
+export function renderStateComment(state: SavedState, { replaced, generated }: Extras = {}): string {
   const old = replaced?.json?.version === VERSION ? replaced.json : {};
   const understood = checkStateFields(old).state;
   const json: Record<string, unknown> = { version: VERSION, ...old };
   for (const name of STATE_FIELDS) {
     if (!isDeepStrictEqual(state[name], understood[name])) json[name] = state[name];
   }
+  if (generated) json.generated = [...new Set(generated)].join(" ") || undefined;
   return `${OPENING} ${JSON.stringify(json).replace(/"(?:[^"\\]|\\.)*"/g, escapeString)} ${CLOSING}`;
 }
 

@@ -51,7 +51,11 @@ export function draft(changes: Partial<NoteDraft> = {}): NoteDraft {
     folder: ".agents/checkpoints",
     words: NO_WORDS,
     observed: observations(),
-    state: { fingerprints: [{ path: "src/router.ts", recorded: LATER, base: HEAD, line: 42 }], snapshot: "0a1b2c3d" },
+    state: {
+      fingerprints: [{ path: "src/router.ts", recorded: LATER, base: HEAD, line: 42 }],
+      snapshot: "0a1b2c3d",
+      savedAt: 1778643753123,
+    },
     ...changes,
   };
 }

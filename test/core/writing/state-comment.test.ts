@@ -134,7 +134,10 @@ describe("a later release", () => {
       automatic: { trigger: "new" },
     };
     const text = noteWith(commentOf(added));
-    const revised = renderStateComment({ ...splitStateComment(text).state, pinned: true }, findStateComment(text));
+    const revised = renderStateComment(
+      { ...splitStateComment(text).state, pinned: true },
+      { replaced: findStateComment(text) },
+    );
     expect(findStateComment(noteWith(revised))?.json).toEqual({ ...added, pinned: true });
   });
 });

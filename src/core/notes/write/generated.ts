@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { momentOf } from "../../text/time";
 import { count, shortCommit } from "../../text/words";
 import { FILLER } from "../conventions";
@@ -12,6 +13,10 @@ const LINE_LIMIT = { entries: 20, characters: 4000 };
 
 export function branchOf({ branch, inRepository }: Observations): string {
   return branch ?? (inRepository ? "(detached)" : UNKNOWN);
+}
+
+export function gitStateOf({ changes }: Observations): "clean" | "dirty" {
+  return changes.length === 0 ? "clean" : "dirty";
 }
 
 /** Where the work stands in git, then the save's own remarks. */
@@ -37,7 +42,9 @@ export function carriedItem({ writtenAt, baseCommit }: CarriedWords): string {
 
 export function fileItems({ files }: Observations): string[] {
   const { shown, cut } = capped(files, LIST_LIMIT);
-  const items = shown.map((file) => item(fileSpan(file) + (file.code === null ? "" : ` (${statusOf(file)})`)));
+  const items = shown.map((file) =>
+    item(fileSpan(file) + (file.code === null ? "" : ` (${changeOf(file)}, uncommitted)`)),
+  );
   return files.length === 0 ? [item(FILLER)] : [...items, ...cutItems(cut)];
 }
 
@@ -66,13 +73,13 @@ export function uncommittedLine({ files, changes }: Observations): string {
   return changed.length === 0 ? rest : `${fileLine(changed)}; ${rest}`;
 }
 
-export function workingTree({ changes, inRepository }: Observations): string {
+export function workingTree({ changes, inRepository }: Observations): string[] {
   const { shown, cut } = capped(changes, LIST_LIMIT);
   const lines = [...shown.map(({ code, path }) => `${code} ${path}`), ...(cut > 0 ? [`[${cut} more not listed]`] : [])];
   return fenced("text", lines.length > 0 ? lines : [inRepository ? "[clean]" : UNKNOWN]);
 }
 
-export function recentCommits({ recentCommits }: Observations): string {
+export function recentCommits({ recentCommits }: Observations): string[] {
   const lines = recentCommits.map(({ id, subject }) => `${shortCommit(id)} ${subject}`.trimEnd());
   return fenced("text", lines.length > 0 ? lines : ["[no commits]"]);
 }
@@ -82,10 +89,6 @@ export function lastCommit({ baseCommit, recentCommits }: Observations, between:
   if (baseCommit === null) return "none";
   const subject = recentCommits.find(({ id }) => baseCommit.startsWith(id))?.subject;
   return subject ? baseCommit + between + subject : baseCommit;
-}
-
-function statusOf(file: DraftFile): string {
-  return `${changeOf(file)}, uncommitted`;
 }
 
 function changeOf({ code }: DraftFile): string {
@@ -109,4 +112,15 @@ function capped<T extends { readonly path: string }>(
     return characters <= limit.characters;
   });
   return { shown, cut: all.length - shown.length };
+}
+
+/**
+ * The state comment keeps this for each generated line, so that an update can tell them from lines that somebody
+ * wrote or edited. It ignores what a formatter changes.
+ */
+export function digestOfLine(line: string): string {
+  return createHash("sha1")
+    .update(line.replace(/[\s\\*_-]+/g, ""))
+    .digest("hex")
+    .slice(0, 8);
 }

@@ -1,13 +1,12 @@
 import { count } from "../../text/words";
-import { FILLER, LABELS } from "../conventions";
 import { escapeText } from "../escapes";
-import type { NoteDraft, NoteFormat, Words } from "../model";
+import type { NoteDraft, NoteFormat, Observations, Words } from "../model";
 import {
   branchOf,
-  carriedItem,
   fileItems,
   fileLine,
   fileTable,
+  gitStateOf,
   lastCommit,
   observedItems,
   recentCommits,
@@ -15,130 +14,97 @@ import {
   uncommittedLine,
   workingTree,
 } from "./generated";
-import { fenced, frontMatterValue, item, labelled, observedItem, timestamp, wordItem } from "./markdown";
-import { promptFor } from "./prompts";
+import { fenced, frontMatterValue, item, labelled, observedItem, timestamp } from "./markdown";
 
-/** A section. Each format is a list of these, so that writing, revising and validating agree on what goes where. */
+/** Each format is a list of these, so that writing, revising and validating agree on what goes where. */
 export type SectionLayout = {
-  readonly heading: string;
+  /** Null for what stands above the first section. */
+  readonly heading: string | null;
+  /** Lines that come first, and that an update leaves alone but for the facts in them. */
+  readonly opening?: (draft: NoteDraft) => readonly string[];
   /** The words that its unlabelled items mean. */
   readonly own?: keyof Words;
   /** Words that stand in it as labelled items. */
   readonly also?: readonly (keyof Words)[];
-  /** Lines that follow the words. */
-  readonly generated?: (draft: NoteDraft) => readonly string[];
-  /** It is nothing but a heading over the next sections. */
-  readonly groups?: boolean;
-  /** What it says when it has nothing else. */
-  readonly filler?: string;
+  /** Lines that an update generates again. */
+  readonly observed?: (observed: Observations) => readonly string[];
+  /** How those lines look when another tool wrote them. */
+  readonly othersLines?: RegExp;
+  /** What it says when it has nothing else, where that is not the usual filler. */
+  readonly filler?: readonly string[];
+  /** It takes the words that an update replaces. */
+  readonly keepsEarlier?: true;
+  /** A note of this format is whole without it. So it is without any subsection. */
+  readonly optional?: true;
 };
 
-type Layout = {
-  readonly head: (draft: NoteDraft, scaffold: boolean) => readonly string[];
-  readonly sections: readonly SectionLayout[];
+const NO_CHECKS = [observedItem("No checks were recorded, so treat this work as unverified.")];
+const STATUS_LINE = /^(?:```\w*|\[(?:clean|unknown|git error.*)\]|[ MADRCUT?!]{1,2} +\S.*)$/;
+const LOG_LINE = /^(?:```\w*|\[(?:no commits|git error.*)\]|[0-9a-f]{7,64}(?: .*)?)$/;
+
+export const LAYOUTS: Readonly<Record<NoteFormat, readonly SectionLayout[]>> = {
+  "agent-handoff": [
+    { heading: null, opening: (draft) => ["---", ...frontMatter(draft), "---", "", `# ${escapeText(draft.title)}`] },
+    { heading: "## Agent Handoff", opening: handoff },
+    { heading: "## Session Goal", own: "goal" },
+    { heading: "## Current State", own: "state", also: ["open"], observed: observedItems },
+    { heading: "## Key Chat Context", own: "context", also: ["decisions", "avoid"], keepsEarlier: true },
+    { heading: "## Files In Play", observed: fileItems },
+    { heading: "## Verification", also: ["verified", "notVerified"], filler: NO_CHECKS },
+    { heading: "## Next Step", own: "next" },
+    { heading: "## Resume Recipe", opening: recipe },
+    { heading: "## Git Snapshot", filler: [] },
+    { heading: "### Working Tree", observed: workingTree, othersLines: STATUS_LINE },
+    { heading: "### Recent Commits", observed: recentCommits, othersLines: LOG_LINE },
+  ],
+  memory: [
+    { heading: null, opening: (draft) => [timeHeading(draft), "", ...sessionInfo(draft)], observed: memoryGit },
+    { heading: "## Currently doing", own: "goal", also: ["context"] },
+    {
+      heading: "## Just finished",
+      own: "state",
+      also: ["verified", "decisions"],
+      observed: remarks,
+      keepsEarlier: true,
+    },
+    { heading: "## Next step", own: "next" },
+    { heading: "## Open threads", own: "open", also: ["notVerified", "avoid"] },
+  ],
+  private: [
+    {
+      heading: null,
+      opening: privateOpening,
+      also: ["goal", "state", "context"],
+      observed: privateGit,
+      keepsEarlier: true,
+    },
+    { heading: "## Verified", own: "verified", also: ["notVerified"], filler: NO_CHECKS },
+    { heading: "## Decisions", own: "decisions" },
+    { heading: "## Open", own: "open" },
+    { heading: "## Next", own: "next" },
+    { heading: "## Do not redo", own: "avoid" },
+    { heading: "## Expiry", opening: expiry },
+  ],
+  claude: [
+    { heading: null, opening: (draft) => [timeHeading(draft)] },
+    { heading: "## Session Info", opening: sessionInfo },
+    { heading: "## Current Task", own: "goal" },
+    { heading: "## Work Completed", filler: [] },
+    { heading: "### Done", also: ["verified"] },
+    { heading: "### In Progress", own: "state", also: ["notVerified"], observed: observedItems },
+    { heading: "### Blocked" },
+    { heading: "## Files Modified", observed: fileTable },
+    { heading: "## Key Decisions", own: "decisions", also: ["avoid"] },
+    { heading: "## Open Questions", own: "open" },
+    { heading: "## Next Steps", own: "next" },
+    { heading: "## Commands to Resume", opening: () => fenced("bash", ["checkpoint resume"]), optional: true },
+    { heading: "## Context Snapshot", own: "context", keepsEarlier: true, optional: true },
+    { heading: "## Git State", observed: claudeGit },
+  ],
 };
 
-const NO_CHECKS = observedItem("No checks were recorded, so treat this work as unverified.");
-const observed = (draft: NoteDraft): string[] => observedItems(draft.observed);
-
-export const LAYOUTS: Readonly<Record<NoteFormat, Layout>> = {
-  "agent-handoff": {
-    head: (draft) => ["---", ...frontMatter(draft), "---", "", `# ${escapeText(draft.title)}`],
-    sections: [
-      { heading: "## Agent Handoff", generated: handoff },
-      { heading: "## Session Goal", own: "goal" },
-      { heading: "## Current State", own: "state", also: ["open"], generated: observed },
-      { heading: "## Key Chat Context", own: "context", also: ["decisions", "avoid"] },
-      { heading: "## Files In Play", generated: (draft) => fileItems(draft.observed) },
-      { heading: "## Verification", also: ["verified", "notVerified"], filler: NO_CHECKS },
-      { heading: "## Next Step", own: "next" },
-      { heading: "## Resume Recipe", generated: recipe },
-      { heading: "## Git Snapshot", groups: true },
-      { heading: "### Working Tree", generated: (draft) => [workingTree(draft.observed)] },
-      { heading: "### Recent Commits", generated: (draft) => [recentCommits(draft.observed)] },
-    ],
-  },
-  memory: {
-    head: (draft) => [
-      timeHeading(draft),
-      "",
-      ...sessionInfo(draft),
-      labelled("Branch", branchOf(draft.observed)),
-      labelled("Commit", draft.observed.baseCommit ?? "none"),
-      labelled("Files in play", fileLine(draft.observed.files)),
-      labelled("Uncommitted", uncommittedLine(draft.observed)),
-    ],
-    sections: [
-      { heading: "## Currently doing", own: "goal", also: ["context"] },
-      { heading: "## Just finished", own: "state", also: ["verified", "decisions"], generated: observed },
-      { heading: "## Next step", own: "next" },
-      { heading: "## Open threads", own: "open", also: ["notVerified", "avoid"] },
-    ],
-  },
-  private: {
-    head: privateHead,
-    sections: [
-      { heading: "## Verified", own: "verified", also: ["notVerified"], filler: NO_CHECKS },
-      { heading: "## Decisions", own: "decisions" },
-      { heading: "## Open", own: "open" },
-      { heading: "## Next", own: "next" },
-      { heading: "## Do not redo", own: "avoid" },
-      { heading: "## Expiry", generated: (draft) => [`Delete when: ${deleteWhen(draft)}`] },
-    ],
-  },
-  claude: {
-    head: (draft) => [timeHeading(draft)],
-    sections: [
-      { heading: "## Session Info", generated: sessionInfo },
-      { heading: "## Current Task", own: "goal" },
-      { heading: "## Work Completed", groups: true },
-      { heading: "### Done", also: ["verified"] },
-      { heading: "### In Progress", own: "state", also: ["notVerified"], generated: observed },
-      { heading: "### Blocked" },
-      { heading: "## Files Modified", generated: (draft) => fileTable(draft.observed) },
-      { heading: "## Key Decisions", own: "decisions", also: ["avoid"] },
-      { heading: "## Open Questions", own: "open" },
-      { heading: "## Next Steps", own: "next" },
-      { heading: "## Commands to Resume", generated: () => [fenced("bash", ["checkpoint resume"])] },
-      { heading: "## Context Snapshot", own: "context" },
-      { heading: "## Git State", generated: gitState },
-    ],
-  },
-};
-
-/** The note without its state comment. The draft's text is already clean. */
-export function layOut(format: NoteFormat, draft: NoteDraft, scaffold: boolean): string {
-  const { head, sections } = LAYOUTS[format];
-  const blocks = sections.map((section) => [section.heading, ...linesOf(section, draft, scaffold)].join("\n"));
-  return `${[head(draft, scaffold).join("\n"), ...blocks].join("\n\n")}\n`;
-}
-
-export function textsOf(words: Partial<Words>, field: keyof Words): readonly string[] {
-  const value = words[field] ?? [];
-  return typeof value === "string" ? [value] : value;
-}
-
-function linesOf(section: SectionLayout, draft: NoteDraft, scaffold: boolean): string[] {
-  const lines = [
-    ...(section.own ? wordLines(section.own, false, draft, scaffold) : []),
-    ...(section.also ?? []).flatMap((field) => wordLines(field, true, draft, scaffold)),
-    ...(section.generated?.(draft) ?? []),
-  ];
-  return lines.length > 0 || section.groups ? lines : [section.filler ?? item(FILLER)];
-}
-
-function wordLines(field: keyof Words, withLabel: boolean, draft: NoteDraft, scaffold: boolean): string[] {
-  const texts = textsOf(draft.words, field);
-  const markerOf = (index: number): string => (field === "next" ? `${index + 1}.` : "-");
-  if (texts.length === 0) {
-    const asked = scaffold && promptFor(field);
-    return asked ? [`${markerOf(0)} ${withLabel ? `${LABELS[field]}: ` : ""}${asked}`] : [];
-  }
-  const items = texts.map((text, index) =>
-    withLabel ? labelled(LABELS[field], text) : wordItem(field, text, markerOf(index)),
-  );
-  const carried = field === "goal" || field === "next" ? draft.state.automatic?.carried : undefined;
-  return carried ? [...items, carriedItem(carried)] : items;
+export function fieldsIn({ own, also = [] }: SectionLayout): (keyof Words)[] {
+  return own ? [own, ...also] : [...also];
 }
 
 function frontMatter({ title, createdAt, expiresAt, folder, author, kind, observed }: NoteDraft): string[] {
@@ -154,7 +120,7 @@ function frontMatter({ title, createdAt, expiresAt, folder, author, kind, observ
     `branch: ${escapeText(branchOf(observed))}`,
     `base_commit: ${observed.baseCommit ?? UNKNOWN}`,
     `checkpoint_kind: ${kind}`,
-    `git_state: ${observed.changes.length === 0 ? "clean" : "dirty"}`,
+    `git_state: ${gitStateOf(observed)}`,
   ];
 }
 
@@ -185,7 +151,20 @@ function sessionInfo({ title, createdAt, author, expiresAt }: NoteDraft): string
   ];
 }
 
-function gitState({ observed }: NoteDraft): string[] {
+function remarks(observed: Observations): string[] {
+  return observed.remarks.map(observedItem);
+}
+
+function memoryGit(observed: Observations): string[] {
+  return [
+    labelled("Branch", branchOf(observed)),
+    labelled("Commit", lastCommit(observed, " ")),
+    labelled("Files in play", fileLine(observed.files)),
+    labelled("Uncommitted", uncommittedLine(observed)),
+  ];
+}
+
+function claudeGit(observed: Observations): string[] {
   const changed = observed.changes.length;
   return [
     labelled("Branch", branchOf(observed)),
@@ -194,32 +173,22 @@ function gitState({ observed }: NoteDraft): string[] {
   ];
 }
 
-function privateHead(draft: NoteDraft, scaffold: boolean): string[] {
-  const { title, createdAt, author, observed, words } = draft;
-  const { carried } = draft.state.automatic ?? {};
-  const goalFits = words.goal === null || wordItem("goal", words.goal) === item(words.goal.split("\n")[0] ?? "");
-  const objective = words.goal ? escapeText(words.goal) : (scaffold && promptFor("goal")) || FILLER;
-  const commit = observed.baseCommit === null ? "" : ` @ ${observed.baseCommit}`;
-  const items = [
-    ...(goalFits ? [] : [labelled(LABELS.goal, words.goal ?? "")]),
-    ...(carried && words.goal ? [carriedItem(carried)] : []),
-    ...wordLines("state", true, draft, scaffold),
-    ...wordLines("context", true, draft, scaffold),
-    ...observed.remarks.map(observedItem),
-  ];
-  return [
-    `# ${escapeText(title)} — checkpoint`,
-    "",
-    escapeText(`Updated: ${timestamp(createdAt).slice(0, 16)}${author === null ? "" : ` by ${author}`}`),
-    ...(goalFits ? [`Objective: ${objective}`] : []),
-    escapeText(`Branch: ${branchOf(observed)}${commit}   Worktree: ${observed.worktree ?? "main checkout"}`),
-    escapeText(`Committed: ${lastCommit(observed, " — ")}`),
-    escapeText(`Uncommitted: ${uncommittedLine(observed)}`),
-    escapeText(`Files in play: ${fileLine(observed.files)}`),
-    ...(items.length > 0 ? ["", ...items] : []),
-  ];
+function privateOpening({ title, createdAt, author }: NoteDraft): string[] {
+  const updated = `Updated: ${timestamp(createdAt).slice(0, 16)}${author === null ? "" : ` by ${author}`}`;
+  return [`# ${title} — checkpoint`, "", updated].map(escapeText);
 }
 
-function deleteWhen({ expiresAt }: NoteDraft): string {
-  return expiresAt === "never" ? "the task is finished" : `the task is finished, or on ${timestamp(expiresAt)}`;
+function privateGit(observed: Observations): string[] {
+  const commit = observed.baseCommit === null ? "" : ` @ ${observed.baseCommit}`;
+  const labels = [
+    `Branch: ${branchOf(observed)}${commit}   Worktree: ${observed.worktree ?? "main checkout"}`,
+    `Committed: ${lastCommit(observed, " — ")}`,
+    `Uncommitted: ${uncommittedLine(observed)}`,
+    `Files in play: ${fileLine(observed.files)}`,
+  ];
+  return [...labels.map(escapeText), ...remarks(observed)];
+}
+
+function expiry({ expiresAt }: NoteDraft): string[] {
+  return ["Delete when: the task is finished", `Expires: ${timestamp(expiresAt)}`];
 }

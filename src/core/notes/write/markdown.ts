@@ -2,6 +2,7 @@ import type { Moment } from "../../text/time";
 import { LABELS, OBSERVED_LABEL } from "../conventions";
 import { escapeText } from "../escapes";
 import type { FileRef, Words } from "../model";
+import { needsLabel } from "../read/labels";
 
 const STARTS_A_BLOCK = /^(?:```|~~~|#{1,6}\s|(?:[-*+]|\d{1,9}[.)])\s|[>|])/;
 
@@ -19,9 +20,7 @@ export function labelled(label: string, text: string, marker = "-"): string {
 
 /** An item in a section that already says what it is. It is labelled only where it would be misread. */
 export function wordItem(field: keyof Words, text: string, marker = "-"): string {
-  return /^\P{L}|:/u.test(text) || STARTS_A_BLOCK.test(text)
-    ? labelled(LABELS[field], text, marker)
-    : item(text, marker);
+  return needsLabel(text) || STARTS_A_BLOCK.test(text) ? labelled(LABELS[field], text, marker) : item(text, marker);
 }
 
 export function observedItem(sentence: string): string {
@@ -39,8 +38,8 @@ export function fileSpan({ path, line }: FileRef): string {
 }
 
 /** Lines that each start with a status or a commit id, and so never with a fence. */
-export function fenced(language: string, lines: readonly string[]): string {
-  return ["```".concat(language), ...lines.map(escapeText), "```"].join("\n");
+export function fenced(language: string, lines: readonly string[]): string[] {
+  return ["```".concat(language), ...lines.map(escapeText), "```"];
 }
 
 function longestRun(text: string): number {

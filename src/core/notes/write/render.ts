@@ -3,7 +3,9 @@ import type { NoteDraft, NoteFormat } from "../model";
 import { renderStateComment } from "../state-comment";
 import { Cleaner } from "./clean";
 import { fitState, lengthNotices } from "./fit";
-import { layOut } from "./layouts";
+import { digestOfLine } from "./generated";
+import { layOut } from "./lay-out";
+import { LAYOUTS } from "./layouts";
 
 export type RenderedNote = { readonly text: string; readonly notices: readonly Problem[] };
 
@@ -20,6 +22,9 @@ export function renderNote(format: NoteFormat, draft: NoteDraft, options: { scaf
     state: cleaner.state(draft.state),
   };
   const body = layOut(format, clean, options.scaffold ?? false);
-  const { bytes, notices } = fitState(clean.state, (state) => Buffer.from(`${body}\n${renderStateComment(state)}\n`));
+  const generated = LAYOUTS[format].flatMap((section) => section.observed?.(clean.observed) ?? []).map(digestOfLine);
+  const { bytes, notices } = fitState(clean.state, (state) =>
+    Buffer.from(`${body}\n${renderStateComment(state, { generated })}\n`),
+  );
   return { text: bytes.toString(), notices: [...cleaner.notices, ...notices, ...lengthNotices(format, body)] };
 }

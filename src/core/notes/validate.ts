@@ -1,0 +1,76 @@
+import { readFileSync } from "node:fs";
+import { isReadable } from "../checkpoints/catalog";
+import type { JudgedCheckpoint } from "../checkpoints/model";
+import { CheckpointError, type Problem } from "../errors";
+import type { Project } from "../project";
+import { decodeNote } from "./encoding";
+import { analyseNote } from "./read/analyse";
+import { findStateComment, splitStateComment } from "./state-comment";
+import { type Finding, lineSpan, positionsIn, replacement, UPDATE } from "./validation/finding";
+import { missingFileFindings, unknownCommitFindings } from "./validation/repository";
+import { structureFindings } from "./validation/sections";
+import { credentialFindings, todoFindings } from "./validation/text";
+import { lengthNotices } from "./write/fit";
+
+/** Strict validation also refuses all that agent-handoff/v1's own scripts would. */
+export type ValidationOptions = { readonly strict: boolean };
+
+/** All that is wrong with a saved note, in order of its lines. Starts no process. */
+export async function validateCheckpoint(
+  project: Project,
+  checkpoint: JudgedCheckpoint,
+  options: ValidationOptions,
+): Promise<Problem[]> {
+  if (!isReadable(checkpoint)) return [...checkpoint.note.problems];
+  return inspectNote(project, checkpoint, readBytes(checkpoint), options).map(({ code, message, span }) => ({
+    code,
+    message,
+    line: span.start.line + 1,
+  }));
+}
+
+/** The same with places and fixes, for `bytes` that need not be saved. `checkpoint` is the reading of those bytes. */
+export function inspectNote(
+  project: Project,
+  checkpoint: JudgedCheckpoint,
+  bytes: Uint8Array,
+  { strict }: ValidationOptions,
+): Finding[] {
+  const { text } = decodeNote(bytes);
+  const { body } = splitStateComment(text);
+  const analysis = analyseNote(body, checkpoint.path);
+  const { outline, format } = analysis;
+  const inReading = problemFindings([...checkpoint.note.problems, ...lengthNotices(format, body)], text);
+  if (!isReadable(checkpoint)) return inReading;
+  const todos = todoFindings(outline, strict);
+  const todoLines = new Set(todos.map(({ span }) => span.start.line));
+  return [
+    ...inReading,
+    ...structureFindings(analysis, (line) => todoLines.has(line)),
+    ...todos,
+    ...credentialFindings(text, outline, strict),
+    ...missingFileFindings(project, checkpoint, analysis),
+    ...unknownCommitFindings(project, checkpoint, analysis),
+  ].sort((a, b) => a.span.start.line - b.span.start.line);
+}
+
+function problemFindings(problems: readonly Problem[], text: string): Finding[] {
+  const lines = text.split("\n");
+  return problems.map(({ code, message, line = 1 }) => {
+    const comment = code === "state-damaged" && findStateComment(text);
+    if (!comment) return { code, message, span: lineSpan(lines, line - 1), fixes: [] };
+    const positionOf = positionsIn(lines);
+    const span = { start: positionOf(comment.start), end: positionOf(comment.end) };
+    return { code, message, span, fixes: [UPDATE, replacement("Remove the state comment", span, "")] };
+  });
+}
+
+function readBytes({ absolutePath, path }: JudgedCheckpoint): Buffer {
+  try {
+    return readFileSync(absolutePath);
+  } catch (cause) {
+    throw new CheckpointError("unreadable", `${path} cannot be opened.`, "It may have been moved or deleted.", {
+      cause,
+    });
+  }
+}

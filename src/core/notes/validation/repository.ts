@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import type { JudgedCheckpoint } from "../../checkpoints/model";
+import { isRepoPath } from "../../files/paths";
+import { lstatOrNull } from "../../files/read";
+import type { Project } from "../../project";
+import { shortCommit } from "../../text/words";
+import { escapeText } from "../escapes";
+import type { FileMention } from "../model";
+import type { Analysis } from "../read/analyse";
+import { type FileReference, fileReferences, mentionSpan } from "../references";
+import { UNKNOWN } from "../write/generated";
+import { type Finding, lineRemoval, replacement, spanAt, UPDATE } from "./finding";
+
+/** The note knows that the file is not there. */
+const SAYS_ABSENT =
+  /\b(?:delet|remov|renam|mov|dropp)(?:ed|e)\b|\b(?:create|to add|to write|planned|not yet)\b|^\W*D\s|gelöscht|supprim|elimina|removid|удал|删除|削除|삭제/i;
+const PLAIN_PATH = /^[^\s*?<>{}$@~\\:]+\/[^\s*?<>{}$/\\:]+\.[a-z]\w{0,9}$/i;
+
+export function missingFileFindings(project: Project, checkpoint: JudgedCheckpoint, { outline }: Analysis): Finding[] {
+  const references = fileReferences(project, checkpoint);
+  const resolved = new Set(references.map(({ mention }) => mention.at.line));
+  // Git has no record of a file that was deleted long ago or never committed, but a list of files leaves no doubt.
+  const unknown = checkpoint.note.mentions
+    .filter(({ listed, text, at }) => listed && !resolved.has(at.line) && PLAIN_PATH.test(text) && isRepoPath(text))
+    .map((mention): FileReference => ({ mention, path: mention.text, line: null, presentPath: null }));
+  const absentThen = new Set(
+    checkpoint.basis.fingerprints.filter((it) => it.recorded === null).map(({ path }) => path),
+  );
+  const wasKnownAbsent = ({ path, mention }: FileReference): boolean =>
+    (absentThen.has(path) && checkpoint.note.state?.fingerprints !== undefined) ||
+    SAYS_ABSENT.test(around(outline.lines, mention));
+  return [...references, ...unknown]
+    .filter((it) => it.presentPath !== it.path && !lstatOrNull(join(project.root, it.path)) && !wasKnownAbsent(it))
+    .map((reference) => missingFile(reference, outline.lines, outline.blocks[reference.mention.at.line - 1]?.kind));
+}
+
+function around(lines: readonly string[], { at }: FileMention): string {
+  const line = lines[at.line - 1] ?? "";
+  const end = at.column + at.length;
+  return `${line.slice(Math.max(0, at.column - 60), at.column)} ${line.slice(end, end + 40)}`;
+}
+
+function missingFile(
+  { mention, path, line, presentPath }: FileReference,
+  lines: readonly string[],
+  kind?: string,
+): Finding {
+  const span = mentionSpan(mention);
+  if (presentPath !== null) {
+    const text = escapeText(line === null ? presentPath : `${presentPath}:${line}`);
+    const fixes = [replacement(`Change it to ${presentPath}`, span, text), UPDATE];
+    return { code: "missing-file", message: `${path} no longer exists. It is now ${presentPath}.`, span, fixes };
+  }
+  const isItsLine =
+    mention.listed && kind === "text" && /^\W*$/.test(lines[span.start.line]?.slice(0, span.start.column) ?? "");
+  const fixes = [...(isItsLine ? [lineRemoval("Remove it from the list", lines, span.start.line)] : []), UPDATE];
+  return { code: "missing-file", message: `${path} no longer exists.`, span, fixes };
+}
+
+export function unknownCommitFindings(
+  project: Project,
+  { basis, note }: JudgedCheckpoint,
+  analysis: Analysis,
+): Finding[] {
+  const { at, value } = analysis.facts.commit ?? {};
+  // An automatic checkpoint is judged from another commit than the one that it names.
+  if (!project.repo || !at || !value || basis.baseKnown || note.state?.automatic?.carried) return [];
+  const span = spanAt(at);
+  return [
+    {
+      code: "unknown-commit",
+      message: `Git does not know the commit ${shortCommit(value)}. It may not have been fetched, or was rewritten.`,
+      span,
+      fixes: [UPDATE, replacement("Say that the commit is unknown", span, UNKNOWN)],
+    },
+  ];
+}

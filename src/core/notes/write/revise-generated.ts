@@ -1,0 +1,39 @@
+import { FILLER, OBSERVED_LABEL } from "../conventions";
+import type { Observations } from "../model";
+import { digestOfLine } from "./generated";
+import { fillerOf } from "./lay-out";
+import { item } from "./markdown";
+import type { NoteText } from "./note-text";
+import { findRegion, layoutOf, linesIn } from "./regions";
+
+/**
+ * Replaces the lines that a save generated, and gives the digests of the new ones. `digests` name the old ones, so
+ * a line that somebody has edited since counts as typed, and stays.
+ */
+export function reviseGenerated(note: NoteText, observed: Observations, digests: ReadonlySet<string>): string[] {
+  return layoutOf(note.analysis.outline).flatMap((section) => {
+    const region = section.observed && findRegion(note.analysis.outline, section);
+    if (!region) return [];
+    const isGenerated = (line: string): boolean =>
+      digests.has(digestOfLine(line)) ||
+      section.othersLines?.test(line.trimEnd()) ||
+      (digests.size > 0 && fillerOf(section).includes(line));
+    const written = linesIn(region).filter((index) => note.line(index).trim() !== "");
+    const old = new Set(written.filter((index) => isGenerated(note.line(index))));
+    if (old.size === 0 && digests.size === 0) return [];
+    const typed = written.filter((index) => !old.has(index)).map((index) => subjectOf(note.line(index)));
+    const taken = new Set(typed.filter((subject) => subject !== null));
+    const fresh = (section.observed?.(observed) ?? []).filter(
+      (line) => !taken.has(subjectOf(line) ?? "") && !(typed.length > 0 && line === item(FILLER)),
+    );
+    const [at = region.end] = old;
+    note.splice(old, at, fresh.length + typed.length > 0 ? fresh : fillerOf(section));
+    return fresh.map(digestOfLine);
+  });
+}
+
+/** The file or the label that a line is about. A typed line takes the place of a generated one about the same. */
+function subjectOf(line: string): string | null {
+  const [, file, label] = /^(?:[-*|] +)?(?:`+ ?([^`]+?)(?::\d+)? ?`|([A-Z][a-z ]+):)/.exec(line.slice(0, 1000)) ?? [];
+  return file ?? (label === OBSERVED_LABEL ? null : (label ?? null));
+}

@@ -1,0 +1,23 @@
+import * as vscode from "vscode";
+import type { CheckpointRef, Target } from "../host";
+import { asLabel } from "../shell/inert";
+import { joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
+
+export function commandOn({ open, checkpoint }: Target, name: string, title: string, tooltip?: string): vscode.Command {
+  const ref: CheckpointRef = { root: open.project.root, path: checkpoint.path };
+  return { command: `checkpoints.${name}`, title, tooltip, arguments: [ref] };
+}
+
+export function lensesOf(target: Target): vscode.CodeLens[] {
+  const { verdict, summary, reasons } = target.checkpoint.freshness;
+  const { icon, word } = VERDICT_LOOKS[verdict];
+  const why = [...reasons.map(({ message }) => asLabel(message)), "Click to preview."].join(" ");
+  const commands = [
+    commandOn(target, "preview", `$(${icon}) ${joinFacts(word, asLabel(summary, 80))}`, why),
+    commandOn(target, "resume", "Resume", "Reopen this checkpoint's editors"),
+  ];
+  if (!target.checkpoint.automatic) {
+    commands.push(commandOn(target, "update", "Update", "Bring this checkpoint to the present"));
+  }
+  return commands.map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));
+}

@@ -1,0 +1,6 @@
+import * as vscode from "vscode";
+import type { Span } from "../../core/notes/validation/finding";
+
+export function rangeOf({ start, end }: Span): vscode.Range {
+  return new vscode.Range(start.line, start.column, end.line, end.column);
+}
