@@ -2,6 +2,13 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { CheckpointError, errnoOf } from "../core/errors";
 import { addCommonOptions, describeExamples, EXIT } from "./command";
+import { addAgentCommands } from "./commands/agents";
+import { addFinishCommands } from "./commands/finish";
+import { addPruneCommands } from "./commands/prune";
+import { addReadCommands } from "./commands/read";
+import { addShareCommands } from "./commands/share";
+import { addWatchCommands } from "./commands/watch";
+import { addWriteCommands } from "./commands/write";
 import { reportError } from "./output";
 
 const EXAMPLES = [
@@ -9,6 +16,12 @@ const EXAMPLES = [
   "checkpoint list      # every checkpoint, judged against HEAD",
   "checkpoint resume    # where you were, and what moved since",
 ];
+
+const COMMAND_GROUPS = {
+  "Every day:": [addWriteCommands, addReadCommands],
+  "History:": [addFinishCommands, addPruneCommands, addWatchCommands, addShareCommands],
+  "Coding agents:": [addAgentCommands],
+};
 
 export function buildProgram(): Command {
   const program = new Command("checkpoint")
@@ -20,6 +33,10 @@ export function buildProgram(): Command {
     .addHelpText("before", describeExamples(EXAMPLES))
     .addHelpText("after", "\nExit codes: 0 done, 1 the answer is no, 2 it could not be done.");
   addCommonOptions(program);
+  for (const [heading, adders] of Object.entries(COMMAND_GROUPS)) {
+    program.commandsGroup(heading);
+    for (const add of adders) add(program);
+  }
   return program;
 }
 
