@@ -1,0 +1,50 @@
+import { Workbench } from "../browser/support/workbench";
+import { removeTemporaryFolders, TestRepo } from "../support/repo";
+import { createDemo, DEMO_TITLES } from "./demo";
+
+const SETTINGS = {
+  "breadcrumbs.enabled": false,
+  "editor.fontFamily": "'JetBrains Mono', Menlo, Consolas, monospace",
+  "editor.fontSize": 12,
+  "editor.minimap.enabled": false,
+  "editor.wordWrap": "on",
+};
+
+// The workbench asks for the system's font, which on a bare Linux is far wider than any desktop's.
+const FONTS = `<fontconfig>
+  <include>/etc/fonts/fonts.conf</include>
+  <match><test name="family"><string>system-ui</string></test>
+    <edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match>
+</fontconfig>`;
+
+/** Takes the README's pictures: the demo's stale checkpoint, resumed, beside its preview. Gives their paths. */
+export async function photographDemo(vsix: string) {
+  const workbench = new Workbench();
+  try {
+    process.env.FONTCONFIG_FILE = new TestRepo().write({ "fonts.conf": FONTS }).path("fonts.conf");
+    await workbench.open(vsix, { open: createDemo().root, settings: SETTINGS, scale: 1.5 });
+    await compose(workbench);
+    const paths = [];
+    for (const theme of ["light", "dark"] as const) {
+      await workbench.setTheme(theme);
+      await workbench.page.mouse.move(0, 0);
+      paths.push(`docs/images/checkpoint-${theme}.png`);
+      await workbench.page.screenshot({ path: paths.at(-1) });
+    }
+    return paths;
+  } finally {
+    await workbench.close();
+    removeTemporaryFolders();
+  }
+}
+
+async function compose(workbench: Workbench) {
+  const { tree } = workbench;
+  await tree.show();
+  await tree.clickInlineAction(DEMO_TITLES.stale, /Resume/);
+  await workbench.tab("router.js").waitFor();
+  await tree.expand(DEMO_TITLES.stale);
+  await tree.click(DEMO_TITLES.stale);
+  await workbench.webview.getByText("Next step").first().waitFor();
+  await workbench.run("Notifications: Clear All Notifications");
+}
