@@ -28,6 +28,7 @@ export function buildProgram(): Command {
     .description("Save your working state, see whether it still matches HEAD, and get back to it.")
     .version(version)
     .enablePositionalOptions()
+    .helpCommand("help [command]", "Show a command's examples and options")
     .exitOverride()
     .configureOutput({ outputError: () => {} })
     .addHelpText("before", describeExamples(EXAMPLES))

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { CheckpointError, type Problem, writeFailure } from "../errors";
+import { lstatOrNull } from "../files/read";
 import { createFile } from "../files/write";
 import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
 import type { NoteDraft, NoteFormat } from "../notes/model";
@@ -40,8 +41,9 @@ export async function placeNote(
       const path = `${folder}/${name}`;
       const absolutePath = join(root, path);
       const occupant = existing.find((each) => each.absolutePath === absolutePath);
-      if (format === "private" && project.repo) await keepIgnored(project.repo.git.at(root), path);
       if (occupant && givesWay(occupant, format, draft)) notices.push(...(await retire(project, occupant)));
+      if (lstatOrNull(absolutePath)) continue;
+      if (format === "private" && project.repo) await keepIgnored(project.repo.git.at(root), path);
       if (!(await createFile(absolutePath, bytes))) continue;
       const inMainCheckout = root !== project.root;
       const modifiedAt = statSync(absolutePath, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
