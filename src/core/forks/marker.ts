@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { realPathOf } from "../files/paths";
 import { readTextOrNull } from "../files/read";
+import type { Repository } from "../git/repository";
 import { type Project, requireRepository } from "../project";
 import { readSettings } from "../settings/settings";
 import { parseObject } from "../snapshots/manifest";
@@ -15,6 +16,19 @@ export type ForkMarker = {
   /** The id of the snapshot that it began as, if there was one. */
   readonly snapshot: string | null;
 };
+
+export type Fork = ForkMarker & {
+  /** The worktree's name in git. */
+  readonly name: string;
+  readonly root: string;
+  /** Its folder was deleted by hand, and git still lists it. */
+  readonly isGone: boolean;
+};
+
+/** Beside the main checkout, where VS Code puts worktrees too, so that no search or build meets a second copy. */
+export function defaultForkFolder(repo: Repository): string {
+  return realPathOf(`${repo.mainRoot}.worktrees`);
+}
 
 export function readForkMarker(gitDir: string): ForkMarker | null {
   const { version, branch, snapshot } = parseObject(readTextOrNull(join(gitDir, FORK_MARKER)) ?? "") ?? {};

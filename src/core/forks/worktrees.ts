@@ -20,6 +20,6 @@ export async function describeOtherWorktrees(project: Project): Promise<OtherWor
   return others.map((worktree) => {
     const there = projectAt(project, worktree.root);
     const isFork = readForkMarker(requireRepository(there).gitDir) !== null;
-    return { ...worktree, isFork, latest: latestOn(listCheckpoints(there), worktree.branch) ?? null };
+    return { ...worktree, isFork, latest: latestOn(listCheckpoints(there), worktree.branch) };
   });
 }

@@ -1,8 +1,9 @@
-import { chmod, copyFile, lstat, readdir, readlink, rename, rm, rmdir, symlink, unlink } from "node:fs/promises";
+import { chmod, lstat, readdir, rename, rm, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { errnoOf } from "../errors";
 import { makeFolder, temporaryPathIn } from "../files/write";
 import {
+  copyTo,
   type DiskEntry,
   type DiskFile,
   EXECUTABLE_MODE,
@@ -86,8 +87,7 @@ async function move(file: DiskFile, location: string): Promise<void> {
     // The git folder is on another disk.
     const beside = temporaryPathIn(dirname(location));
     try {
-      if (file.mode === LINK_MODE) await symlink(await readlink(file.location, "buffer"), beside);
-      else await copyFile(file.location, beside);
+      await copyTo(file, beside);
       await rename(beside, location);
     } finally {
       await rm(beside, { force: true });

@@ -3,7 +3,7 @@ import type { Repository } from "../git/repository";
 import { damagedSnapshot } from "./manifest";
 
 /** Reads blobs whole with one process, so the caller bounds their total size. Null where the name gives no blob. */
-export async function readBlobs(repo: Repository, names: readonly string[]): Promise<(Buffer | null)[]> {
+async function readBlobs(repo: Repository, names: readonly string[]): Promise<(Buffer | null)[]> {
   if (names.length === 0) return [];
   const { stdout } = await repo.git.run(["cat-file", "--batch", "--buffer"], { input: `${names.join("\n")}\n` });
   let position = 0;
@@ -19,7 +19,20 @@ export async function readBlobs(repo: Repository, names: readonly string[]): Pro
   });
 }
 
-/** The same for blobs that a manifest names, all of which must be there. */
+/** Blobs by name, such as `<commit>:<path>`. Null where there is none, or one above `limit` bytes. */
+export async function readBlobsWithin(
+  repo: Repository,
+  names: readonly string[],
+  limit: number,
+): Promise<(Buffer | null)[]> {
+  const found = await lookUpObjects(repo, names);
+  const ids = found.flatMap((object) => (object && object.size <= limit ? [object.id] : []));
+  const blobs = await readBlobs(repo, ids);
+  const byId = new Map(ids.map((id, index) => [id, blobs[index]]));
+  return found.map((object) => (object && byId.get(object.id)) ?? null);
+}
+
+/** Blobs that a manifest names, all of which must be there. */
 export async function requireBlobs(repo: Repository, ids: readonly string[]): Promise<Buffer[]> {
   return (await readBlobs(repo, ids)).map((bytes, index) => {
     if (!bytes) throw missingBlob(ids[index] ?? "");

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
-import { open } from "node:fs/promises";
+import { copyFile, open, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { errnoOf } from "../errors";
 import { lstatOrNull } from "../files/read";
@@ -83,6 +83,11 @@ export function lookAt(location: string): DiskEntry {
 /** A file's bytes, or a link's target. */
 export function readWhole({ location, mode }: DiskFile): Buffer {
   return mode === LINK_MODE ? readlinkSync(location, "buffer") : readFileSync(location);
+}
+
+/** A link is copied as a link. */
+export function copyTo(file: DiskFile, location: string): Promise<void> {
+  return file.mode === LINK_MODE ? symlink(readWhole(file), location) : copyFile(file.location, location);
 }
 
 /** The blob id of the bytes as they are, in constant memory. */

@@ -1,11 +1,10 @@
 import type { Checkpoint } from "../checkpoints/model";
 import type { UnsavedText } from "../editors/model";
 import { CheckpointError } from "../errors";
-import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
 import { NOTE_SIZE_LIMIT } from "../notes/model";
 import { type Project, requireRepository } from "../project";
-import { readBlobs, requireBlobs } from "./blobs";
+import { readBlobsWithin, requireBlobs } from "./blobs";
 import { damagedSnapshot, type Manifest, parseManifest, type SavedText } from "./manifest";
 import { findSnapshotRef, type SnapshotRef } from "./refs";
 import { MANIFEST_FILE, NOTE_FILE } from "./store";
@@ -34,7 +33,7 @@ export async function openSnapshot(project: Project, checkpoint: Checkpoint): Pr
 
 export async function readSnapshot(repo: Repository, ref: SnapshotRef): Promise<Snapshot> {
   if (ref.kind === "damaged") throw damagedSnapshot(`${ref.name} does not point at a snapshot`);
-  const [bytes] = await readWithin(repo, [`${ref.contents}:${MANIFEST_FILE}`], MANIFEST_SIZE_LIMIT);
+  const [bytes] = await readBlobsWithin(repo, [`${ref.contents}:${MANIFEST_FILE}`], MANIFEST_SIZE_LIMIT);
   if (!bytes) throw damagedSnapshot("it has no manifest");
   const manifest = parseManifest(bytes.toString());
   if (manifest.base !== ref.base) throw damagedSnapshot("its manifest names another base commit");
@@ -48,7 +47,7 @@ export function readNoteCopies(
   limit = NOTE_SIZE_LIMIT,
 ): Promise<(Buffer | null)[]> {
   const names = refs.map(({ commit, contents }) => `${contents || commit}:${NOTE_FILE}`);
-  return readWithin(repo, names, limit);
+  return readBlobsWithin(repo, names, limit);
 }
 
 export async function readUnsaved(repo: Repository, texts: readonly SavedText[]): Promise<UnsavedText[]> {
@@ -57,12 +56,4 @@ export async function readUnsaved(repo: Repository, texts: readonly SavedText[])
     texts.map(({ id }) => id),
   );
   return texts.map(({ path, name, language }, index) => ({ path, name, language, text: String(blobs[index]) }));
-}
-
-async function readWithin(repo: Repository, names: readonly string[], limit: number): Promise<(Buffer | null)[]> {
-  const found = await lookUpObjects(repo, names);
-  const ids = found.flatMap((object) => (object && object.size <= limit ? [object.id] : []));
-  const blobs = await readBlobs(repo, ids);
-  const byId = new Map(ids.map((id, index) => [id, blobs[index]]));
-  return found.map((object) => (object && byId.get(object.id)) ?? null);
 }

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { checkpointOf } from "../checkpoints/catalog";
+import { findCheckpoint } from "../checkpoints/find";
 import type { Checkpoint } from "../checkpoints/model";
+import { CheckpointError } from "../errors";
 import { AUTOMATIC_FOLDER } from "../notes/locations";
 import type { Project } from "../project";
 import { readNoteCopies } from "./open";
@@ -46,6 +48,25 @@ export async function listRecoverable(
     };
     const checkpoint = checkpointOf(file, bytes);
     const why = ref.kind === "saved" ? "lost" : ref.cause === "replaced" ? "replaced" : "deleted";
-    return checkpoint ? [{ ref, why, checkpoint }] : [];
+    return [{ ref, why, checkpoint }];
   });
+}
+
+/** The one that `query` names, by its id as a checkpoint or by its snapshot's. Of one note's versions, the newest. */
+export async function findRecoverable(
+  project: Project,
+  live: readonly Checkpoint[],
+  query: string,
+): Promise<Recoverable | null> {
+  const all = await listRecoverable(project, live);
+  const bySnapshot = all.find(({ ref }) => ref.id === query);
+  if (bySnapshot) return bySnapshot;
+  const newest = new Map(all.toReversed().map(({ checkpoint }) => [checkpoint.path, checkpoint]));
+  try {
+    const found = findCheckpoint(project, [...newest.values()], query);
+    return all.find(({ checkpoint }) => checkpoint === found) ?? null;
+  } catch (error) {
+    if (error instanceof CheckpointError && error.code === "not-found") return null;
+    throw error;
+  }
 }

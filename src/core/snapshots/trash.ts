@@ -59,12 +59,16 @@ export async function deleteCheckpoints(project: Project, checkpoints: readonly 
   );
 }
 
-/** For a snapshot whose note now names another, after an update. It stays recoverable with the note as it was. */
-export async function trashSnapshot(project: Project, id: string): Promise<void> {
+/** For a snapshot whose note is lost, or names another after an update. It stays recoverable with the note as it was. */
+export async function trashSnapshot(
+  project: Project,
+  id: string,
+  cause: "replaced" | "deleted" = "replaced",
+): Promise<void> {
   const repo = requireRepository(project);
   const ref = await findSnapshotRef(repo, id);
   if (ref?.kind !== "saved" || hasItsNote(repo, ref)) return;
-  await relabel(repo, [toTrash(project, ref, { ...ref, cause: "replaced" })]);
+  await relabel(repo, [toTrash(project, ref, { ...ref, cause })]);
   await dropRefs(repo, [ref]);
 }
 

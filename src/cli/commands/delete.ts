@@ -1,0 +1,107 @@
+import type { Command } from "commander";
+import { listCheckpoints, stemOf } from "../../core/checkpoints/catalog";
+import { findCheckpoint } from "../../core/checkpoints/find";
+import type { Checkpoint } from "../../core/checkpoints/model";
+import { CheckpointError } from "../../core/errors";
+import { sweepStore } from "../../core/history/sweep";
+import { type Project, requireRepository } from "../../core/project";
+import { putBack } from "../../core/snapshots/put-back";
+import { findRecoverable, listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
+import { deleteCheckpoints, trashSnapshot } from "../../core/snapshots/trash";
+import { describeAge, momentOf } from "../../core/text/time";
+import { count, oneLine, shellWord, shorten } from "../../core/text/words";
+import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
+import { styled } from "../output";
+
+export function addDeleteCommands(program: Command): void {
+  addCommand<ConfirmOptions>(program, {
+    usage: "delete <id>",
+    summary: "Delete a checkpoint with its snapshot",
+    details: "It stays recoverable for a while.",
+    examples: ["checkpoint delete chat-routing"],
+    confirms: true,
+    run: async ({ project, args: [query = ""], folder, options }) => {
+      const { checkpoint, lost } = await findDeletable(project, query, folder);
+      const { id, path, title, paused } = checkpoint;
+      const days = count(project.settings.recoverableDays, "day");
+      const warning = paused ? " It is paused, so its snapshot may be the only copy of that work." : "";
+      const plan = `This deletes ${path} ("${oneLine(title)}"), which stays recoverable for ${days}.${warning}`;
+      if (!options.dryRun) {
+        await confirm(options, plan, "Delete it?");
+        await (lost ? trashSnapshot(project, lost.ref.id, "deleted") : deleteCheckpoints(project, [checkpoint]));
+        await sweepStore(project).catch(() => {});
+      }
+      return {
+        json: () => ({ applied: !options.dryRun, id, path, recoverableDays: project.settings.recoverableDays }),
+        text: () =>
+          options.dryRun
+            ? plan
+            : `Deleted ${id}. For ${days}, this puts it back: checkpoint recover ${shellWord(stemOf(path))}`,
+      };
+    },
+  });
+
+  addCommand(program, {
+    usage: "recover [id]",
+    summary: "List the lost and deleted checkpoints, or put one back",
+    details: "A snapshot keeps a copy of its note. Show, diff and restore take these ids too.",
+    examples: ["checkpoint recover", "checkpoint recover chat-routing"],
+    run: async ({ project, args: [query] }) => {
+      requireRepository(project);
+      const live = listCheckpoints(project);
+      if (query === undefined) return describeRecoverable(project, await listRecoverable(project, live));
+      const item = await findRecoverable(project, live, query);
+      if (!item) {
+        throw new CheckpointError(
+          "not-found",
+          `No lost or deleted checkpoint matches "${query}".`,
+          "Run checkpoint recover to see them.",
+        );
+      }
+      const path = await putBack(project, item);
+      return {
+        json: () => ({ id: stemOf(path), path }),
+        text: () => `Put back "${oneLine(item.checkpoint.title)}" as ${path}.`,
+      };
+    },
+  });
+}
+
+/** A checkpoint that is here, or else one whose note is lost and whose snapshot would otherwise stay for ever. */
+async function findDeletable(
+  project: Project,
+  query: string,
+  folder: string,
+): Promise<{ checkpoint: Checkpoint; lost?: Recoverable }> {
+  const live = listCheckpoints(project);
+  try {
+    return { checkpoint: findCheckpoint(project, live, query, folder) };
+  } catch (error) {
+    const isMissing = error instanceof CheckpointError && error.code === "not-found";
+    const lost = isMissing ? await findRecoverable(project, live, query) : null;
+    if (lost?.why !== "lost") throw error;
+    return { checkpoint: lost.checkpoint, lost };
+  }
+}
+
+function describeRecoverable(project: Project, items: readonly Recoverable[]): Outcome {
+  const row = ({ ref, why, checkpoint }: Recoverable): string => {
+    const age = `${why === "lost" ? "saved" : why} ${describeAge(ref.at, project.now())}`;
+    const facts = [checkpoint.id, age, checkpoint.branch, ref.edits !== null && `snapshot ${ref.id}`].filter(Boolean);
+    const indent = "replaced".length;
+    return `${why.padEnd(indent)}  ${styled("bold", shorten(oneLine(checkpoint.title), 72))}\n${" ".repeat(indent)}  ${styled("dim", oneLine(facts.join(" · ")))}`;
+  };
+  return {
+    json: () =>
+      items.map(({ ref, why, checkpoint: { id, path, title, branch } }) => ({
+        id,
+        path,
+        title,
+        branch,
+        why,
+        at: momentOf(new Date(ref.at)).iso,
+        snapshot: ref.edits === null ? null : ref.id,
+      })),
+    text: () => items.map(row).join("\n") || "No checkpoint is lost or deleted.",
+  };
+}

@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import { checkpointJson } from "../../core/checkpoints/json";
+import { requireRepository } from "../../core/project";
+import { previewPlan } from "../../core/restore/apply";
+import { describeLeftAlone } from "../../core/restore/describe";
+import { pauseWork, planPause } from "../../core/restore/pause";
+import { count, oneLine, shellWord } from "../../core/text/words";
+import { addCommand, type ConfirmOptions, confirm } from "../command";
+import { describePlan, planJson, watchProgress } from "../plans";
+import { addWordOptions, readSaveRequest, type SaveOptions } from "../save-options";
+
+export function addPauseCommand(program: Command): void {
+  addCommand<SaveOptions & ConfirmOptions>(program, {
+    usage: "pause [title]",
+    summary: "Save the work and clear it from the tree, so that other work can start",
+    details: "Only what the snapshot is verified to hold is cleared. It prints the command that brings the work back.",
+    examples: ['checkpoint pause "Chat routing" --next "Reproduce on staging"', "checkpoint pause --dry-run"],
+    confirms: true,
+    addOptions: addWordOptions,
+    run: async (call) => {
+      const { project, options } = call;
+      requireRepository(project);
+      const request = await readSaveRequest(call, call.args[0]);
+      if (options.dryRun || !options.yes) {
+        const plan = await previewPlan(project, () => planPause(project));
+        if (options.dryRun) {
+          return {
+            json: () => planJson(plan, false),
+            text: () => [...describePlan(plan), "This was a dry run; nothing was saved or changed."].join("\n"),
+            notices: describeLeftAlone(project.settings, plan),
+          };
+        }
+        const question = `Save, then clear ${count(plan.steps.length, "file")}?`;
+        if (plan.steps.length > 0) await confirm(options, describePlan(plan).join("\n"), question);
+      }
+      const { checkpoint, plan, notices } = await pauseWork(project, request, watchProgress());
+      const command = `checkpoint restore ${shellWord(checkpoint.id)} --keep-edits`;
+      const conflicts = describePlan({ ...plan, steps: [] });
+      return {
+        json: () => ({
+          ...checkpointJson(checkpoint),
+          cleared: planJson(plan, true),
+          restoreCommand: command,
+          notices,
+        }),
+        text: () =>
+          [
+            ...conflicts,
+            `Paused "${oneLine(checkpoint.title)}": saved, and cleared ${count(plan.steps.length, "file")}.`,
+            `To bring the work back: ${command}`,
+          ].join("\n"),
+        notices: [...notices, ...describeLeftAlone(project.settings, plan)],
+      };
+    },
+  });
+}

@@ -1,0 +1,130 @@
+import { type Command, Option } from "commander";
+import { selectOwnCheckpoint } from "../../core/checkpoints/select";
+import type { Problem } from "../../core/errors";
+import { type Project, requireRepository } from "../../core/project";
+import type { Application } from "../../core/restore/apply";
+import { describeLeftAlone } from "../../core/restore/describe";
+import type { Plan } from "../../core/restore/model";
+import { planRestore, type RestoreRequest } from "../../core/restore/restore";
+import { restoreCheckpoint, undoChanges } from "../../core/restore/run";
+import { listUndoPoints, planUndo } from "../../core/restore/undo";
+import { describeAge, momentOf } from "../../core/text/time";
+import { count, nameSome, oneLine, shellWord } from "../../core/text/words";
+import { addCommand, type ConfirmOptions, EXIT, type Outcome } from "../command";
+import { readOperands } from "../operands";
+import { describePlan, planJson, settlePlan } from "../plans";
+
+export function addRestoreCommands(program: Command): void {
+  addCommand<ConfirmOptions & { keepEdits?: boolean; exact?: boolean }>(program, {
+    usage: "restore [id] [paths...]",
+    summary: "Bring back a checkpoint's uncommitted work",
+    details:
+      "The result is HEAD plus the saved edits, in place of your present ones. HEAD never moves, and undo takes it back. Paths go after --. Exits with 1 if there are conflicts.",
+    examples: [
+      "checkpoint restore --dry-run",
+      "checkpoint restore chat-routing --keep-edits",
+      "checkpoint restore chat-routing --yes -- src/router.ts",
+    ],
+    confirms: true,
+    addOptions: (command) =>
+      command
+        .option("--keep-edits", "keep the uncommitted edits made since, and merge the saved ones into them")
+        .addOption(new Option("--exact", "give the saved files, whatever was committed since").conflicts("keepEdits")),
+    run: async (call) => {
+      const { project, folder, options } = call;
+      requireRepository(project);
+      const { ids, paths } = readOperands(call, 1);
+      const { checkpoint } = await selectOwnCheckpoint(project, ids[0], folder);
+      const request: RestoreRequest = {
+        mode: options.exact ? "exact" : options.keepEdits ? "keep-edits" : "replace",
+        paths,
+      };
+      const application = await settlePlan(
+        project,
+        options,
+        (signal) => planRestore(project, checkpoint, request, signal),
+        (applying) => restoreCheckpoint(project, checkpoint, request, applying),
+      );
+      const { id } = checkpoint;
+      const { plan } = application;
+      const outcome = outcomeOf(project, application, {
+        done: `Restored ${count(plan.steps.length, "file")} from ${id}. To take this back: checkpoint undo`,
+        nothing: `Nothing to restore from ${id}.`,
+        json: { id, mode: request.mode },
+      });
+      return { ...outcome, notices: [...(outcome.notices ?? []), ...adviceOn(plan, id, request)] };
+    },
+  });
+
+  addCommand<ConfirmOptions & { list?: boolean }>(program, {
+    usage: "undo [safety-id]",
+    summary: "Take back the last restore, pause or undo",
+    details: "Only the files that it changed are touched. Run it again to redo.",
+    examples: ["checkpoint undo", "checkpoint undo --list    # earlier states to return to"],
+    confirms: true,
+    addOptions: (command) => command.option("--list", "list this worktree's safety snapshots"),
+    run: async ({ project, args: [id], options }) => {
+      if (options.list) return listSafetySnapshots(project);
+      const application = await settlePlan(
+        project,
+        options,
+        (signal) => planUndo(project, id, signal),
+        (applying) => undoChanges(project, id, applying),
+      );
+      return outcomeOf(project, application, {
+        done: `Returned ${count(application.plan.steps.length, "file")} to the state before. To redo: checkpoint undo`,
+        nothing: "The files are already as they were before.",
+        json: {},
+      });
+    },
+  });
+}
+
+function outcomeOf(
+  { settings }: Project,
+  { applied, plan }: Application,
+  wording: { readonly done: string; readonly nothing: string; readonly json: object },
+): Outcome {
+  const ending =
+    plan.steps.length === 0 ? wording.nothing : applied ? wording.done : "This was a dry run; nothing was changed.";
+  const lines = describePlan(plan.steps.length === 0 ? { ...plan, remarks: [] } : plan);
+  return {
+    json: () => ({ ...wording.json, ...planJson(plan, applied) }),
+    text: () => [...lines, ending].join("\n"),
+    notices: describeLeftAlone(settings, plan),
+    exitCode: plan.conflicts.length > 0 ? EXIT.no : EXIT.done,
+  };
+}
+
+function adviceOn({ unsaved, conflicts }: Plan, id: string, { mode }: RestoreRequest): Problem[] {
+  const advice: Problem[] = [];
+  if (unsaved.length > 0) {
+    const names = nameSome(unsaved.map(({ path, name }) => path ?? name));
+    const message = `The snapshot also holds unsaved text of ${names}. Restore it in the editor, or print it with: checkpoint diff ${shellWord(id)} --unsaved`;
+    advice.push({ code: "unsaved-text", message });
+  }
+  if (mode !== "exact" && conflicts.some(({ kind }) => kind !== "blocked" && kind !== "deleted-since")) {
+    const message = `To take a file exactly as it was saved: checkpoint restore ${shellWord(id)} --exact -- PATH`;
+    advice.push({ code: "conflicts", message });
+  }
+  return advice;
+}
+
+async function listSafetySnapshots(project: Project): Promise<Outcome> {
+  const points = await listUndoPoints(requireRepository(project));
+  return {
+    json: () =>
+      points.map(({ id, at, cause, edits }) => ({
+        id,
+        takenAt: momentOf(new Date(at)).iso,
+        before: cause,
+        files: edits,
+      })),
+    text: () =>
+      points
+        .map(({ id, at, cause, edits }) =>
+          oneLine(`${id} ${describeAge(at, project.now())}, before the ${cause} (${count(edits ?? 0, "file")})`),
+        )
+        .join("\n") || "There is nothing to undo in this worktree.",
+  };
+}

@@ -1,0 +1,111 @@
+import { mkdir, readFile, rm, rmdir, writeFile } from "node:fs/promises";
+import { dirname, join, posix } from "node:path";
+import type { Checkpoint } from "../checkpoints/model";
+import { throwIfCancelled, writeFailure } from "../errors";
+import { lstatOrNull, readTextOrNull } from "../files/read";
+import { makeFolder, replaceFile } from "../files/write";
+import { isNotePath, PRIVATE_FOLDER } from "../notes/locations";
+import { reviseNote } from "../notes/write/revise";
+import { type Project, requireRepository } from "../project";
+import { applyPlan, type Progress } from "../restore/apply";
+import { planRestore } from "../restore/restore";
+import { listUndoPoints } from "../restore/undo";
+import { readNoteCopies } from "../snapshots/open";
+import { makeRoomForNote } from "../snapshots/put-back";
+import { dropRefs, refName, worktreeNameOf } from "../snapshots/refs";
+import { relabel } from "../snapshots/relabel";
+import { newSnapshotId } from "../snapshots/take";
+import { FORK_MARKER, type ForkMarker, projectAt } from "./marker";
+import type { ForkPlan, ForkSite } from "./plan";
+
+export type CreatedFork = ForkSite & { readonly notePath: string };
+
+type Reversal = () => Promise<unknown>;
+
+/** Makes all the forks or none: each thing that it creates is noted, and taken away again after a failure. */
+export async function createForks(
+  project: Project,
+  plan: ForkPlan,
+  { signal, onProgress }: Progress = {},
+): Promise<CreatedFork[]> {
+  const reversals: Reversal[] = [];
+  const forks: CreatedFork[] = [];
+  try {
+    const note = await readNote(project, plan);
+    for (const site of plan.sites) {
+      throwIfCancelled(signal);
+      onProgress?.(`Making ${site.branch}`);
+      await addWorktree(project, plan.base, site, reversals, signal);
+      forks.push({ ...site, notePath: await fill(projectAt(project, site.root), plan, site, note, reversals, signal) });
+    }
+    return forks;
+  } catch (error) {
+    for (const reverse of reversals.reverse()) await reverse().catch(() => {});
+    throw writeFailure(error, dirname(plan.sites[0]?.root ?? "the fork"));
+  }
+}
+
+async function readNote(project: Project, { checkpoint, snapshot }: ForkPlan): Promise<Buffer> {
+  const isLost = snapshot && !readTextOrNull(checkpoint.absolutePath)?.includes(snapshot.ref.id);
+  const [copy] = isLost ? await readNoteCopies(requireRepository(project), [snapshot.ref]) : [];
+  return copy ?? readFile(checkpoint.absolutePath);
+}
+
+async function addWorktree(
+  project: Project,
+  base: string,
+  { root, branch }: ForkSite,
+  reversals: Reversal[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const { git } = requireRepository(project);
+  const newFolders: string[] = [];
+  for (let folder = dirname(root); !lstatOrNull(folder); folder = dirname(folder)) newFolders.unshift(folder);
+  for (const folder of newFolders) if (await makeFolder(folder)) reversals.push(() => rmdir(folder));
+  // Both fail if the name has been taken meanwhile, so a reversal never removes what is someone else's.
+  await mkdir(root);
+  reversals.push(() => rm(root, { recursive: true, force: true, maxRetries: 3 }));
+  await git.run(["branch", "--no-track", "--", branch, base]);
+  reversals.push(() => git.run(["update-ref", "-d", `refs/heads/${branch}`, base]));
+  reversals.push(() => git.run(["worktree", "remove", "--force", "--force", "--", root]));
+  await git.run(["worktree", "add", "--quiet", "--", root, branch], { signal });
+}
+
+/** Restores the snapshot there, and gives the fork a note and a snapshot of its own. Returns the note's path. */
+async function fill(
+  fork: Project,
+  { checkpoint, snapshot }: ForkPlan,
+  { branch }: ForkSite,
+  note: Buffer,
+  reversals: Reversal[],
+  signal?: AbortSignal,
+): Promise<string> {
+  const repo = requireRepository(fork);
+  const id = snapshot && newSnapshotId();
+  const marker: ForkMarker = { version: 1, branch, snapshot: id };
+  await writeFile(join(repo.gitDir, FORK_MARKER), `${JSON.stringify(marker)}\n`);
+  if (snapshot) {
+    // Keeping edits spares whatever a post-checkout hook has just made.
+    await applyPlan(fork, () => planRestore(fork, checkpoint, { mode: "keep-edits" }, signal), { signal }).finally(
+      async () => dropRefs(repo, await listUndoPoints(repo)),
+    );
+  }
+  const path = notePathIn(fork, checkpoint);
+  const { state } = checkpoint.note;
+  const own = state ? { ...state, snapshot: id ?? undefined, paused: undefined, automatic: undefined } : undefined;
+  const { bytes } = reviseNote(note, checkpoint.path, { branch, state: own });
+  await replaceFile(await makeRoomForNote(fork, path), bytes);
+  if (snapshot && id) {
+    const ref = refName("saved", id);
+    reversals.push(() => dropRefs(repo, [{ name: ref }]));
+    const label = { worktree: worktreeNameOf(repo), at: fork.now().getTime(), notePath: path, cause: null };
+    await relabel(repo, [{ from: snapshot.ref, ref, label, note: bytes }]);
+  }
+  return path;
+}
+
+/** An automatic checkpoint is never the latest, and the private folder is the main checkout's. */
+function notePathIn({ settings }: Project, { path, automatic }: Checkpoint): string {
+  const isMovable = automatic || path.startsWith(`${PRIVATE_FOLDER}/`) || !isNotePath(settings, path);
+  return isMovable ? `${settings.folder}/${posix.basename(path)}` : path;
+}

@@ -1,0 +1,86 @@
+import { join, posix } from "node:path";
+import { listCheckpoints } from "../checkpoints/catalog";
+import type { Checkpoint } from "../checkpoints/model";
+import { hashFiles } from "../git/objects";
+import { operationInProgress, type Repository } from "../git/repository";
+import { AUTOMATIC_FOLDER, isNotePath } from "../notes/locations";
+import { type Project, requireRepository } from "../project";
+import { stillAsSaved } from "../restore/pause";
+import { isPlain, type Present, readPresent } from "../restore/present";
+import { filesIn, LINK_MODE, lookAtPaths, SUBMODULE_MODE } from "../snapshots/disk";
+import { readSnapshot } from "../snapshots/open";
+import { findSnapshotRef } from "../snapshots/refs";
+import { count, nameSome } from "../text/words";
+import { type Fork, projectAt } from "./marker";
+
+/** What would go with a fork. */
+export type Holdings = {
+  /** Whatever exists only there, in words. The edits that it was forked with are not among it. */
+  readonly work: readonly string[];
+  readonly ignored: readonly string[];
+  /** Its notes that git does not have. */
+  readonly checkpoints: readonly Checkpoint[];
+};
+
+export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings> {
+  const main = requireRepository(project);
+  const origin = await findSnapshotRef(main, fork.snapshot ?? undefined);
+  const commits = await countOwnCommits(main, fork, origin?.base ?? null);
+  const work = commits > 0 ? [`${count(commits, "commit")} on no other branch`] : [];
+  if (fork.isGone) return { work, ignored: [], checkpoints: [] };
+
+  const there = projectAt(project, fork.root);
+  const repo = requireRepository(there);
+  const [present, ignored] = await Promise.all([readPresent(repo), listIgnored(repo)]);
+  const listed = new Set([...present.entries.map(({ path }) => path), ...ignored]);
+  const notes = listCheckpoints(there).filter(({ inMainCheckout }) => !inMainCheckout);
+  const checkpoints = notes.filter(({ path }) => listed.has(path) || !present.index.has(path));
+  const forkedWith = origin
+    ? await stillAsSaved(there, present, (await readSnapshot(repo, origin)).manifest.files)
+    : [];
+  const automatic = `${there.settings.folder}/${AUTOMATIC_FOLDER}/`;
+  const kept = new Set([automatic, ...[...checkpoints, ...forkedWith].map(({ path }) => path)]);
+  const isOnlyHere = (path: string): boolean =>
+    !kept.has(path) && !(posix.basename(path) === ".gitignore" && isNotePath(there.settings, path));
+  const edited = [...present.entries.map(({ path }) => path), ...(await hiddenWork(repo, present))].filter(isOnlyHere);
+
+  const operation = operationInProgress(repo);
+  if (edited.length > 0) work.push(`uncommitted changes (${nameSome(edited)})`);
+  if (operation) work.push(`a ${operation} in progress`);
+  if (checkpoints.some(({ paused }) => paused)) work.push("paused work");
+  return { work, ignored: ignored.filter(isOnlyHere), checkpoints };
+}
+
+async function countOwnCommits(repo: Repository, { name, branch }: Fork, base: string | null): Promise<number> {
+  const tips = [`worktrees/${name}/HEAD`, `refs/heads/${branch}`];
+  const elsewhere = [`--exclude=${branch}`, "--branches", "--remotes", "--tags", ...(base ? [base] : [])];
+  return Number(await repo.git.text(["rev-list", "--count", "--ignore-missing", ...tips, "--not", ...elsewhere]));
+}
+
+/** A folder that a rule matches is one entry, with a slash at its end. */
+async function listIgnored(repo: Repository): Promise<string[]> {
+  const output = await repo.git.text([
+    "status",
+    "--porcelain=v2",
+    "-z",
+    "--no-renames",
+    "--ignored=matching",
+    "--untracked-files=all",
+  ]);
+  return output.split("\0").flatMap((record) => (record.startsWith("! ") ? [record.slice(2)] : []));
+}
+
+/** What status does not show: edits under a flag, and submodules, whose commits would go with the worktree. */
+async function hiddenWork(repo: Repository, { index }: Present): Promise<string[]> {
+  const look = lookAtPaths(repo.root, []);
+  const hidden: string[] = [];
+  const flagged = new Map<string, string>();
+  for (const [path, { staged, assumeUnchanged, skipWorktree }] of index) {
+    if (!isPlain(staged) || !staged) continue;
+    if (staged.mode === SUBMODULE_MODE && filesIn(join(repo.root, path)).length > 0) hidden.push(path);
+    const found = assumeUnchanged || skipWorktree ? look(path) : null;
+    if (found?.kind === "file" && found.mode !== LINK_MODE) flagged.set(path, staged.id);
+  }
+  const ids = await hashFiles(repo, [...flagged.keys()]);
+  return [...hidden, ...[...flagged].filter(([path, id]) => ids.get(path) !== id).map(([path]) => path)];
+}

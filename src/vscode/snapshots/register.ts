@@ -1,0 +1,30 @@
+import * as vscode from "vscode";
+import type { Host } from "../host";
+import { compareWithAnother, compareWithNow } from "./compare";
+import { pause } from "./pause";
+import { putBackChosen } from "./put-back";
+import { restore, restoreFiles } from "./restore";
+import { SAVED_FILE_SCHEME, SavedFiles } from "./saved-files";
+import { undo } from "./undo";
+import { fork, openWorktree, removeChosenFork } from "./worktrees";
+
+const COMMANDS = {
+  compare: compareWithNow,
+  compareWith: compareWithAnother,
+  restore,
+  restoreFiles,
+  undo,
+  pause,
+  fork,
+  removeFork: removeChosenFork,
+  openWorktree,
+  putBack: putBackChosen,
+};
+
+export function registerSnapshots(host: Host): void {
+  const options = { isCaseSensitive: true, isReadonly: true };
+  host.context.subscriptions.push(
+    vscode.workspace.registerFileSystemProvider(SAVED_FILE_SCHEME, new SavedFiles(host), options),
+  );
+  for (const [name, run] of Object.entries(COMMANDS)) host.command(name, (argument) => run(host, argument));
+}

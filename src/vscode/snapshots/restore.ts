@@ -1,0 +1,115 @@
+import * as vscode from "vscode";
+import { type RestoreChoice, restoreChoices } from "../../core/restore/choices";
+import { actionOf } from "../../core/restore/describe";
+import type { RestoreMode } from "../../core/restore/restore";
+import { restoreCheckpoint } from "../../core/restore/run";
+import { count } from "../../core/text/words";
+import type { Host, Target } from "../host";
+import { asLabel, asLine } from "../shell/inert";
+import { ask, inform, withProgress } from "../shell/messages";
+import { textField } from "../shell/pick";
+import { carryOut, describePlan, PLANNED_AGAIN, report } from "./carry-out";
+import { pickTarget, WITH_SNAPSHOT } from "./target";
+
+const WAYS: Record<RestoreMode, { readonly button: string; readonly meaning: string }> = {
+  replace: { button: "Replace My Edits", meaning: "the saved edits take the place of your uncommitted ones" },
+  "keep-edits": { button: "Keep My Edits", meaning: "the saved edits are merged with your uncommitted ones" },
+  exact: { button: "Exactly as Saved", meaning: "the files become what they were, whatever was committed since" },
+};
+
+type Options = { readonly keepEdits?: boolean; readonly paths?: readonly string[] };
+
+export async function restore(host: Host, argument: unknown): Promise<void> {
+  const target = await pickTarget(host, argument, { title: "Restore Snapshot", ...WITH_SNAPSHOT });
+  if (target) await restoreSnapshot(host, target, { keepEdits: target.checkpoint.paused });
+}
+
+export async function restoreFiles(host: Host, argument: unknown): Promise<void> {
+  const target = await pickTarget(host, argument, { title: "Restore Chosen Files", ...WITH_SNAPSHOT });
+  if (!target) return;
+  const file = textField(argument, "file");
+  const paths = file === undefined ? await pickFiles(target) : [file];
+  if (paths && paths.length > 0) await restoreSnapshot(host, target, { paths });
+}
+
+/** Shows the plan, asks, restores, and puts unsaved text back. False only when the user says no. */
+export async function restoreSnapshot(host: Host, target: Target, { keepEdits, paths }: Options): Promise<boolean> {
+  const { open, checkpoint } = target;
+  const title = asLine(checkpoint.title, 80);
+  for (let isAgain = false; ; isAgain = true) {
+    const choices = await choicesFor(target, keepEdits ? "keep-edits" : "replace", paths);
+    const useful = choices.filter(({ plan }) => plan.steps.length + plan.unsaved.length + plan.conflicts.length > 0);
+    // Paused work that is already back needs no question, though the other ways would discard later edits.
+    const isBack = keepEdits && choices[0] !== useful[0];
+    const choice =
+      useful.length === 0 || isBack ? choices[0] : await choose(target, useful, choices.length > 1, isAgain);
+    if (!choice) return false;
+    const { applied, plan } = await carryOut(open, `Restoring "${title}"`, choice.plan, (options) =>
+      restoreCheckpoint(open.project, checkpoint, { mode: choice.mode, paths }, options),
+    );
+    if (!applied) continue;
+    const restored = new Set([...plan.steps, ...plan.unsaved].map((item) => item.path ?? item)).size;
+    if (useful.includes(choice)) report(host, open, `Restored ${count(restored, "file")} from "${title}".`, plan);
+    else if (!keepEdits) void inform([`Nothing to restore from "${title}".`, ...describePlan(open, plan)].join(" "));
+    return true;
+  }
+}
+
+function choicesFor(
+  { open, checkpoint }: Target,
+  mode: RestoreMode,
+  paths?: readonly string[],
+): Promise<RestoreChoice[]> {
+  return withProgress("Planning the restore", (signal) =>
+    restoreChoices(open.project, checkpoint, { mode, paths }, signal),
+  );
+}
+
+async function choose(
+  { open, checkpoint }: Target,
+  choices: readonly RestoreChoice[],
+  waysDiffer: boolean,
+  isAgain: boolean,
+): Promise<RestoreChoice | undefined> {
+  const title = asLine(checkpoint.title, 80);
+  const buttonOf = ({ mode }: RestoreChoice): string => (choices.length > 1 ? WAYS[mode].button : "Restore");
+  const blocks = choices.map(({ mode, plan }) => {
+    const { button, meaning } = WAYS[mode];
+    const heading = choices.length > 1 ? [`${button}: ${meaning}.`] : waysDiffer ? [`Here ${meaning}.`] : plan.remarks;
+    return [...heading, ...describePlan(open, plan)].join("\n");
+  });
+  const detail = [
+    ...(isAgain ? [PLANNED_AGAIN] : []),
+    ...blocks,
+    "HEAD does not move, and Checkpoint: Undo Restore takes this back.",
+  ];
+  const question = checkpoint.paused ? `Bring back the paused work of "${title}"?` : `Restore "${title}"?`;
+  const answer = await ask(question, detail.join("\n\n"), ...choices.map(buttonOf));
+  return choices.find((choice) => buttonOf(choice) === answer);
+}
+
+async function pickFiles(target: Target): Promise<string[] | undefined> {
+  const descriptions = new Map<string, string>();
+  for (const { plan } of (await choicesFor(target, "replace")).toReversed()) {
+    for (const { path } of plan.unsaved) if (path !== null) descriptions.set(path, "unsaved text");
+    for (const step of plan.steps) descriptions.set(step.path, DESCRIPTIONS[actionOf(step)]);
+  }
+  if (descriptions.size === 0)
+    return void inform(`The files are as they were in "${asLine(target.checkpoint.title, 80)}".`);
+  const items = [...descriptions]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([path, what]) => ({ label: asLabel(path), description: what, path }));
+  const options = {
+    title: "Restore Chosen Files",
+    placeHolder: "Choose the files to restore",
+    canPickMany: true,
+  } as const;
+  return (await vscode.window.showQuickPick(items, options))?.map(({ path }) => path);
+}
+
+const DESCRIPTIONS = {
+  overwrite: "changed since",
+  create: "missing now",
+  delete: "added since",
+  index: "staged differently",
+};

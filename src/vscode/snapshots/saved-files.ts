@@ -1,0 +1,59 @@
+import * as vscode from "vscode";
+import { isRepoPath } from "../../core/files/paths";
+import { isObjectId } from "../../core/git/objects";
+import { requireRepository } from "../../core/project";
+import type { Content } from "../../core/snapshots/content";
+import { parseObject } from "../../core/snapshots/manifest";
+import type { Host, OpenProject } from "../host";
+
+export const SAVED_FILE_SCHEME = "checkpoint-snapshot";
+
+/** A read-only version of a file. It keeps the file's name, so that its language and its editor are the usual ones. */
+export function savedFileUri(
+  open: OpenProject,
+  path: string,
+  content: Pick<Content, "id" | "form"> | null,
+): vscode.Uri {
+  const query = JSON.stringify({ root: open.project.root, id: content?.id ?? null, form: content?.form });
+  return vscode.Uri.from({ scheme: SAVED_FILE_SCHEME, path: `/${path}`, query });
+}
+
+/** A file system rather than a text provider, so that images and other encodings can be compared too. */
+export class SavedFiles implements vscode.FileSystemProvider {
+  /** A blob never changes. */
+  readonly onDidChangeFile = new vscode.EventEmitter<vscode.FileChangeEvent[]>().event;
+
+  constructor(private readonly host: Host) {}
+
+  async readFile(uri: vscode.Uri): Promise<Uint8Array> {
+    const { root, id, form } = parseObject(uri.query) ?? {};
+    if (id === null) return new Uint8Array();
+    const path = uri.path.slice(1);
+    if (typeof id !== "string" || !isObjectId(id) || !isRepoPath(path)) throw vscode.FileSystemError.FileNotFound(uri);
+    const open = await this.host.pickProject({ root: String(root) });
+    if (!open) throw vscode.FileSystemError.FileNotFound(uri);
+    const how = form === "committed" ? ["--filters", `--path=${path}`] : ["blob"];
+    return (await requireRepository(open.project).git.run(["cat-file", ...how, id])).stdout;
+  }
+
+  stat(): vscode.FileStat {
+    return { type: vscode.FileType.File, ctime: 0, mtime: 0, size: 0, permissions: vscode.FilePermission.Readonly };
+  }
+
+  watch(): vscode.Disposable {
+    return vscode.Disposable.from();
+  }
+
+  readDirectory(): [string, vscode.FileType][] {
+    return [];
+  }
+
+  readonly createDirectory = refuse;
+  readonly writeFile = refuse;
+  readonly delete = refuse;
+  readonly rename = refuse;
+}
+
+function refuse(uri: vscode.Uri): never {
+  throw vscode.FileSystemError.NoPermissions(uri);
+}
