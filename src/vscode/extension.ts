@@ -1,8 +1,14 @@
 import * as vscode from "vscode";
 import { registerAgents } from "./agents/register";
+import { registerBrowsing } from "./browse/register";
 import type { Host } from "./host";
+import { registerNoteEditing } from "./notes/register";
+import { registerPreview } from "./preview/register";
+import { registerResume } from "./resume/register";
+import { registerSaving } from "./saving/register";
 import { createHost } from "./shell/create-host";
 import { Workspace } from "./shell/workspace";
+import { registerSnapshots } from "./snapshots/register";
 import { noticeIncomingStaleness } from "./status/stale-notice";
 import { StatusItem } from "./status/status-item";
 import { maintainContextKeys } from "./tree/context-keys";
@@ -35,6 +41,12 @@ export function activate(context: vscode.ExtensionContext): Internals | undefine
 
   host.command("refresh", () => sidebar.showBusy(workspace.refreshAll()));
   host.command("showLog", () => log.show());
+  registerSaving(host);
+  registerBrowsing(host);
+  registerResume(host);
+  registerPreview(host);
+  registerSnapshots(host);
+  registerNoteEditing(host);
   registerAgents(host);
 
   if (context.extensionMode === vscode.ExtensionMode.Production) return undefined;

@@ -7,6 +7,7 @@ import { describeChange } from "../../core/freshness/reasons";
 import { describeAge } from "../../core/text/time";
 import { count, shortCommit } from "../../core/text/words";
 import type { CheckpointRef, Target } from "../host";
+import { commitUri } from "../notes/commits";
 import { textTooltip } from "../shell/tooltip";
 import { hasChanged, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
 import { folder, itemOf, type Look, paged, type Row } from "./row";
@@ -113,5 +114,6 @@ function commitRows(shown: Shown): Row[] {
 
 function commitRow(shown: Shown, { id, subject, author, at }: CommitSummary): Row {
   const description = joinFacts(shortCommit(id), author, describeAge(at, shown.open.project.now()));
-  return rowBelow(shown, { id: `commit/${id}`, label: subject, description }, subject, description);
+  const click = ["vscode.open", commitUri(shown.open, id)] as const;
+  return rowBelow(shown, { id: `commit/${id}`, label: subject, description, click }, subject, description);
 }
