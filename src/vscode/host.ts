@@ -66,6 +66,8 @@ export type Host = {
   readonly captureEditors: (project: Project) => Promise<EditorCapture>;
   /** Registers `checkpoints.<name>`. What it throws is logged and shown with its hint; a cancellation is silent. */
   readonly command: (name: string, run: (...args: unknown[]) => unknown) => void;
+  /** The same for a command that works on one project, which `pickProject` finds. */
+  readonly projectCommand: (name: string, run: (open: OpenProject) => unknown) => void;
   /** The project that a command's argument names, else the active editor's, else the user's pick. */
   readonly pickProject: (argument?: unknown) => Promise<OpenProject | undefined>;
   /** The checkpoint that a command's argument names (a `CheckpointRef`, a row, a note's URI), else the user's pick. */

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { writeBriefing } from "../../core/briefing/briefing";
 import { pinCheckpoint, type Revised, renameCheckpoint } from "../../core/checkpoints/update";
 import { oneLine } from "../../core/text/words";
-import type { Host, OpenProject, PickOptions, Target } from "../host";
+import type { Host, PickOptions, Target } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";
 import { asLine } from "../shell/inert";
 import { flash, showNotices } from "../shell/messages";
@@ -24,11 +24,6 @@ export function registerBrowsing(host: Host): void {
       requireTrust();
       return run(target);
     });
-  const inProject = (name: string, run: (open: OpenProject) => Promise<void>): void =>
-    host.command(name, async (argument) => {
-      const open = await host.pickProject(argument);
-      if (open) await run(open);
-    });
 
   reading("openAsText", { title: "Open as Text" }, ({ checkpoint }) =>
     vscode.commands.executeCommand("vscode.open", uriOfFile(checkpoint.absolutePath)),
@@ -38,9 +33,9 @@ export function registerBrowsing(host: Host): void {
   changing("pin", { title: "Pin Checkpoint", only: ({ pinned }) => !pinned }, (target) => pin(target, true));
   changing("unpin", { title: "Unpin Checkpoint", only: ({ pinned }) => pinned }, (target) => pin(target, false));
   changing("delete", { title: "Delete Checkpoint" }, (target) => deleteCheckpoint(target, host.log));
-  inProject("share", (open) => changeSharing(open, true));
-  inProject("makePrivate", (open) => changeSharing(open, false));
-  inProject("openSettings", openSettings);
+  host.projectCommand("share", (open) => changeSharing(open, true));
+  host.projectCommand("makePrivate", (open) => changeSharing(open, false));
+  host.projectCommand("openSettings", openSettings);
   host.command("search", () => search(host));
   host.command("showFileChanges", (argument) => showChangesSince(host, argument));
   host.command("openFile", (argument) => openFileInPlay(host, argument));

@@ -12,25 +12,21 @@ import { askForCheckpoint, askForUpdate } from "./prompts";
 import { runAndReport } from "./report";
 
 export function registerSaving(host: Host): void {
-  const inProject = (name: string, run: (open: OpenProject) => Promise<unknown>): void =>
-    host.command(name, async (argument) => {
-      requireTrust();
-      const open = await host.pickProject(argument);
-      if (open) await run(open);
-    });
-  inProject("save", (open) => askAndSave(host, open));
-  inProject("quickSave", (open) => save(host, open, {}));
-  inProject("new", (open) => openScaffold(host, open));
+  host.projectCommand("save", (open) => askAndSave(host, open));
+  host.projectCommand("quickSave", (open) => save(host, open, {}));
+  host.projectCommand("new", (open) => openScaffold(host, open));
   host.command("update", (argument) => update(host, argument));
 }
 
 function save(host: Host, open: OpenProject, request: SaveRequest): Promise<SaveResult> {
+  requireTrust();
   return runAndReport(open, "save", async (signal) =>
     saveCheckpoint(open.project, { ...request, signal, editors: await host.captureEditors(open.project) }),
   );
 }
 
 async function askAndSave(host: Host, open: OpenProject): Promise<void> {
+  requireTrust();
   const { checkpoints, status } = await stateOf(open);
   const answers = await askForCheckpoint(openTask(open.project, checkpoints, status?.branch ?? null));
   if (answers) await save(host, open, answers);

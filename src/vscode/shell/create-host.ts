@@ -7,7 +7,7 @@ import type { Workspace } from "./workspace";
 
 export function createHost(context: vscode.ExtensionContext, log: vscode.LogOutputChannel, workspace: Workspace): Host {
   const editors = new EditorTracker(context);
-  return {
+  const host: Host = {
     context,
     log,
     projects: () => workspace.projects(),
@@ -25,7 +25,13 @@ export function createHost(context: vscode.ExtensionContext, log: vscode.LogOutp
       };
       context.subscriptions.push(vscode.commands.registerCommand(`checkpoints.${name}`, guarded));
     },
+    projectCommand: (name, run) =>
+      host.command(name, async (argument) => {
+        const open = await pickProject(workspace, argument);
+        if (open) await run(open);
+      }),
     pickProject: (argument) => pickProject(workspace, argument),
     pickCheckpoint: (argument, options) => pickCheckpoint(workspace, argument, options),
   };
+  return host;
 }

@@ -2,11 +2,11 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Catalog } from "../../core/checkpoints/catalog";
 import { latestOn } from "../../core/checkpoints/find";
 import type { Checkpoint, JudgedCheckpoint } from "../../core/checkpoints/model";
-import { whileGitRuns } from "../../core/checkpoints/select";
+import { survey } from "../../core/checkpoints/select";
 import { CheckpointError } from "../../core/errors";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import { operationInProgress } from "../../core/git/repository";
-import { readStatus, type Status } from "../../core/git/status";
+import type { Status } from "../../core/git/status";
 import type { Project } from "../../core/project";
 import type { ProjectState } from "../host";
 
@@ -38,15 +38,12 @@ function isRebasing(project: Project): boolean {
 async function readAndJudge(project: Project, catalog: Catalog, options: ReadOptions): Promise<ProjectState> {
   const { previous, onFirstRows } = options;
   const wasRebasing = isRebasing(project);
-  const [status, all] = await Promise.all([
-    project.repo && readStatus(project.repo),
-    whileGitRuns(() => catalog.list()),
-  ]);
+  const { status, all, notices } = await survey(project, undefined, catalog);
   const judge = (some: readonly Checkpoint[]): Promise<JudgedCheckpoint[]> =>
     judgeCheckpoints(project, some, status ?? undefined);
   const stateOf = (checkpoints: readonly JudgedCheckpoint[], rebasing: boolean): ProjectState => {
     const latest = latestOn(checkpoints, status?.branch ?? null);
-    return { status, checkpoints, latest, rebasing, notices: catalog.notices, whyUnchecked: project.whyNoRepo };
+    return { status, checkpoints, latest, rebasing, notices, whyUnchecked: project.whyNoRepo };
   };
   if (!previous && onFirstRows && all.length > FEW_CHECKPOINTS) {
     onFirstRows(stateOf(await judge(firstRowsOf(all, status)), wasRebasing));

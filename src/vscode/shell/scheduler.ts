@@ -22,20 +22,25 @@ export class Scheduler<T> {
   /** Asks for a run soon. */
   request(): void {
     if (this.disposed) return;
-    const start = (): void => void this.now().catch(this.onFailure);
+    const start = (): void => this.start();
     clearTimeout(this.quietTimer);
     this.quietTimer = setTimeout(start, this.pace.quietMilliseconds);
     this.longestTimer ??= setTimeout(start, this.pace.longestMilliseconds);
+  }
+
+  /** Asks for a run at once. */
+  start(): void {
+    if (!this.disposed) this.now().catch(this.onFailure);
   }
 
   /** The result of a run that starts no earlier than this call. */
   now(): Promise<T> {
     this.clearTimers();
     if (this.waiting) return this.waiting;
-    if (!this.running) return this.start();
+    if (!this.running) return this.run();
     this.waiting = Promise.allSettled([this.running]).then(() => {
       this.waiting = null;
-      return this.start();
+      return this.run();
     });
     return this.waiting;
   }
@@ -45,7 +50,7 @@ export class Scheduler<T> {
     this.clearTimers();
   }
 
-  private start(): Promise<T> {
+  private run(): Promise<T> {
     this.clearTimers();
     // Through `then`, so that `running` is set before the work can ask for another run.
     this.running = Promise.resolve()

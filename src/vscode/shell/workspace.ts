@@ -58,15 +58,15 @@ export class Workspace {
         log.debug(`git ${shorten(args.join(" "), 300)} (exit ${exitCode}, ${Math.round(milliseconds)} ms)`);
       }),
       vscode.workspace.onDidSaveTextDocument((document) => this.notice(document.uri)),
-      vscode.workspace.onDidChangeWorkspaceFolders(() => this.scanner.request()),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.scanner.request()),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.scanner.start()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.scanner.start()),
       // No watcher is sure to see everything, least of all on a network drive.
       vscode.window.onDidChangeWindowState((window) => {
         if (window.focused && !focused) for (const { open } of this.entries) open.refreshSoon();
         focused = window.focused;
       }),
     ];
-    setImmediate(() => this.scanner.now().catch(this.onFailure));
+    setImmediate(() => this.scanner.start());
   }
 
   /** A folder that merely holds repositories counts only when it has notes of its own. */
