@@ -2,6 +2,8 @@ import type { Landmark } from "./model";
 
 const HASH_LENGTH = 4;
 const HASH_RANGE = 36 ** HASH_LENGTH;
+/** A minified file is one huge line, and a landmark is taken at every move of the cursor. */
+const LONGEST_LINE = 1000;
 const BLANK = hashLine("");
 
 /**
@@ -71,7 +73,7 @@ function neighbours(lines: readonly string[], index: number, step: 1 | -1): numb
 /** FNV-1a, cut to about 20 bits: enough to tell lines apart, and too little to recover one from. */
 function hashLine(line: string): number {
   let hash = 0x811c9dc5;
-  for (let at = 0; at < line.length; at++) {
+  for (let at = 0; at < Math.min(line.length, LONGEST_LINE); at++) {
     const unit = line.charCodeAt(at);
     if (unit > 0x20 && unit !== 0xfeff) hash = Math.imul(hash ^ unit, 0x01000193);
   }

@@ -9,7 +9,7 @@ import { findRenames } from "./renames";
 import { isFileInside } from "./source";
 
 /** An agent's note may name hundreds of files. */
-export const MOST_NAMED_FILES = 30;
+const MOST_NAMED_FILES = 30;
 
 /** What resuming opens. Every path is as it is now. */
 export type ResumePlan = {
@@ -71,7 +71,7 @@ function startingFile(files: readonly FileRef[], nextStep: string): FileRef | un
   );
 }
 
-export function tabAt({ path, line }: FileRef): Tab {
+function tabAt({ path, line }: FileRef): Tab {
   if (line === null) return { path };
   const start = { line: line - 1, column: 0 };
   return { path, selections: [{ anchor: start, active: start }] };

@@ -12,6 +12,7 @@ import { isFileInside, readSourceLines, readStoredLines } from "./source";
 export type Sought = { readonly path: string; readonly landmark?: Landmark };
 
 const MOST_CANDIDATES = 200;
+const MOST_LOST = 30;
 const MOST_COMMITS = 1000;
 /** Shorter lines, such as a closing brace, are in every file. */
 const TELLING_LINE = 8;
@@ -32,7 +33,7 @@ export async function findRenames(
     const end = steps.reduce((current, step) => step.get(current) ?? current, path);
     if (isFileInside(root, end)) renames.set(path, end);
   }
-  const lost = missing.filter(({ path }) => !renames.has(path));
+  const lost = missing.filter(({ path }) => !renames.has(path)).slice(0, MOST_LOST);
   if (lost.length === 0) return renames;
 
   // Git pairs neither a file that it does not track yet, nor one that has more than doubled.
@@ -98,11 +99,10 @@ function findByContent(
   const [name, extension] = [posix.basename(path), posix.extname(path)];
   const likeness = (other: string): number =>
     Number(posix.basename(other) === name) + Number(posix.extname(other) === extension);
-  const telling = [...new Set(earlier.map((line) => line.trim()))].filter((line) => line.length >= TELLING_LINE);
+  const telling = new Set(earlier.map((line) => line.trim()).filter((line) => line.length >= TELLING_LINE));
   const likelihood = (lines: readonly string[]): number => {
-    if (telling.length === 0) return Number(landmark !== undefined && holdsLandmark(lines, landmark));
-    const held = new Set(lines.map((line) => line.trim()));
-    return telling.filter((line) => held.has(line)).length / telling.length;
+    if (telling.size === 0) return Number(landmark !== undefined && holdsLandmark(lines, landmark));
+    return new Set(lines.map((line) => line.trim()).filter((line) => telling.has(line))).size / telling.size;
   };
   let best: { path: string | null; share: number } = { path: null, share: 0.5 };
   for (const candidate of candidates.toSorted((a, b) => likeness(b) - likeness(a)).slice(0, MOST_CANDIDATES)) {

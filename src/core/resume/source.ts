@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { splitLines } from "../editors/landmarks";
 import { resolveInside } from "../files/paths";
-import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
+import { readBlobsWithin } from "../snapshots/blobs";
 
 /** Lines are not followed in a larger file. */
 const LARGEST_SOURCE = 4 * 1024 * 1024;
@@ -24,18 +24,7 @@ export function readSourceLines(root: string, path: string): string[] | null {
 
 /** The lines of blobs, named by id or as `<commit>:<path>`. Null for one that git lacks or that is too large. */
 export async function readStoredLines(repo: Repository, names: readonly string[]): Promise<(string[] | null)[]> {
-  const found = await lookUpObjects(repo, names);
-  const blobs = found.map((info) => (info?.type === "blob" && info.size <= LARGEST_SOURCE ? info : null));
-  const input = blobs.map((blob) => (blob ? `${blob.id}\n` : "")).join("");
-  if (input === "") return blobs.map(() => null);
-  const { stdout } = await repo.git.run(["cat-file", "--batch", "--buffer"], { input });
-  let end = -1;
-  return blobs.map((blob) => {
-    if (!blob) return null;
-    const start = stdout.indexOf("\n", end + 1) + 1;
-    end = start + blob.size;
-    return splitLines(stdout.toString("utf8", start, end));
-  });
+  return (await readBlobsWithin(repo, names, LARGEST_SOURCE)).map((bytes) => bytes && splitLines(bytes.toString()));
 }
 
 function findFile(root: string, path: string): { absolute: string; size: number } | null {

@@ -6,12 +6,13 @@ import { catchUpWithWindow, editorGroups, fileTabsIn, isSameUri } from "./tabs";
 // VS Code lets an extension read and set the cursor of a visible editor only. So the place of each tab is noted
 // while it shows, and a place that was restored into a background tab waits here until that tab shows.
 
-export type Place = Pick<Tab, "selections" | "landmark" | "topLine">;
+type Place = Pick<Tab, "selections" | "landmark" | "topLine">;
 
 type Entry = { readonly uri: string; readonly column: number; readonly place: Place; readonly waiting: boolean };
 
 const STORAGE_KEY = "cursors.v1";
 const STORE_DELAY_MILLISECONDS = 2000;
+const RELOAD_MILLISECONDS = 3000;
 const MOST_SELECTIONS = 50;
 const LANDMARK_REACH = 30;
 /** A cursor this many lines below the top may have fallen off a window that is now smaller. */
@@ -19,6 +20,7 @@ const NEAR_BOTTOM = { from: 15, to: 80 };
 
 /** The most recently shown last. */
 let entries: Entry[] = [];
+let justPlaced: { readonly entry: Entry; readonly at: number }[] = [];
 
 /** Starts noting places, and keeps them across a reload of the window. */
 export function trackCursors({ workspaceState, subscriptions }: vscode.ExtensionContext): void {
@@ -36,8 +38,11 @@ export function trackCursors({ workspaceState, subscriptions }: vscode.Extension
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
       // A click or a jump to a definition says where the user wants to be. VS Code's own memory of a file has no kind.
       if (kind !== undefined) entries = entries.filter((entry) => !isOf(entry, textEditor));
+      // Placing a cursor counts as a command too.
+      if (kind !== undefined && kind !== vscode.TextEditorSelectionChangeKind.Command) justPlaced = [];
       note(textEditor);
     }),
+    vscode.workspace.onDidChangeTextDocument(placeAgainAfterReload),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => note(textEditor)),
     vscode.window.onDidChangeActiveTextEditor(note),
     vscode.window.onDidChangeVisibleTextEditors((editors) => {
@@ -77,18 +82,34 @@ export async function placeWaitingCursors(): Promise<void> {
     const entry = waitingFor(editor);
     if (!entry) continue;
     put({ ...entry, waiting: false });
+    justPlaced.push({ entry, at: Date.now() });
     moveCursor(editor, entry.place);
   }
 }
 
-export function landmarkIn(document: vscode.TextDocument, line: number): Landmark {
+/** After a checkout or a restore, an editor may show the old text for a moment. Its cursor is then placed again. */
+function placeAgainAfterReload({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+  justPlaced = justPlaced.filter(({ at }) => Date.now() - at < RELOAD_MILLISECONDS);
+  const affected = justPlaced.filter(({ entry }) => entry.uri === document.uri.toString());
+  if (affected.length === 0 || contentChanges.length === 0) return;
+  // The first change of an edit is reported before the editor counts as unsaved.
+  void catchUpWithWindow().then(() => {
+    if (document.isDirty) return;
+    for (const { entry } of affected.filter((each) => justPlaced.includes(each))) put(entry);
+    justPlaced = justPlaced.filter((each) => !affected.includes(each));
+    return placeWaitingCursors();
+  });
+}
+
+function landmarkIn(document: vscode.TextDocument, line: number): Landmark {
   const first = Math.max(0, line - LANDMARK_REACH);
-  const around = document.getText(new vscode.Range(first, 0, line + LANDMARK_REACH, 0));
-  return landmarkAt(splitLines(around), line - first);
+  const length = Math.min(document.lineCount, line + LANDMARK_REACH) - first;
+  const around = Array.from({ length }, (_, offset) => document.lineAt(first + offset).text);
+  return landmarkAt(around, line - first);
 }
 
 /** Puts the cursors on the same code as then, in the text as it is now. */
-export function moveCursor(editor: vscode.TextEditor, { selections = [], landmark, topLine }: Place): void {
+function moveCursor(editor: vscode.TextEditor, { selections = [], landmark, topLine }: Place): void {
   const { document } = editor;
   const savedLine = selections[0]?.active.line;
   if (savedLine === undefined) return;

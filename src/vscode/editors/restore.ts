@@ -5,7 +5,10 @@ import type { OpenProject } from "../host";
 import { placeWaitingCursors, placeWhenShown } from "./cursors";
 import { catchUpWithWindow, closeSavedTabs, editorGroups, type FileTab, fileTabsIn, isSameUri } from "./tabs";
 
-type OpenOptions = { index?: number; sticky?: boolean; inactive?: boolean; preserveFocus: boolean };
+type OpenOptions = { index?: number; sticky?: boolean; inactive?: boolean; preserveFocus?: boolean; editor?: string };
+
+/** A saved tab that names no editor was a text editor. A file that a note names opens in its usual one. */
+const AS_TEXT: OpenOptions = { editor: "default" };
 
 /**
  * Makes the project's tabs those of `state`, whose files must exist, with each cursor on its line of code. Its other
@@ -18,7 +21,7 @@ export async function restoreEditors(open: OpenProject, state: EditorState): Pro
   for (const [index, group] of state.groups.entries()) await unpinTabs(open, group, index + 1);
   // Opening comes before closing: a group that loses its last tab is removed, and the rest are renumbered.
   await Promise.all(state.groups.map((group, index) => arrangeGroup(open, group, index + 1)));
-  await showActiveTabs(open, state, (index) => index + 1);
+  await showActiveTabs(open, state, (index) => index + 1, AS_TEXT);
   const wanted = state.groups.map(({ tabs }) => new Set(tabs.map(({ path }) => open.uriOf(path).toString())));
   await closeSavedTabs(open.project, ({ tab, uri }) => !wanted[tab.group.viewColumn - 1]?.has(uri.toString()));
 }
@@ -31,14 +34,14 @@ export async function addEditors(open: OpenProject, state: EditorState): Promise
   await Promise.all(
     added.map((tab, at) => openTab(open, tab, viewColumn, { ...inBackground, index: others.length + at })),
   );
-  await showActiveTabs(open, state, () => viewColumn);
+  await showActiveTabs(open, state, () => viewColumn, {});
 }
 
 /** Opening a tab can pin it, but cannot unpin it. */
 async function unpinTabs(open: OpenProject, { tabs }: TabGroup, column: number): Promise<void> {
   for (const tab of tabs) {
     if (tab.pinned || !tabsAt(column).some((file) => file.tab.isPinned && shows(open, file, tab))) continue;
-    await openTab(open, tab, column, { preserveFocus: false });
+    await openTab(open, tab, column, AS_TEXT);
     await vscode.commands.executeCommand("workbench.action.unpinEditor");
   }
 }
@@ -52,7 +55,7 @@ async function arrangeGroup(open: OpenProject, group: TabGroup, column: number):
   const otherPins = pinned(editorGroups()[column - 1]?.tabs ?? []) - pinned(wanted().map((file) => file.tab));
   const place = (tab: Tab, at: number): Promise<void> => {
     const index = tab.pinned ? at : at + otherPins;
-    return openTab(open, tab, column, { index, sticky: tab.pinned, inactive: true, preserveFocus: true });
+    return openTab(open, tab, column, { ...AS_TEXT, index, sticky: tab.pinned, inactive: true, preserveFocus: true });
   };
   await Promise.all(tabs.map(place));
   // An editor that waits for its extension to start arrives late, and then out of order.
@@ -64,11 +67,12 @@ async function showActiveTabs(
   open: OpenProject,
   state: EditorState,
   columnOf: (group: number) => number,
+  options: OpenOptions,
 ): Promise<void> {
   const show = async (index: number, preserveFocus: boolean): Promise<void> => {
     const group = state.groups[index];
     const tab = group?.tabs[group.activeTab ?? 0];
-    if (tab) await openTab(open, tab, columnOf(index), { preserveFocus });
+    if (tab) await openTab(open, tab, columnOf(index), { ...options, preserveFocus });
   };
   const others = [...state.groups.keys()].filter((index) => index !== state.activeGroup);
   await Promise.all(others.map((index) => show(index, true)));
@@ -84,10 +88,15 @@ async function showActiveTabs(
  * `vscode.openWith` is this command less the options for a tab's position and pin. Without
  * those, every pinned or misplaced tab would have to be shown in turn, which loads its file.
  */
-async function openTab(open: OpenProject, tab: Tab, column: number, options: OpenOptions): Promise<void> {
+async function openTab(
+  open: OpenProject,
+  tab: Tab,
+  column: number,
+  { editor, ...options }: OpenOptions,
+): Promise<void> {
   // Here `pinned` means "not a preview", and columns count from 0.
   const where = [column - 1, { ...options, pinned: true }];
-  await vscode.commands.executeCommand("_workbench.openWith", open.uriOf(tab.path), tab.viewType ?? "default", where);
+  await vscode.commands.executeCommand("_workbench.openWith", open.uriOf(tab.path), tab.viewType ?? editor, where);
 }
 
 function tabsAt(column: number): FileTab[] {

@@ -31,13 +31,21 @@ export function workPathOf(project: Project, uri: vscode.Uri): string | null {
   return path !== null && !isNotePath(project.settings, path) ? path : null;
 }
 
-/** Closes the chosen tabs of the project's files, which a capture can bring back. One with unsaved text stays. */
+/**
+ * Closes the chosen tabs of the project's files, which a capture can bring back. One with unsaved text stays, unless
+ * another group goes on showing that text: then the editor has only moved, and VS Code asks nothing.
+ */
 export async function closeSavedTabs(project: Project, chosen: (tab: FileTab) => boolean): Promise<void> {
-  const closing = editorGroups()
-    .flatMap(fileTabsIn)
-    .filter((file) => !file.tab.isDirty && workPathOf(project, file.uri) !== null && chosen(file))
-    .map((file) => file.tab);
-  if (closing.length > 0) await vscode.window.tabGroups.close(closing, true);
+  const files = editorGroups().flatMap(fileTabsIn);
+  const staying = files.filter((file) => !chosen(file) && file.viewType === undefined);
+  const losesNothing = ({ tab, uri, viewType }: FileTab): boolean =>
+    !tab.isDirty || (viewType === undefined && staying.some((other) => isSameUri(other.uri, uri)));
+  const closing = files.filter((file) => chosen(file) && losesNothing(file) && workPathOf(project, file.uri) !== null);
+  if (closing.length > 0)
+    await vscode.window.tabGroups.close(
+      closing.map((file) => file.tab),
+      true,
+    );
 }
 
 /** Resolves once this process has heard of all that the window had done when it was called. */

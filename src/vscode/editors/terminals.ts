@@ -8,6 +8,8 @@ import { maskCredentials } from "../../core/secrets/credentials";
 import { oneLine, withoutControls } from "../../core/text/words";
 import type { OpenProject } from "../host";
 
+const MOST_TERMINALS = 16;
+
 /** The shells that stand in this project. */
 export function captureTerminals(project: Project): Terminal[] {
   return vscode.window.terminals.flatMap((terminal) => {
@@ -21,7 +23,7 @@ export function captureTerminals(project: Project): Terminal[] {
 export function reopenTerminals(open: OpenProject, terminals: readonly Terminal[]): void {
   const running = captureTerminals(open.project);
   let last: vscode.Terminal | undefined;
-  for (const saved of terminals) {
+  for (const saved of terminals.slice(0, MOST_TERMINALS)) {
     const absolute = resolveInside(open.project.root, saved.folder);
     const folder = absolute !== null && lstatOrNull(realPathOf(absolute))?.isDirectory() ? saved.folder : "";
     const name = oneLine(withoutControls(saved.name));

@@ -1,9 +1,12 @@
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { UnsavedText } from "../../core/editors/model";
 import type { Project } from "../../core/project";
-import { isFileInside } from "../../core/resume/source";
+import { isFileInside, readSourceLines } from "../../core/resume/source";
 import type { OpenProject } from "../host";
 import { closeSavedTabs, editorGroups, fileTabsIn, isSameUri, workPathOf } from "./tabs";
+
+const RELOAD_MILLISECONDS = 3000;
 
 /** The project's files with unsaved edits, and every untitled editor that holds text. */
 export function captureUnsaved(project: Project): UnsavedText[] {
@@ -53,7 +56,16 @@ function unsavedIn(project: Project, document: vscode.TextDocument): UnsavedText
 
 async function documentAt(open: OpenProject, path: string | null): Promise<vscode.TextDocument | null> {
   if (path === null || !isFileInside(open.project.root, path)) return null;
-  return vscode.workspace.openTextDocument(open.uriOf(path)).then(undefined, () => null);
+  const document = await vscode.workspace.openTextDocument(open.uriOf(path)).then(undefined, () => null);
+  // A restore has just written the file. An edit of the text from before that would later fail to save, as a conflict.
+  const onDisk = readSourceLines(open.project.root, path)
+    ?.join("\n")
+    .replace(/^\ufeff/, "");
+  // Text in another encoding never compares equal.
+  if (!document || onDisk === undefined || onDisk.includes("\ufffd")) return document;
+  const deadline = Date.now() + RELOAD_MILLISECONDS;
+  while (!document.isDirty && !holds(document, onDisk) && Date.now() < deadline) await delay(50);
+  return document;
 }
 
 async function replaceText(document: vscode.TextDocument, text: string): Promise<boolean> {

@@ -6,6 +6,7 @@ export type Action =
   | { readonly kind: "command"; readonly command: string }
   | { readonly kind: "file"; readonly file: FileRef }
   | { readonly kind: "changes"; readonly path: string }
+  | { readonly kind: "commit"; readonly id: string }
   | { readonly kind: "checkpoint"; readonly path: string };
 
 /**

@@ -84,7 +84,7 @@ export class NoteRenderer {
   }
 
   private codeBlock({ content, info }: Token): Html {
-    const language = info.trim() && html` data-language="${info.trim()}"`;
+    const language = !/^\s*(?:text|txt)?\s*$/.test(info) && html` data-language="${info.trim()}"`;
     return html`<pre class="scrolls" tabindex="0"${language}><code>${this.text(content)}</code></pre>`;
   }
 

@@ -5,7 +5,7 @@ import type { FileFreshness } from "../../core/freshness/model";
 import { describeChange } from "../../core/freshness/reasons";
 import type { Recoverable } from "../../core/snapshots/recoverable";
 import { describeAge } from "../../core/text/time";
-import { count, shortCommit, shorten } from "../../core/text/words";
+import { count, oneLine, shortCommit, shorten } from "../../core/text/words";
 import { hasChanged, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
 import { Actions } from "./actions";
 import type { Page } from "./document";
@@ -36,6 +36,7 @@ export type PageFacts = {
 const ROWS_AT_FIRST = 8;
 const MOST_ROWS = 500;
 const LONGEST_TITLE = 300;
+const LONGEST_ASIDE = 100;
 
 const WHY_GONE: Readonly<Record<Recoverable["why"], string>> = {
   lost: "Its note is no longer in the folder.",
@@ -49,18 +50,20 @@ export function renderCheckpoint(facts: PageFacts): Page {
   const renderer = new NoteRenderer(facts.fileNames, actions);
   const [next] = note.words.next;
   const step = next ? renderer.blocks(next) : html`<span class="muted">None is written down.</span>`;
+  const carried = note.state?.automatic?.carried;
+  const age = next && carried && ` · written ${describeAge(carried.writtenAt, facts.now)}`;
   const heading = shorten(title, LONGEST_TITLE);
   const parts = {
     heading: html`<h1 dir="auto">${heading}</h1><p class="facts">${describeOrigin(facts)}</p>`,
     verdict: renderVerdict(facts, actions),
-    next: html`<div class="card"><h2>Next step</h2><div class="step" dir="auto">${step}</div></div>`,
+    next: html`<div class="card"><h2>Next step${age}</h2><div class="step" dir="auto">${step}</div></div>`,
     actions: renderToolbar(facts, actions),
     files: renderFiles(facts, actions),
     note: html`<h2>Note</h2>${renderNote(note, heading, renderer)}`,
-    commits: renderCommits(facts),
+    commits: renderCommits(facts, actions),
     problems: section("Problems", facts.problems, ({ message, line }) => row(message, line && `line ${line}`)),
     earlier: section("Earlier in this task", facts.earlier, (earlier) =>
-      row(linkTo(earlier, actions), describeAge(earlier.instant, facts.now)),
+      row(html`${linkTo(earlier, actions)} ${nextStepOf(earlier)}`, describeAge(earlier.instant, facts.now)),
     ),
     plan: section("Plan", facts.plan ? [facts.plan] : [], (plan) =>
       row(actions.link({ kind: "command", command: "openPlan" }, plan.title), plan.path),
@@ -69,16 +72,25 @@ export function renderCheckpoint(facts: PageFacts): Page {
   return { title, parts, actions };
 }
 
-/** A page with nothing to act on: a checkpoint that has gone, or the briefing that stands in for one. */
-export function renderMessage(title: string, text: string): Page {
+/** What stands in for a checkpoint in a project that has none. */
+export function renderBriefing(briefing: string): Page {
   const actions = new Actions();
+  const title = "No checkpoints yet";
   const save = actions.button({ kind: "command", command: "save" }, "Save a Checkpoint", "primary");
+  const paragraphs = briefing.split("\n\n").map((paragraph) => html`<p class="plain">${paragraph}</p>`);
   const parts = {
     heading: html`<h1>${title}</h1>`,
     actions: html`<div class="toolbar">${save}</div>`,
-    note: html`<div class="prose">${text.split("\n\n").map((part) => html`<p class="plain">${part}</p>`)}</div>`,
+    note: html`<div class="prose">${paragraphs}</div>`,
   };
   return { title, parts, actions };
+}
+
+/** The checkpoint went away while it was shown. */
+export function renderAbsence({ title, path }: JudgedCheckpoint): Page {
+  const heading = html`<h1 dir="auto">${shorten(title, LONGEST_TITLE)}</h1>`;
+  const verdict = html`<div class="banner">${icon("unknown")}<p>This checkpoint is no longer at ${path}.</p></div>`;
+  return { title, parts: { heading, verdict }, actions: new Actions() };
 }
 
 function describeOrigin({ checkpoint, now, snapshotEdits }: PageFacts): Content {
@@ -100,12 +112,11 @@ function renderVerdict({ checkpoint, gone, later }: PageFacts, actions: Actions)
   if (verdict === "fresh") sentences.unshift("HEAD and its files are as they were when it was saved.");
   if (later) sentences.unshift(html`The task goes on in ${linkTo(later, actions)}.`);
   if (gone) sentences.unshift(`${WHY_GONE[gone]} This is the copy in its snapshot.`);
-  const [first, ...rest] = sentences;
-  const more = rest.length > 0 && html`<ul>${rest.map((sentence) => html`<li>${sentence}</li>`)}</ul>`;
+  const list = html`<ul>${sentences.map((sentence) => html`<li>${sentence}</li>`)}</ul>`;
   // An earlier checkpoint of a task is expected to be out of date, and raises no warning.
   const tone = later ? "" : verdict;
   const word = html`<strong>${VERDICT_LOOKS[verdict].word}</strong>`;
-  return html`<div class="banner ${tone}">${icon(verdict)}<div><p>${word} ${first}</p>${more}</div></div>`;
+  return html`<div class="banner ${tone}">${icon(verdict)}<div>${word} ${list}</div></div>`;
 }
 
 function renderFiles({ checkpoint, later }: PageFacts, actions: Actions): Content {
@@ -131,11 +142,14 @@ function renderFiles({ checkpoint, later }: PageFacts, actions: Actions): Conten
   );
 }
 
-function renderCommits({ checkpoint, now }: PageFacts): Content {
+function renderCommits({ checkpoint, now }: PageFacts, actions: Actions): Content {
   const { commits, commitsSince, madeHere } = checkpoint.freshness;
   const older = (commitsSince ?? 0) - commits.length;
   const rows = commits.map(({ id, subject, author, at }) =>
-    row(html`<code>${shortCommit(id)}</code> ${subject}`, joinFacts(author, describeAge(at, now))),
+    row(
+      html`<code>${shortCommit(id)}</code> ${actions.link({ kind: "commit", id }, subject || "(no subject)")}`,
+      joinFacts(author, describeAge(at, now)),
+    ),
   );
   if (rows.length > 0 && older > 0) rows.push(row(null, `and ${count(older, "older commit")}`));
   return section(madeHere ? "Commits made here since" : "Commits since", rows, (each) => each);
@@ -143,6 +157,12 @@ function renderCommits({ checkpoint, now }: PageFacts): Content {
 
 function linkTo({ path, title }: JudgedCheckpoint, actions: Actions): Html {
   return actions.link({ kind: "checkpoint", path }, shorten(title, LONGEST_TITLE));
+}
+
+/** It tells apart the checkpoints of a task, which share a title. */
+function nextStepOf({ note }: JudgedCheckpoint): Content {
+  const [next] = note.words.next;
+  return next && html`<span class="muted">${shorten(oneLine(next), LONGEST_ASIDE)}</span>`;
 }
 
 function row(main: Content, aside: string | 0 | undefined): Html {

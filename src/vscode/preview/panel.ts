@@ -10,6 +10,8 @@ import { messageFor, type Page, renderDocument } from "./document";
 export type Subject = {
   readonly id: string;
   readonly open: OpenProject;
+  /** The same subject once its folder has been opened anew, as after trusting the workspace. */
+  readonly inProject: (open: OpenProject) => Subject;
   readonly render: () => Promise<Page>;
   readonly perform: (action: Action) => Promise<unknown>;
 };
@@ -34,7 +36,9 @@ export class PreviewPanel implements vscode.Disposable {
 
   /** The project changed. */
   update(open: OpenProject): void {
-    if (this.panel?.visible && this.subject?.open === open) this.renderQuietly();
+    if (this.subject?.open.project.root !== open.project.root) return;
+    if (this.subject.open !== open) this.subject = this.subject.inProject(open);
+    if (this.panel?.visible) this.renderQuietly();
   }
 
   dispose(): void {
@@ -49,6 +53,7 @@ export class PreviewPanel implements vscode.Disposable {
       { viewColumn: vscode.ViewColumn.Active, preserveFocus },
       { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [media] },
     );
+    panel.iconPath = vscode.Uri.joinPath(media, "preview.svg");
     const address = (name: string): string => panel.webview.asWebviewUri(vscode.Uri.joinPath(media, name)).toString();
     panel.webview.html = renderDocument(address("preview.css"), address("preview.js"));
     panel.webview.onDidReceiveMessage((message: unknown) => this.receive(message));

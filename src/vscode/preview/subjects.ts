@@ -2,14 +2,16 @@ import * as vscode from "vscode";
 import { writeFallbackBriefing } from "../../core/briefing/fallback";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import { judgeOne } from "../../core/checkpoints/select";
+import type { Project } from "../../core/project";
 import type { Recoverable } from "../../core/snapshots/recoverable";
-import type { OpenProject, Target } from "../host";
+import type { OpenProject, ProjectState, Target } from "../host";
+import { commitUri } from "../notes/commits";
 import { openFile } from "../resume/open-file";
 import { stateOf } from "../shell/pick";
 import type { Action } from "./actions";
 import type { Page } from "./document";
 import { gatherFacts } from "./gather";
-import { renderCheckpoint, renderMessage } from "./page";
+import { renderAbsence, renderBriefing, renderCheckpoint } from "./page";
 import type { Subject } from "./panel";
 
 export function checkpointSubject({ open, checkpoint }: Target): Subject {
@@ -18,12 +20,13 @@ export function checkpointSubject({ open, checkpoint }: Target): Subject {
   return {
     id: absolutePath,
     open,
+    inProject: (reopened) => checkpointSubject({ open: reopened, checkpoint: shown }),
     render: async () => {
-      const { checkpoints } = await stateOf(open);
-      const present = checkpoints.find((each) => each.absolutePath === absolutePath);
-      if (!present) return renderMessage(shown.title, `This checkpoint is no longer at ${path}.`);
+      const state = await stateOf(open);
+      const present = state.checkpoints.find((each) => each.absolutePath === absolutePath);
+      if (!present) return renderAbsence(shown);
       shown = present;
-      return renderCheckpoint(await gatherFacts(open.project, present, checkpoints));
+      return renderCheckpoint(await gatherFacts(asChecked(open, state), present, state.checkpoints));
     },
     perform: (action) => perform(open, shown, action, { path }),
   };
@@ -44,6 +47,7 @@ export function recoverableSubject(open: OpenProject, recoverable: Recoverable):
   return {
     id: recoverable.ref.name,
     open,
+    inProject: (reopened) => recoverableSubject(reopened, recoverable),
     render,
     perform: (action) => putBack?.perform(action) ?? perform(open, shown, action, { recoverable }),
   };
@@ -55,13 +59,19 @@ export function briefingSubject(open: OpenProject): Subject {
   return {
     id: open.project.root,
     open,
+    inProject: briefingSubject,
     render: async () => {
       const { latest, status } = await stateOf(open);
       saved = latest ? checkpointSubject({ open, checkpoint: latest }) : undefined;
-      return saved?.render() ?? renderMessage("No checkpoints yet", await writeFallbackBriefing(open.project, status));
+      return saved?.render() ?? renderBriefing(await writeFallbackBriefing(open.project, status));
     },
     perform: (action) => saved?.perform(action) ?? perform(open, undefined, action, {}),
   };
+}
+
+/** Where git failed to judge the checkpoints, the page must do without it too. */
+function asChecked({ project }: OpenProject, { whyUnchecked }: ProjectState): Project {
+  return whyUnchecked ? { ...project, repo: null, whyNoRepo: whyUnchecked } : project;
 }
 
 /** `names` is how a command's argument names the checkpoint. */
@@ -75,9 +85,11 @@ async function perform(
     vscode.commands.executeCommand(`checkpoints.${command}`, { root: open.project.root, ...argument });
   switch (action.kind) {
     case "command":
-      return run(action.command, action.command === "save" ? {} : names);
+      return run(action.command, names);
     case "changes":
       return run("showFileChanges", { ...names, file: action.path });
+    case "commit":
+      return vscode.commands.executeCommand("vscode.open", commitUri(open, action.id));
     case "checkpoint":
       return run("preview", { path: action.path });
     case "file":
