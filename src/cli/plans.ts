@@ -1,51 +1,21 @@
 import type { Project } from "../core/project";
 import { type Application, type ApplyOptions, type Progress, previewPlan } from "../core/restore/apply";
-import { ACTIONS, type Action, describeConflict, pathsFor, questionFor } from "../core/restore/describe";
+import { planLines, questionFor } from "../core/restore/describe";
 import type { Plan, Planner } from "../core/restore/model";
 import { type ConfirmOptions, confirm, interruption } from "./command";
 import { type Style, say, styled } from "./output";
 
-const LOOKS: Record<Action, { readonly word: string; readonly style: Style }> = {
-  overwrite: { word: "overwrite", style: "yellow" },
-  create: { word: "create", style: "green" },
-  delete: { word: "delete", style: "red" },
-  index: { word: "restage", style: "dim" },
+const STYLES: Readonly<Record<string, Style>> = {
+  overwrite: "yellow",
+  create: "green",
+  delete: "red",
+  conflict: "red",
 };
-const WORD_WIDTH = LOOKS.overwrite.word.length;
 /** Quicker work shows no progress. */
 const PROGRESS_DELAY = 1000;
 
-/** A path on one line, quoted only where it must be. */
-export function showPath(path: string): string {
-  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
-}
-
 export function describePlan(plan: Plan): string[] {
-  const row = (style: Style, word: string, text: string): string =>
-    `  ${styled(style, word.padEnd(WORD_WIDTH))}  ${text}`;
-  return [
-    ...plan.remarks,
-    ...ACTIONS.flatMap((action) =>
-      pathsFor(plan, action).map((path) => row(LOOKS[action].style, LOOKS[action].word, showPath(path))),
-    ),
-    ...plan.conflicts.map((conflict) =>
-      row("red", "conflict", `${showPath(conflict.path)}: ${describeConflict(conflict)}`),
-    ),
-  ];
-}
-
-export function planJson(plan: Plan, applied: boolean): Record<string, unknown> {
-  return {
-    applied,
-    overwritten: pathsFor(plan, "overwrite"),
-    created: pathsFor(plan, "create"),
-    deleted: pathsFor(plan, "delete"),
-    restaged: pathsFor(plan, "index"),
-    conflicts: plan.conflicts,
-    leftAlone: plan.leftAlone,
-    unsaved: plan.unsaved.map(({ path, name }) => ({ path, name })),
-    remarks: plan.remarks,
-  };
+  return planLines(plan, (word) => styled(STYLES[word.trim()] ?? "dim", word));
 }
 
 /** Ctrl+C cancels, and on a terminal a long operation names each step. */

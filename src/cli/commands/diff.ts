@@ -8,12 +8,12 @@ import { type Comparison, compare, type Difference } from "../../core/compare/co
 import { countLines, type LineCounts, readPatch } from "../../core/compare/patch";
 import type { Repository } from "../../core/git/repository";
 import { requireRepository } from "../../core/project";
+import { showPath } from "../../core/restore/describe";
 import { readUnsaved } from "../../core/snapshots/open";
 import { count, nameSome } from "../../core/text/words";
 import { addCommand, type Outcome } from "../command";
 import { readOperands } from "../operands";
 import { print, type Style, say, sayNotices, styled } from "../output";
-import { showPath } from "../plans";
 
 export function addDiffCommand(program: Command): void {
   addCommand<{ stat?: boolean; unsaved?: boolean }>(program, {

@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { checkpointJson } from "../../core/checkpoints/json";
 import { requireRepository } from "../../core/project";
 import { previewPlan } from "../../core/restore/apply";
-import { describeLeftAlone } from "../../core/restore/describe";
+import { describeLeftAlone, planJson } from "../../core/restore/describe";
 import { pauseWork, planPause } from "../../core/restore/pause";
 import { count, oneLine, shellWord } from "../../core/text/words";
 import { addCommand, type ConfirmOptions, confirm } from "../command";
-import { describePlan, planJson, watchProgress } from "../plans";
+import { describePlan, watchProgress } from "../plans";
 import { addWordOptions, readSaveRequest, type SaveOptions } from "../save-options";
 
 export function addPauseCommand(program: Command): void {

@@ -3,7 +3,7 @@ import { selectOwnCheckpoint } from "../../core/checkpoints/select";
 import type { Problem } from "../../core/errors";
 import { type Project, requireRepository } from "../../core/project";
 import type { Application } from "../../core/restore/apply";
-import { describeLeftAlone } from "../../core/restore/describe";
+import { describeLeftAlone, planJson } from "../../core/restore/describe";
 import type { Plan } from "../../core/restore/model";
 import { planRestore, type RestoreRequest } from "../../core/restore/restore";
 import { restoreCheckpoint, undoChanges } from "../../core/restore/run";
@@ -12,7 +12,7 @@ import { describeAge, momentOf } from "../../core/text/time";
 import { count, nameSome, oneLine, shellWord } from "../../core/text/words";
 import { addCommand, type ConfirmOptions, EXIT, type Outcome } from "../command";
 import { readOperands } from "../operands";
-import { describePlan, planJson, settlePlan } from "../plans";
+import { describePlan, settlePlan } from "../plans";
 
 export function addRestoreCommands(program: Command): void {
   addCommand<ConfirmOptions & { keepEdits?: boolean; exact?: boolean }>(program, {

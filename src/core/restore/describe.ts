@@ -4,12 +4,12 @@ import { describeLeftOut } from "../snapshots/leave-out";
 import { count, nameSome } from "../text/words";
 import type { Conflict, Plan, Step } from "./model";
 
-/** `index` is a change to the staged version alone. */
-export const ACTIONS = ["overwrite", "create", "delete", "index"] as const;
+/** `restage` is a change to the staged version alone. */
+export const ACTIONS = ["overwrite", "create", "delete", "restage"] as const;
 export type Action = (typeof ACTIONS)[number];
 
 export function actionOf({ work, workBefore }: Step): Action {
-  if (work === undefined) return "index";
+  if (work === undefined) return "restage";
   if (work === null) return "delete";
   return workBefore ? "overwrite" : "create";
 }
@@ -20,9 +20,7 @@ export function pathsFor({ steps }: Plan, action: Action): string[] {
 
 /** "Overwrite 3 files, create 1 and delete 2?" */
 export function questionFor(plan: Plan): string {
-  const parts = ACTIONS.map(
-    (action) => [action === "index" ? "restage" : action, pathsFor(plan, action).length] as const,
-  )
+  const parts = ACTIONS.map((action) => [action, pathsFor(plan, action).length] as const)
     .filter(([, amount]) => amount > 0)
     .map(([verb, amount], index) => `${verb} ${index === 0 ? count(amount, "file") : amount}`);
   const question = nameSome(parts, parts.length);
@@ -41,4 +39,34 @@ export function describeConflict({ kind }: Conflict): string {
 
 export function describeLeftAlone(settings: Settings, { leftAlone }: Plan): Problem[] {
   return describeLeftOut(settings, leftAlone, "Left alone");
+}
+
+/** A path on one line, quoted only where it must be. */
+export function showPath(path: string): string {
+  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
+}
+
+/** The remarks, then a line for each file. */
+export function planLines(plan: Plan, paint = (word: string): string => word): string[] {
+  const row = (word: string, text: string): string => `  ${paint(word.padEnd("overwrite".length))}  ${text}`;
+  return [
+    ...plan.remarks,
+    ...ACTIONS.flatMap((action) => pathsFor(plan, action).map((path) => row(action, showPath(path)))),
+    ...plan.conflicts.map((conflict) => row("conflict", `${showPath(conflict.path)}: ${describeConflict(conflict)}`)),
+  ];
+}
+
+/** A plan as programs read it. Fields may be added; none may go or change its meaning. */
+export function planJson(plan: Plan, applied: boolean): Record<string, unknown> {
+  return {
+    applied,
+    overwritten: pathsFor(plan, "overwrite"),
+    created: pathsFor(plan, "create"),
+    deleted: pathsFor(plan, "delete"),
+    restaged: pathsFor(plan, "restage"),
+    conflicts: plan.conflicts,
+    leftAlone: plan.leftAlone,
+    unsaved: plan.unsaved.map(({ path, name }) => ({ path, name })),
+    remarks: plan.remarks,
+  };
 }

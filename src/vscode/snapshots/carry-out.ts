@@ -14,7 +14,7 @@ const HEADINGS: Record<Action, string> = {
   overwrite: "Overwrite",
   create: "Create",
   delete: "Delete",
-  index: "Restage",
+  restage: "Restage",
 };
 const NAMED = 8;
 

@@ -111,5 +111,5 @@ const DESCRIPTIONS = {
   overwrite: "changed since",
   create: "missing now",
   delete: "added since",
-  index: "staged differently",
+  restage: "staged differently",
 };
