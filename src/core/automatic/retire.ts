@@ -20,9 +20,10 @@ export async function overdueAutomatic(project: Project, all: readonly Checkpoin
  * Applies the limits. A checkpoint whose work has gone on, in the tree or in commits, simply goes. One that may hold
  * the last copy of something goes to the trash, where it can be put back.
  */
-export async function retireAutomatic(project: Project, status: Status): Promise<void> {
+export async function retireAutomatic(project: Project, status: Status, saved: Checkpoint): Promise<void> {
   const repo = requireRepository(project);
-  const all = listCheckpoints(project);
+  // It is the newest whatever the clock says.
+  const all = [saved, ...listCheckpoints(project).filter(({ absolutePath }) => absolutePath !== saved.absolutePath)];
   const [overdue, refs] = await Promise.all([overdueAutomatic(project, all), listSnapshotRefs(repo)]);
   const superseded = await supersededAmong(project, overdue, status);
   await deleteCheckpoints(

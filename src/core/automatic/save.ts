@@ -47,7 +47,10 @@ export async function saveAutomatic(project: Project, request: AutomaticRequest)
       const result = halfWay(repo, request) ?? (await saveIfChanged(project, request, status));
       if (result.kind === "skipped") return result;
       // The checkpoint is safe by now, whatever becomes of the old ones.
-      const problems = await retireAutomatic(project, status).then(() => [], describeRetentionFailure);
+      const problems = await retireAutomatic(project, status, result.checkpoint).then(
+        () => [],
+        describeRetentionFailure,
+      );
       return { ...result, notices: [...result.notices, ...problems] };
     })
   );

@@ -37,11 +37,13 @@ function automaticHolder(project: Project, { all, status, digest, trigger }: Pre
     );
   }
   // Two windows on one tree may each hold unsaved text, so the holder need not be the very newest.
-  for (const checkpoint of automatic) {
-    if (covers(digestIn(checkpoint), digest)) return checkpoint;
-    if (!hasSameTree(digestIn(checkpoint), digest)) break;
-  }
-  return null;
+  const holder = automatic.find((each) => covers(digestIn(each), digest));
+  if (!holder) return null;
+  const savedAt = ({ note, instant }: Checkpoint): number => note.state?.savedAt ?? instant;
+  // A time in the future comes from a clock that has since been set back.
+  const isLater = (each: Checkpoint): boolean =>
+    savedAt(each) > savedAt(holder) && savedAt(each) <= project.now().getTime();
+  return automatic.some((each) => isLater(each) && !hasSameTree(digestIn(each), digest)) ? null : holder;
 }
 
 /** A written checkpoint has no digest, but its fingerprints say as much. It may be updated or deleted at any time. */

@@ -17,7 +17,7 @@ export function documentAt(root: string, path: string): Document | null {
 
 /** The names in a folder inside the root; none where there is no such folder. */
 export function namesIn(root: string, folder: string): string[] {
-  const absolute = resolveInside(root, folder);
+  const absolute = folder === "." ? root : resolveInside(root, folder);
   try {
     return absolute === null ? [] : readdirSync(absolute).sort();
   } catch {

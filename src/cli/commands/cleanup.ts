@@ -1,0 +1,75 @@
+import type { Command } from "commander";
+import { survey } from "../../core/checkpoints/select";
+import { applyCleanup, countCleanup, describeCleaned, describeCleanup, planCleanup } from "../../core/doctor/cleanup";
+import {
+  describeRemoval,
+  describeRemoved,
+  isNothingStored,
+  planRemoval,
+  removeEverything,
+} from "../../core/doctor/everything";
+import { type Kept, nameIn } from "../../core/doctor/removal";
+import { pathsOf } from "../../core/doctor/stored-files";
+import type { Project } from "../../core/project";
+import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
+
+type Options = ConfirmOptions & { lost?: boolean; all?: boolean };
+
+export function addCleanupCommands(program: Command): void {
+  addCommand<Options>(program, {
+    usage: "cleanup",
+    summary: "Remove temporary files, damaged refs, forks with no work, and what is past its limits",
+    details: "Written checkpoints stay, and so does a fork that holds work.",
+    examples: [
+      "checkpoint cleanup --dry-run",
+      "checkpoint cleanup --yes",
+      "checkpoint cleanup --all    # leave no trace",
+    ],
+    confirms: true,
+    addOptions: (command) =>
+      command
+        .option("--lost", "also move the snapshots whose note is gone to the trash")
+        .option("--all", "remove everything that Checkpoint stored in this repository, for good"),
+    run: ({ project, options }) => (options.all ? removeAll(project, options) : cleanUp(project, options)),
+  });
+}
+
+async function cleanUp(project: Project, options: Options): Promise<Outcome> {
+  const plan = await planCleanup(project, await survey(project));
+  const choices = { withLost: options.lost };
+  const described = describeCleanup(project, plan, choices);
+  const json = (applied: boolean, kept: readonly Kept[]): unknown => ({
+    applied,
+    files: plan.temporary.map((file) => nameIn(project, file)),
+    refs: [...plan.expired, ...plan.damaged].map(({ name }) => name),
+    forks: plan.forks.map(({ branch }) => branch),
+    trashed: [...plan.overdue, ...(options.lost ? plan.lost.map(({ checkpoint }) => checkpoint) : [])].map(
+      ({ id }) => id,
+    ),
+    lost: plan.lost.map(({ checkpoint }) => checkpoint.id),
+    kept,
+  });
+  if (options.dryRun || countCleanup(plan, choices) === 0) {
+    return { json: () => json(false, plan.keptForks), text: () => described };
+  }
+  await confirm(options, described, "Clean up?");
+  const stayed = await applyCleanup(project, plan, choices);
+  return { json: () => json(true, [...plan.keptForks, ...stayed]), text: () => describeCleaned(plan, choices, stayed) };
+}
+
+async function removeAll(project: Project, options: Options): Promise<Outcome> {
+  const plan = await planRemoval(project);
+  const described = describeRemoval(project, plan);
+  const json = (applied: boolean, kept: readonly Kept[]): unknown => ({
+    applied,
+    files: plan.worktrees.flatMap(pathsOf).map((file) => nameIn(project, file)),
+    refs: plan.refs.map(({ name }) => name),
+    forks: plan.forks.map(({ branch }) => branch),
+    agents: plan.setup?.agents ?? [],
+    kept,
+  });
+  if (options.dryRun || isNothingStored(plan)) return { json: () => json(false, plan.kept), text: () => described };
+  await confirm(options, described, "Remove everything, for good?");
+  const kept = await removeEverything(project, plan);
+  return { json: () => json(true, kept), text: () => describeRemoved(kept) };
+}

@@ -1,0 +1,16 @@
+import type { Repository } from "../git/repository";
+import { REF_PREFIX, type SnapshotRef } from "../snapshots/refs";
+
+/** The bytes on disk of the objects that only our refs hold: what git could free if they all went. */
+export async function storeSize(repo: Repository, refs: readonly SnapshotRef[]): Promise<number> {
+  if (refs.length === 0) return 0;
+  const options = ["--objects", "--disk-usage", "--missing=allow-any", "--ignore-missing"];
+  const output = await repo.git.text(
+    ["rev-list", ...options, "--stdin", "--not", `--exclude=${REF_PREFIX}*`, "--all"],
+    {
+      input: refs.map(({ commit }) => `${commit}\n`).join(""),
+      env: { GIT_REF_PARANOIA: "0" },
+    },
+  );
+  return Number(output);
+}

@@ -1,0 +1,99 @@
+import * as vscode from "vscode";
+import { ActiveWork } from "../../core/automatic/active-work";
+import { endsWithCommit } from "../../core/automatic/commits";
+import { isAutoSaveOn } from "../../core/automatic/enabled";
+import { type AutomaticResult, saveAutomatic } from "../../core/automatic/save";
+import type { AutomaticTrigger } from "../../core/notes/model";
+import type { Host, OpenProject } from "../host";
+import { describeFailure, logFailure, warn } from "../shell/messages";
+
+const RUN_DOCTOR = "Run Doctor";
+
+/** Takes one project's automatic checkpoints. It holds a timer only while someone is at work. */
+export class AutoSaver {
+  private readonly work: ActiveWork;
+  private readonly workKey: string;
+  private timer: NodeJS.Timeout | undefined;
+  private queue: Promise<void> = Promise.resolve();
+  private signsOfWork = 0;
+  private isFailing = false;
+  private isClosing = false;
+
+  constructor(
+    private readonly host: Host,
+    private readonly open: OpenProject,
+  ) {
+    this.work = new ActiveWork(open.project.now);
+    this.workKey = `workSinceAutoSave.v1:${open.project.root}`;
+  }
+
+  /** Makes up for the save that the last window could not finish as it closed. */
+  catchUp(): void {
+    if (this.host.context.workspaceState.get(this.workKey)) void this.save("close");
+  }
+
+  /** Runs on every keystroke, so it only counts. */
+  noticeWork(): void {
+    this.signsOfWork++;
+    this.markWork(true);
+    const wait = this.work.record(this.open.project.settings.autoSaveMinutes);
+    if (wait !== null) this.timer ??= setTimeout(() => void this.save("timer"), wait);
+  }
+
+  noticeHeadMove(earlier: string | null): void {
+    const { repo } = this.open.project;
+    if (repo && endsWithCommit(repo, earlier)) void this.save("commit");
+  }
+
+  /** The window shows and logs nothing any more, so a failure here is left to `catchUp`. */
+  close(): Promise<void> {
+    this.isClosing = true;
+    return this.save("close");
+  }
+
+  stopTimer(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  private save(trigger: AutomaticTrigger): Promise<void> {
+    this.stopTimer();
+    this.work.reset();
+    this.queue = this.queue.then(() => this.saveNow(trigger)).catch((error) => this.reportFailure(error));
+    return this.queue;
+  }
+
+  private async saveNow(trigger: AutomaticTrigger): Promise<void> {
+    const { project, state } = this.open;
+    if (!(await isAutoSaveOn(project, state?.checkpoints ?? []))) return this.markWork(false);
+    const signsBefore = this.signsOfWork;
+    const result = await saveAutomatic(project, { trigger, editors: await this.host.captureEditors(project) });
+    if (this.isClosing) return;
+    this.host.log.info(`Automatic save (${trigger}): ${describeResult(result)}`);
+    if (result.kind === "saved") this.isFailing = false;
+    const holdsTheWork = result.kind === "saved" || result.why === "unchanged";
+    if (holdsTheWork && signsBefore === this.signsOfWork) this.markWork(false);
+  }
+
+  private markWork(isUnsaved: boolean): void {
+    const { workspaceState } = this.host.context;
+    if (this.isClosing || workspaceState.get(this.workKey, false) === isUnsaved) return;
+    void workspaceState.update(this.workKey, isUnsaved || undefined);
+  }
+
+  /** Says so once, and again only after a save has worked. */
+  private reportFailure(error: unknown): void {
+    if (this.isClosing) return;
+    logFailure(this.host.log, error);
+    if (this.isFailing) return;
+    this.isFailing = true;
+    void warn(`Automatic checkpoints are failing. ${describeFailure(error)}`, RUN_DOCTOR).then(
+      (choice) => choice && vscode.commands.executeCommand("checkpoints.doctor", { root: this.open.project.root }),
+    );
+  }
+}
+
+function describeResult(result: AutomaticResult): string {
+  if (result.kind === "skipped") return result.message;
+  return [`saved ${result.checkpoint.id}.`, ...result.notices.map(({ message }) => message)].join(" ");
+}

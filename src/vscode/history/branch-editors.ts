@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import type * as vscode from "vscode";
+import type { EditorState } from "../../core/editors/model";
+import { lstatOrNull, readTextOrNull } from "../../core/files/read";
+import type { Repository } from "../../core/git/repository";
+
+const MOST_BRANCHES = 30;
+
+/** The editors that were open on a branch, and the commit whose files they showed. */
+export type BranchEditors = { readonly branch: string; readonly head: string | null; readonly state: EditorState };
+
+/** Kept in the editor's own storage, so following branches writes nothing in the repository. */
+export class BranchEditorStore {
+  private readonly key: string;
+
+  constructor(
+    private readonly memento: vscode.Memento,
+    root: string,
+  ) {
+    this.key = `branchEditors.v1:${root}`;
+  }
+
+  of(branch: string | null): BranchEditors | undefined {
+    return this.all().find((each) => each.branch === branch);
+  }
+
+  async keep(editors: BranchEditors): Promise<void> {
+    const others = this.all().filter(({ branch }) => branch !== editors.branch);
+    await this.memento.update(this.key, [editors, ...others].slice(0, MOST_BRANCHES));
+  }
+
+  async clear(): Promise<void> {
+    await this.memento.update(this.key, undefined);
+  }
+
+  private all(): BranchEditors[] {
+    return this.memento.get<BranchEditors[]>(this.key, []);
+  }
+}
+
+/**
+ * Whether the files on disk are this branch's, told without starting git. A checkout holds the index's lock while it
+ * writes files, and then moves HEAD, all before the window hears of it.
+ */
+export function isSettledOn({ gitDir }: Repository, branch: string): boolean {
+  if (lstatOrNull(join(gitDir, "index.lock"))) return false;
+  const head = readTextOrNull(join(gitDir, "HEAD"))?.trim();
+  // The second is all that the file says where refs are kept in a reftable.
+  return head === `ref: refs/heads/${branch}` || head === "ref: refs/heads/.invalid";
+}

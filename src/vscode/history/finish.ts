@@ -1,0 +1,66 @@
+import * as vscode from "vscode";
+import { type FinishPlan, finishTask, planFinish } from "../../core/finish/finish";
+import type { Lesson } from "../../core/finish/lessons";
+import { planOf } from "../../core/finish/plans";
+import { describeFinished, describeFinishPlan } from "../../core/finish/report";
+import type { Host } from "../host";
+import { requireTrust, saveOpenNote } from "../shell/editing";
+import { asLabel, asLine } from "../shell/inert";
+import { ask, inform } from "../shell/messages";
+import { refreshed } from "../shell/pick";
+import { uriOfFile } from "../shell/uris";
+import { DIALOG_ROWS } from "./upkeep";
+
+export async function finish(host: Host, argument: unknown): Promise<void> {
+  requireTrust();
+  const picked = await host.pickCheckpoint(argument, {
+    title: "Finish Task",
+    preferLatest: true,
+    only: ({ automatic }) => !automatic,
+    whenNone: "There is no task to finish. A task starts with a checkpoint that you save.",
+  });
+  if (!picked) return;
+  await saveOpenNote(picked.checkpoint);
+  const { open, checkpoint } = await refreshed(picked);
+  const { checkpoints = [], status = null } = open.state ?? {};
+  const plan = planFinish(open.project, { all: checkpoints, status }, checkpoint);
+  const remember = await chooseLessons(plan);
+  if (!remember) return;
+  const detail = describeFinishPlan(open.project, plan, remember, DIALOG_ROWS);
+  if (!(await ask(`Finish "${asLine(plan.title, 80)}"?`, detail, "Finish Task"))) return;
+  const finished = await finishTask(open.project, plan, { remember });
+  await open.refresh();
+  void inform(describeFinished(plan, finished), "Open Summary").then(
+    (choice) => choice && show(finished.summary.absolutePath),
+  );
+}
+
+export async function openPlan(host: Host, argument: unknown): Promise<void> {
+  const target = await host.pickCheckpoint(argument, { title: "Open Plan", preferLatest: true });
+  if (!target) return;
+  const plan = planOf(target.open.project, target.checkpoint);
+  if (plan) return show(plan.absolutePath);
+  const title = asLine(target.checkpoint.title, 80);
+  void inform(`"${title}" has no plan. To link one, name its file in the note, such as docs/plans/topic.md.`);
+}
+
+/** Undefined when the user backs out. */
+async function chooseLessons({ lessons }: FinishPlan): Promise<Lesson[] | undefined> {
+  if (lessons.length === 0) return [];
+  const items = lessons.map((lesson) => ({
+    label: asLabel(lesson.text),
+    description: lesson.kind === "decision" ? "decision" : "do not redo",
+    lesson,
+  }));
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: "Finish Task: Keep as Memory",
+    placeHolder: "Tick what outlives this task, or nothing",
+    canPickMany: true,
+    ignoreFocusOut: true,
+  });
+  return chosen?.map(({ lesson }) => lesson);
+}
+
+async function show(absolutePath: string): Promise<void> {
+  await vscode.window.showTextDocument(uriOfFile(absolutePath));
+}

@@ -1,0 +1,80 @@
+import * as vscode from "vscode";
+import { setAutoSave } from "../../core/automatic/enabled";
+import { applyCleanup, countCleanup, describeCleaned, describeCleanup, planCleanup } from "../../core/doctor/cleanup";
+import {
+  describeRemoval,
+  describeRemoved,
+  isNothingStored,
+  planRemoval,
+  removeEverything,
+} from "../../core/doctor/everything";
+import { applyPrune, DEFAULT_KEEP, describePruned, describePrunePlan, planPrune } from "../../core/history/prune";
+import { requireRepository } from "../../core/project";
+import { SETTINGS_FILE } from "../../core/settings/settings";
+import { count } from "../../core/text/words";
+import type { OpenProject } from "../host";
+import { ask, inform } from "../shell/messages";
+
+/** How many rows of each list a modal dialog shows. */
+export const DIALOG_ROWS = 6;
+
+export async function prune(open: OpenProject): Promise<void> {
+  requireRepository(open.project);
+  const answer = await vscode.window.showInputBox({
+    title: "Prune Old Checkpoints",
+    prompt: "How many of each branch's newest checkpoints should stay?",
+    value: String(DEFAULT_KEEP),
+    validateInput: (text) => (/^\s*0*[1-9]\d{0,8}\s*$/.test(text) ? null : "Give a whole number, 1 or more."),
+  });
+  if (answer === undefined) return;
+  const plan = planPrune(open.project, { keep: Number(answer) });
+  const described = describePrunePlan(open.project, plan, DIALOG_ROWS);
+  if (plan.remove.length === 0) return void inform(described);
+  if (!(await ask(`Remove ${count(plan.remove.length, "checkpoint")}?`, described, "Prune"))) return;
+  const removed = await applyPrune(open.project, plan);
+  await open.refresh();
+  void inform(describePruned(open.project, removed));
+}
+
+export async function cleanUp(open: OpenProject): Promise<void> {
+  const { checkpoints, status } = await open.refresh();
+  const { project } = open;
+  const plan = await planCleanup(project, { all: checkpoints, status });
+  const [plain, withLost] = ["Clean Up", `Also Trash ${count(plan.lost.length, "Lost Checkpoint")}`];
+  const hasPlain = countCleanup(plan, {}) > 0;
+  if (!hasPlain && plan.lost.length === 0) return void inform(describeCleanup(project, plan, {}, DIALOG_ROWS));
+  const buttons = hasPlain && plan.lost.length > 0 ? [plain, withLost] : [plain];
+  const choice = await ask(
+    "Clean up?",
+    describeCleanup(project, plan, { withLost: !hasPlain }, DIALOG_ROWS),
+    ...buttons,
+  );
+  if (!choice) return;
+  const choices = { withLost: !hasPlain || choice === withLost };
+  const stayed = await applyCleanup(project, plan, choices);
+  await open.refresh();
+  void inform(describeCleaned(plan, choices, stayed));
+}
+
+/** False when the user backs out. */
+export async function removeAllStored(open: OpenProject): Promise<boolean> {
+  const { project } = open;
+  const plan = await planRemoval(project);
+  const described = describeRemoval(project, plan, DIALOG_ROWS);
+  if (isNothingStored(plan)) {
+    void inform(described);
+    return true;
+  }
+  if (!(await ask("Remove everything that Checkpoint stored here?", described, "Remove Everything"))) return false;
+  const kept = await removeEverything(project, plan);
+  await open.refresh();
+  void inform(describeRemoved(kept));
+  return true;
+}
+
+export async function switchAutoSave(open: OpenProject, value: "on" | "off"): Promise<void> {
+  requireRepository(open.project);
+  await setAutoSave(open.project, value);
+  await open.refresh();
+  void inform(`Automatic saves are ${value} for this repository, as set in ${SETTINGS_FILE}.`);
+}
