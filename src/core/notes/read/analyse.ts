@@ -2,7 +2,7 @@ import { type Log, readLog } from "./entries";
 import { type Facts, readFacts } from "./facts";
 import { type Outline, outlineOf } from "./outline";
 import { type Passage, readPassages } from "./passages";
-import { findWrapper } from "./wrapper";
+import { Sources } from "./sources";
 
 /** A reading together with where each piece of it stands, for whatever changes or checks a note in place. */
 export type Analysis = {
@@ -13,13 +13,10 @@ export type Analysis = {
   readonly passages: readonly Passage[];
 };
 
-/** Takes decoded text without its state comment. In `outline.lines`, a fence around the whole note is blanked. */
+/** Takes decoded text without its state comment. */
 export function analyseNote(text: string, path: string): Analysis {
-  const lines = text.split("\n");
-  const wrapper = findWrapper(lines);
-  for (const index of wrapper ?? []) lines[index] = "";
-  const outline = outlineOf(lines, wrapper ? wrapper[0] + 1 : 0, wrapper?.[1] ?? lines.length);
+  const outline = outlineOf(text);
   const log = readLog(outline);
-  const facts = readFacts(outline, log.newest, path);
-  return { format: outline.format, outline, log, facts, passages: readPassages(outline) };
+  const facts = readFacts(new Sources(outline, log), path);
+  return { format: outline.format, outline, log, facts, passages: readPassages(outline, log) };
 }

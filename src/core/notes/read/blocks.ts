@@ -1,6 +1,9 @@
 import MarkdownIt, { type StateBlock, type Token } from "markdown-it";
 import { lazy } from "./lazy";
 
+/** Lines count from 0, and `end` is the line after the last. */
+export type Range = { readonly start: number; readonly end: number };
+
 /** A list item. Lines count from 0, and `end` is the line after its last. */
 export type Item = {
   readonly line: number;
@@ -33,12 +36,14 @@ const parser = lazy(() => {
     state.line = line + 1;
     return true;
   });
-  // Only the tokens' places are used, and building whole ones took most of the time.
+  // Only a few tokens are used, and only their places. Building them all took most of the time.
+  const unused = placeOnly("", "");
   markdown.block.State = class extends markdown.block.State {
     override push(type: string, tag: string, nesting: Token["nesting"]): Token {
       this.level += nesting;
-      const token = { type, tag, level: -1, map: null, markup: "", info: "", content: "", children: null } as Token;
-      if (nesting >= 0 && type !== "inline" && type !== "paragraph_open") this.tokens.push(token);
+      if (type !== "list_item_open" && type !== "heading_open" && type !== "fence" && type !== "hr") return unused;
+      const token = placeOnly(type, tag);
+      this.tokens.push(token);
       return token;
     }
     override getLines(): string {
@@ -48,18 +53,28 @@ const parser = lazy(() => {
   return markdown;
 });
 
-/** One block for each line. `source` is the lines from `start` on, joined; those before it are marks. */
-export function parseBlocks(lines: readonly string[], start: number, source: string): Block[] {
-  const blocks = lines.map(
-    (line, index): Block => ({ kind: index < start ? "mark" : isBlank(line) ? "blank" : "text", level: 0, item: null }),
-  );
+function placeOnly(type: string, tag: string): Token {
+  return { type, tag, level: -1, map: null, markup: "", info: "", content: "", children: null } as Token;
+}
+
+/** One block for each of the text's lines. Front matter is no Markdown: its lines are marks. */
+export function parseBlocks(text: string, lines: readonly string[], frontMatter: Range | null): Block[] {
+  const blocks = lines.map((line): Block => ({ kind: isBlank(line) ? "blank" : "text", level: 0, item: null }));
   const mark = (from: number, to: number, kind: Block["kind"]): void => {
     for (let index = from; index < to; index++) (blocks[index] as Block).kind = kind;
   };
   const tokens: Token[] = [];
-  parser().block.parse(source, parser(), {}, tokens);
+  const markdown = parser();
+  const state = new markdown.block.State(text, markdown, {}, tokens);
+  if (frontMatter) {
+    markdown.block.tokenize(state, 0, frontMatter.start);
+    mark(frontMatter.start, frontMatter.end, "mark");
+  }
+  markdown.block.tokenize(state, frontMatter?.end ?? 0, state.lineMax);
   for (const { type, tag, map, markup } of tokens) {
-    const [line, end] = [start + (map?.[0] ?? 0), Math.min(start + (map?.[1] ?? 0), lines.length)];
+    if (!map) continue;
+    const line = map[0];
+    const end = map[1];
     const block = blocks[line];
     if (!block) continue;
     if (type === "list_item_open") {
@@ -76,7 +91,7 @@ export function parseBlocks(lines: readonly string[], start: number, source: str
     } else if (type === "heading_open" && !block.item) {
       const isUnderlined = end - line > 1;
       // Dashes under a paragraph or a label were meant as a rule.
-      if (isUnderlined && (end - line > 2 || (markup === "-" && /[:：|>]|[.。]\s*$/.test(lines[line] ?? "")))) {
+      if (isUnderlined && (end - line > 2 || (markup === "-" && /[:：|>]|[.。] ?$/.test(lines[line] ?? "")))) {
         mark(end - 1, end, "rule");
       } else {
         mark(line + 1, end, "mark");
@@ -85,7 +100,7 @@ export function parseBlocks(lines: readonly string[], start: number, source: str
       }
     }
   }
-  if (source.includes("<!--")) markComments(lines, blocks);
+  if (text.includes("<!--")) markComments(lines, blocks);
   return blocks;
 }
 

@@ -171,3 +171,10 @@ function momentFrom([year, month, day]: Day, clock: Clock | null): Moment | null
 function pad(value: number): string {
   return value < 10 ? `0${value}` : String(value);
 }
+
+/** The date in a note's name, else in its folder's. */
+export function dateInPath(path: string): Moment | null {
+  const [name = "", folder = ""] = path.replace(/\.md$/i, "").split("/").reverse();
+  const [moment, otherReading] = (findDate(name) ?? findDate(folder))?.readings ?? [];
+  return moment && !otherReading ? moment : null;
+}

@@ -61,7 +61,7 @@ const DIALECTS: readonly Dialect[] = [
   },
 ];
 
-export const HANDOFF_SCHEMA = /^checkpoint_schema:[ \t]*["']?agent-handoff\//im;
+export const HANDOFF_SCHEMA = /^checkpoint_schema\s?:\s*["']?agent-handoff\//i;
 
 /** The folder does not tell the dialect; only the note's own shape does. */
 export function dialectOf(title: string, headings: readonly string[]): NoteFormat | "free-form" {

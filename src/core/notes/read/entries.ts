@@ -1,7 +1,8 @@
 import type { Moment } from "../../text/time";
 import { findDate } from "./dates";
 import { fieldOf, isProse } from "./meanings";
-import type { Outline, Part } from "./outline";
+import type { Outline } from "./outline";
+import type { Part } from "./parts";
 import { namesANote } from "./vocabulary";
 
 /** One entry of a log. `part` is its heading, or its date label where it has none. */
@@ -31,7 +32,7 @@ export function readLog(outline: Outline): Log {
     if (siblings.length < 2 || (field && !isProse(field)) || (parent && superseded[parent.line])) continue;
     const entries = headedEntries(siblings, children) ?? labelledEntries(siblings, parent?.end ?? outline.lines.length);
     if (!entries) continue;
-    const latest = newestOf(entries);
+    const latest = newestOf(entries, saysNewestFirst(outline, entries));
     for (const entry of entries) if (entry !== latest) superseded.fill(true, entry.part.line, entry.end);
     if (!newest || (latest.date?.instant ?? 0) > (newest.date?.instant ?? 0)) newest = latest;
   }
@@ -87,7 +88,7 @@ function labelledEntries(siblings: readonly Part[], end: number): Entry[] | null
 }
 
 /** By date; within a day by time, else by number, else by the way the log runs, which is downwards unless it shows otherwise. */
-function newestOf(entries: readonly Entry[]): Entry {
+function newestOf(entries: readonly Entry[], isNewestFirst: boolean): Entry {
   const dayOf = (entry: Entry): string => entry.date?.iso.slice(0, 10) ?? "";
   const days = entries.map(dayOf).filter(Boolean);
   const lastDay = days.toSorted().at(-1) ?? "";
@@ -99,10 +100,10 @@ function newestOf(entries: readonly Entry[]): Entry {
       ? undefined
       : tied[ranks.indexOf(most)];
   };
-  const runsUpwards = (days[0] ?? "") > (days.at(-1) ?? "");
+  const runsUpwards = days[0] === days.at(-1) ? isNewestFirst : (days[0] ?? "") > (days.at(-1) ?? "");
   return (
     greatest(({ date }) => (date && date.precision !== "day" ? date.instant : null)) ??
-    greatest(({ part }) => (/\b(?:latest|current|newest)\b|最新/i.test(part.name) ? 1 : 0)) ??
+    greatest(({ part }) => (/(?:^\W*|[([])(?:latest|current|newest|most recent)\b|最新/i.test(part.name) ? 1 : 0)) ??
     greatest(({ part }) => numberIn(part.name)) ??
     (tied.at(runsUpwards ? 0 : -1) as Entry)
   );
@@ -115,4 +116,12 @@ function numberIn(heading: string): number | null {
   return match && (namesANote(match[1] ?? "") || /^\W*$|#$|第$|(?:part|round|day|cp)\W*$/i.test(match[1] ?? ""))
     ? Number(match[2])
     : null;
+}
+
+const NEWEST_FIRST =
+  /(?:newest|latest|most recent|new entries)[^.\n]{0,30}(?:first|top)|reverse.chronological|prepend|倒序|最新.{0,6}(?:上|前)|新しい.{0,6}(?:上|順)|최신.{0,6}(?:위|순)|neueste.{0,20}(?:oben|zuerst)|plus récente?s?.{0,12}(?:haut|premier)|m[áa]i?s reci?entes?.{0,12}(?:arriba|primero|primeiro|topo)|новые.{0,12}сверху/i;
+
+function saysNewestFirst({ lines }: Outline, [first]: readonly Entry[]): boolean {
+  const start = first?.part.line ?? 0;
+  return lines.slice(Math.max(0, start - 15), start).some((line) => NEWEST_FIRST.test(line.slice(0, 400)));
 }

@@ -1,7 +1,8 @@
 import type { FileMention } from "../model";
 import { indentOf } from "./blocks";
 import type { Meaning } from "./meanings";
-import type { Outline, Part } from "./outline";
+import type { Outline } from "./outline";
+import type { Part } from "./parts";
 
 const LONGEST_PATH = 400;
 const MOST_MENTIONS = 5000;

@@ -1,12 +1,9 @@
-import { isBlank } from "./blocks";
-
-/** Its two lines of dashes are `start` and `end - 1`, from 0. */
-export type FrontMatter = { readonly start: number; readonly end: number };
+import { isBlank, type Range } from "./blocks";
 
 const KEY = /^[^\s#*>|`:：-][^:：]{0,60}[:：=]/;
 
-/** Front matter may stand below blank lines, a title or a comment. */
-export function findFrontMatter(lines: readonly string[]): FrontMatter | null {
+/** With its two lines of dashes. It may stand below blank lines, a title or a comment. */
+export function findFrontMatter(lines: readonly string[]): Range | null {
   let above = 0;
   for (let start = 0; start < lines.length && above <= 2; start++) {
     const line = (lines[start] as string).trim();
@@ -17,7 +14,7 @@ export function findFrontMatter(lines: readonly string[]): FrontMatter | null {
   return null;
 }
 
-function closeFrontMatter(lines: readonly string[], start: number, isFirst: boolean): FrontMatter | null {
+function closeFrontMatter(lines: readonly string[], start: number, isFirst: boolean): Range | null {
   let [keys, others] = [0, 0];
   for (let index = start + 1; index < lines.length; index++) {
     const line = lines[index] as string;

@@ -1,6 +1,6 @@
 import { EARLIER_LABEL, LABELS, OBSERVED_LABEL, SCAFFOLD_LABEL } from "../conventions";
 import { indentOf } from "./blocks";
-import type { Meaning } from "./meanings";
+import { isFact, type Meaning } from "./meanings";
 import { exactTerm, saysNothing } from "./vocabulary";
 
 /** `Name: value`, `**Name:** value` or `**Name**`. */
@@ -15,13 +15,13 @@ export type Label = {
 const LONGEST_LABEL = 80;
 const WITH_COLON = new RegExp(`([^:：\`]{1,${LONGEST_LABEL}})([:：])`, "y");
 const EMPHASISED = new RegExp(
-  `[^\\w*\`【]{0,8}(?:\\*\\*([^*]{1,${LONGEST_LABEL}})\\*\\*|【([^】]{1,30})】)\\s*(?:[-–—→=]+\\s)?`,
-  "y",
+  `[^\\p{L}\\d*\`【]{0,8}(?:\\*\\*([^*]{1,${LONGEST_LABEL}})\\*\\*|【([^】]{1,30})】)\\s*(?:[-–—→=]+\\s)?`,
+  "uy",
 );
 
 export function parseLabel(line: string, from: number): Label | null {
   WITH_COLON.lastIndex = from;
-  const match = WITH_COLON.exec(line);
+  const match = line.includes(":", from) || line.includes("：", from) ? WITH_COLON.exec(line) : null;
   const name = match?.[1] ?? "";
   const marks = name.includes("**") || name.includes("__") ? name.split(/\*\*|__/) : [name];
   // In "**Done** at 12:30" the colon is not the label's.
@@ -40,7 +40,7 @@ export function parseLabel(line: string, from: number): Label | null {
 }
 
 function labelAt(line: string, afterColon: number, marks: readonly string[]): Label {
-  const name = marks.join("").trim();
+  const name = (marks.length === 1 ? (marks[0] as string) : marks.join("")).trim();
   const opening = marks.length === 2 ? 2 : /^[*_]/.test(name) && !/[*_]$/.test(name) ? 1 : 0;
   const closesHere = opening > 0 && /^[*_]+$/.test(line.slice(afterColon, afterColon + opening));
   const rest = line.slice(afterColon + (closesHere ? opening : 0));
@@ -64,25 +64,27 @@ export function ownMeaning(name: string, inDialect: boolean): Meaning | null {
 /** Whether a bullet of this text would be read as something else, unless its field's label stands in front. */
 export function needsLabel(text: string): boolean {
   const first = text.split("\n", 1)[0] ?? "";
-  if (/^(?:[-*+_~[<{(>|#=✅✔☑✓❌⏳⬜☐.…]|\d+[.)]|```|$)/u.test(first) || saysNothing(text)) return true;
+  if (/^(?:[-*+_~[<{(>|#=$✅✔☑✓❌⏳⬜☐.…]|\d+[.)]|```|x{3}|y{4}|$)/i.test(first) || saysNothing(text)) return true;
   const label = parseLabel(first, 0);
   return label !== null && (ownMeaning(label.name, true) ?? exactTerm(label.name)) !== null;
 }
 
-export type Cell = { readonly text: string; readonly column: number };
+const BETWEEN_LABELS = /\s[|·•/—–]\s|[｜，；。]|[,;.]\s|\s\s|\t|\u3000|\s(?=\*\*)|<br\s?\/?>/g;
+const LONGEST_SHARED_LINE = 400;
 
-export function cellsOf(line: string): Cell[] {
-  const cells = Array.from(line.matchAll(/\|((?:\\\||[^|]){0,2000})/g), (match) => {
-    const raw = match[1] ?? "";
-    return { text: raw.trim(), column: match.index + 1 + indentOf(raw) };
-  });
-  return cells.at(-1)?.text === "" ? cells.slice(0, -1) : cells;
-}
-
-export function isRow(line: string): boolean {
-  return line[indentOf(line)] === "|";
-}
-
-export function isRowDivider(line: string): boolean {
-  return isRow(line) && line.includes("-") && !/[^\s|:-]/.test(line);
+/** The label and those that share its line, as in `Date: … | Branch: …`, each with only its own value. */
+export function labelsSharing(line: string, first: Label): Label[] {
+  const labels = [first];
+  if (line.length > LONGEST_SHARED_LINE || !/[:：]\D/.test(first.value)) return labels;
+  BETWEEN_LABELS.lastIndex = first.column;
+  while (BETWEEN_LABELS.test(line)) {
+    const cut = BETWEEN_LABELS.lastIndex;
+    const label = parseLabel(line, cut);
+    const meaning = label?.value ? (exactTerm(label.name)?.meaning ?? null) : null;
+    if (!label || !meaning || !(isFact(meaning) || meaning === "git" || label.bold)) continue;
+    const previous = labels.pop() as Label;
+    labels.push({ ...previous, value: line.slice(previous.column, cut).replace(/[\s|·•/—–｜，；,;]+$/, "") }, label);
+    BETWEEN_LABELS.lastIndex = label.column;
+  }
+  return labels;
 }

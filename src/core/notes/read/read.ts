@@ -6,10 +6,12 @@ import { unescapeText } from "../escapes";
 import { NO_WORDS, NOTE_SIZE_LIMIT, type Note, type NoteHead, type Section } from "../model";
 import { splitStateComment } from "../state-comment";
 import { analyseNote } from "./analyse";
-import { findDate } from "./dates";
+import { dateInPath, findDate } from "./dates";
 import { findMentions } from "./file-mentions";
+import { headingText } from "./find-parts";
 import { unquote } from "./front-matter";
-import { headingText, type Outline, type Part } from "./outline";
+import type { Outline } from "./outline";
+import type { Part } from "./parts";
 import { wordsOf } from "./passages";
 import { isCheckpoint, isPrivate } from "./recognise";
 import { asBranch, asTyped } from "./values";
@@ -54,7 +56,7 @@ export function unreadNote(path: string, problem: Problem): Note {
   return {
     format: "free-form",
     title: null,
-    createdAt: analyseNote("", path).facts.createdAt?.value ?? null,
+    createdAt: dateInPath(path),
     expiresAt: null,
     author: null,
     branch: null,

@@ -1,93 +1,87 @@
 import { ownMeaning } from "./labels";
 import { fieldOf, isFact, isMuted, isProse, type Meaning } from "./meanings";
-import { exactTerm, looseTerm } from "./vocabulary";
+import { holderOf, type Named, type Part } from "./parts";
+import { exactTerm, looseTerm, paddedTerm } from "./vocabulary";
 
-/** Where a name stands. A bold line or a tag stands as a heading does. */
-export type Position = "title" | "field" | "heading" | "paragraph" | "item" | "nested" | "none";
+/** Where a name stands. A tag, and a label alone on its line, stand as a heading does. */
+export type Position = "field" | "heading" | "paragraph" | "item" | "nested";
 
-type Enclosing = { readonly kind: string; readonly meaning: Meaning | null };
-
-// Among steps, "Testing" or "Goal" is a step or a part of one, not a report.
-const APART_FROM_STEPS = new Set<Meaning | null>([
-  "first",
-  "next",
-  "remaining",
-  "group",
-  "done",
-  "open",
-  "avoid",
-  "files",
-  "uncommitted",
-  "other",
-  "context",
-  "resume",
-]);
-
-/** What a name means, given the parts that hold it, outermost first. */
-export function meaningOf(
-  { name, value }: { readonly name: string; readonly value: string },
-  position: Position,
-  holders: readonly Enclosing[],
-  inDialect: boolean,
-): Meaning | null {
-  if (position === "none") return null;
-  if (position === "title") {
-    const meaning = inDialect ? null : (exactTerm(name)?.meaning ?? null);
-    return fieldOf(meaning) && !/session|project/i.test(name) ? meaning : "title";
-  }
-  const holder = holders.findLast((part) => part.meaning !== null && part.meaning !== "group");
-  const around = holder?.meaning ?? null;
-  const field = fieldOf(around);
+/** What a name means where it stands: among steps, "Testing" is a step and not a report of tests. */
+export function meaningOf(named: Named, position: Position, parent: Part | null, inDialect: boolean): Meaning | null {
+  const around = holderOf(parent)?.meaning ?? null;
   if (around === "earlier" || around === "scaffold") return null;
-  if (position === "item") {
-    const own = ownMeaning(name, inDialect);
-    if (own && (isMuted(own) || own === "next")) return own;
-    if (own && field !== "next" && (inDialect || !field || isProse(field) || !isProse(fieldOf(own) ?? "goal")))
-      return own;
-  }
-  if (name.endsWith("/")) return null;
-  const isOpenEnded = position === "heading" || (position === "paragraph" && value === "");
-  const isLoose =
-    isOpenEnded && (!field || around === "state" || around === "context" || around === "status" || around === "done");
-  const exact = exactTerm(name)?.meaning ?? null;
-  const loose =
-    exact || position === "field" || inDialect
-      ? null
-      : looseMeaning(name, isLoose, field === "next" && isOpenEnded, position);
-  const meaning =
-    exact ?? (around === "done" && fieldOf(loose) !== "next" && loose !== "files" && loose !== "open" ? null : loose);
-  if (meaning === null) return null;
-  if (meaning === "group") return field === "next" && isOpenEnded ? meaning : null;
-  if (meaning === "title")
-    return position === "field" || (!field && position !== "heading" && position !== "nested") ? meaning : null;
-  if (isMuted(around)) return isFact(meaning) ? meaning : null;
-  if (!field)
-    return around === "files" &&
-      !isOpenEnded &&
-      meaning !== "uncommitted" &&
-      !isFact(meaning) &&
-      position !== "paragraph"
-      ? null
-      : meaning;
-
-  const isBullet = position === "item" || position === "nested";
-  if (field === "next") {
-    if (isBullet) return fieldOf(meaning) === "next" && position === "item" && meaning !== "remaining" ? meaning : null;
-    const isInStep = holders.at(-1)?.kind === "heading" && holders.at(-1)?.meaning === null;
-    if (meaning === "date" && value !== "") return meaning;
-    return !isInStep && (APART_FROM_STEPS.has(meaning) || (isFact(meaning) && value !== "")) ? meaning : null;
-  }
-  if (isProse(field)) return meaning;
-  if (isBullet) return meaning === "notVerified" || meaning === "next" || meaning === "first" ? meaning : null;
-  const isInItem = holders.at(-1)?.kind === "heading" && holders.at(-1)?.meaning === null;
-  return isInItem && !(meaning === "date" && /\s/.test(name)) ? null : meaning;
+  const own = position === "item" ? ownMeaning(named.name, inDialect) : null;
+  if (own && ownLabelHolds(own, around, inDialect)) return own;
+  if (named.name.endsWith("/")) return null;
+  const isExactOnly = inDialect && position !== "heading";
+  const meaning = exactTerm(named.name)?.meaning ?? (isExactOnly ? null : looseMeaning(named.name, position, around));
+  return meaning && fits(meaning, named, position, parent, around) ? meaning : null;
 }
 
-function looseMeaning(name: string, isLoose: boolean, amongSteps: boolean, position: Position): Meaning | null {
-  if (!isLoose && !amongSteps && (position === "nested" || name.length > 40)) return null;
-  const meaning = looseTerm(name)?.meaning ?? null;
-  if (amongSteps) return meaning === "group" && !/[:：—]|\s[-–]\s/.test(name) ? meaning : null;
-  if (isFact(meaning) && meaning !== "branch" && meaning !== "commit") return null;
-  if (isLoose) return meaning === "title" ? null : meaning;
-  return meaning === "next" || meaning === "first" || meaning === "uncommitted" ? meaning : null;
+function ownLabelHolds(own: Meaning, around: Meaning | null, inDialect: boolean): boolean {
+  const field = fieldOf(around);
+  if (isMuted(own) || own === "next") return true;
+  if (field === "next") return false;
+  // In anyone's list of decisions, "- Context: …" is a detail of the decision.
+  return inDialect || field === null || isProse(field) || !isProse(fieldOf(own) ?? "goal");
+}
+
+const STATED_BY_PADDED_LABELS = new Set<Meaning | null>(["first", "next", "uncommitted", "files"]);
+const APART_FROM_A_REPORT = new Set<Meaning | null>(["first", "next", "remaining", "files", "uncommitted", "open"]);
+
+function looseMeaning(name: string, position: Position, around: Meaning | null): Meaning | null {
+  const padded = paddedTerm(name)?.meaning ?? null;
+  if ((isFact(padded) && padded !== "author") || STATED_BY_PADDED_LABELS.has(padded)) return padded;
+  if (position === "field" || position === "nested") return null;
+  const loose = looseTerm(name)?.meaning ?? null;
+  if (position !== "heading") {
+    // "Next release: 2.0" may be all that a note says of what comes next, but any plainer word beats it.
+    if (loose === "next" || loose === "first") return name.length <= 50 && fieldOf(around) !== "next" ? "resume" : null;
+    return loose === "uncommitted" ? loose : null;
+  }
+  if (loose === "title" || (isFact(loose) && loose !== "branch" && loose !== "commit")) return null;
+  if (around === "done") return APART_FROM_A_REPORT.has(loose) ? loose : null;
+  const field = fieldOf(around);
+  if (field === "next") return loose === "group" && !/[:：—]\s*\S|\s[-–]\s/.test(name) ? loose : null;
+  return field === null || isProse(field) ? loose : null;
+}
+
+const APART_FROM_STEPS = new Set<Meaning | null>([
+  ...([
+    "first",
+    "next",
+    "remaining",
+    "resume",
+    "done",
+    "open",
+    "avoid",
+    "context",
+    "files",
+    "uncommitted",
+    "other",
+  ] as const),
+]);
+
+function fits(
+  meaning: Meaning,
+  { name, value }: Named,
+  position: Position,
+  parent: Part | null,
+  around: Meaning | null,
+): boolean {
+  const field = fieldOf(around);
+  const isBullet = position === "item" || position === "nested";
+  if (meaning === "group") return field === "next" && position === "heading";
+  if (meaning === "title") return field === null && position !== "heading" && position !== "nested";
+  if (isMuted(around)) return isFact(meaning);
+  if (around === "files" && isBullet) return meaning === "uncommitted" || isFact(meaning);
+  if (field === null || isProse(field)) return true;
+
+  // Below here the name stands in a list of steps, checks, decisions or questions.
+  const isStep = meaning === "next" || meaning === "first";
+  if (isBullet) return field === "next" ? isStep && position === "item" : isStep || meaning === "notVerified";
+  const isFooter = meaning === "date" && value !== "" && !/^date$/i.test(name);
+  const isDetail = parent?.kind === "heading" && parent.meaning === null;
+  if (isFooter || isDetail) return isFooter;
+  return field !== "next" || APART_FROM_STEPS.has(meaning) || (isFact(meaning) && value !== "");
 }

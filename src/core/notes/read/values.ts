@@ -23,6 +23,11 @@ export function asBranch(text: string): string | null {
   return text.length <= 255 && REF_NAME.test(text) && !/^(?:HEAD|\(.*\)|<.*>)$/.test(text) ? text : null;
 }
 
+/** Where nothing calls it a branch, a name must look like one, and not like a file. */
+export function looksLikeBranch(text: string): boolean {
+  return asBranch(text) !== null && USUAL_BRANCH.test(text) && !/\.[a-z]+$/i.test(text);
+}
+
 /** The branch in a value such as "`fix/login` (pushed)" or "main @ 1a2b3c4". */
 export function branchIn(whole: string): Piece | null {
   const value = whole.slice(0, 400);
@@ -38,7 +43,7 @@ export function branchIn(whole: string): Piece | null {
   const isWords =
     !lead[1] && /[^\0-\u024f]/.test(text) && !USUAL_BRANCH.test(text) && !text.includes("/") && text !== value;
   if (asBranch(text) && !isWords && (endsThere || USUAL_BRANCH.test(text))) return { text, index: lead[0].length };
-  const quoted = /`([^`\s]+)`/.exec(value);
+  const quoted = /(?<=^[^`|]{0,24})`([^`\s]+)`/.exec(value);
   const isCommit = /^[0-9a-f]{7,40}$/.test(quoted?.[1] ?? "");
   return quoted?.[1] && !isCommit && asBranch(quoted[1]) ? { text: quoted[1], index: quoted.index + 1 } : null;
 }
@@ -67,5 +72,5 @@ export function unmarked(text: string): string {
 
 /** Without the escapes that writing added, and with accents composed. */
 export function asTyped(text: string): string {
-  return unescapeText(text).normalize();
+  return /[\\&]|[^\n -~]/.test(text) ? unescapeText(text).normalize() : text;
 }

@@ -17,6 +17,11 @@ const NOT_A_LETTER = new RegExp(`[^a-z0-9ß\\u0430-\\u045f${UNSPACED}]+|\\u30fb`
 
 /** Lower case, without accents, emoji or punctuation, and without spaces in scripts that do not need them. */
 function fold(text: string): string {
+  if (!/[^ -~]/.test(text))
+    return text
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, " ")
+      .trim();
   return plainLetters(text).replace(NOT_A_LETTER, " ").replace(SPACE_BY_UNSPACED, "").trim();
 }
 
@@ -69,6 +74,17 @@ export const exactTerm = remembering((name: string): Term | null =>
     : (lookUp(fold(withoutTrimmings(name))) ?? (/[A-Z]/.test(name) ? lookUp(fold(name)) : null)),
 );
 
+const padding = lazy(() => {
+  const words = LANGUAGES.flatMap((language) => phrasesOf(language.padding));
+  return new RegExp(anyOf(words), "g");
+});
+
+/** The term of a label with a few more words, such as "Branch for this session". */
+export const paddedTerm = remembering((name: string): Term | null => {
+  const key = name.length > LONGEST_NAME ? "" : fold(withoutTrimmings(name));
+  return lookUp(fold(key.replace(padding(), " "))) ?? lookUp(key.replace(/^\S+ (?=as of$)/, ""));
+});
+
 /** The term of a heading that says more, such as "Suggested next steps for Monday" or "Blockers & risks". */
 export const looseTerm = remembering((name: string): Term | null => {
   if (name.length > LONGEST_NAME) return null;
@@ -83,14 +99,15 @@ export const looseTerm = remembering((name: string): Term | null => {
   return steps ?? pieces[0] ?? (isShort ? cueIn(lead) : null) ?? pieces.find(Boolean) ?? afterDash() ?? null;
 });
 
-const cuePattern = lazy(() => {
-  const cues = [...everyLanguage().cues.keys()].sort((a, b) => b.length - a.length);
-  const [unspaced, spaced] = [
-    cues.filter((cue) => HAS_UNSPACED.test(cue)),
-    cues.filter((cue) => !HAS_UNSPACED.test(cue)),
-  ];
-  return new RegExp(`${unspaced.join("|")}|(?<![a-z0-9а-я])(?:${spaced.join("|")})(?![a-z0-9а-я])`, "g");
-});
+/** A pattern for the longest of these folded phrases, as whole words where the script has words. */
+function anyOf(phrases: readonly string[]): string {
+  const sorted = phrases.toSorted((a, b) => b.length - a.length);
+  const unspaced = sorted.filter((phrase) => HAS_UNSPACED.test(phrase));
+  const spaced = sorted.filter((phrase) => !HAS_UNSPACED.test(phrase));
+  return `${unspaced.join("|")}|(?<![a-z0-9а-я])(?:${spaced.join("|")})(?![a-z0-9а-я])`;
+}
+
+const cuePattern = lazy(() => new RegExp(anyOf([...everyLanguage().cues.keys()]), "g"));
 
 /** The term of the longest telling phrase in the text. */
 export function cueIn(text: string): Term | null {
@@ -102,7 +119,7 @@ export function cueIn(text: string): Term | null {
 const nothings = lazy(() => new Set(LANGUAGES.flatMap((language) => phrasesOf(language.nothing))));
 
 export function saysNothing(text: string): boolean {
-  return text.length <= 30 && nothings().has(fold(text));
+  return text.length <= 24 && nothings().has(fold(text));
 }
 
 const noteNames = lazy(() => new RegExp(LANGUAGES.flatMap((language) => phrasesOf(language.noteNames)).join("|")));

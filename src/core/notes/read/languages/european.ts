@@ -20,7 +20,7 @@ export const GERMAN: Language = {
       "~aktueller stand, ~aktueller status, ~aktueller zustand, zustand, ~in arbeit, fortschritt, ~wo wir stehen, ~projektstand, ist zustand",
     done: "~erledigt, ~abgeschlossen, ~was wurde gemacht, ~gemacht, ~umgesetzt, fertig, zusammenfassung, ~erreicht",
     context: "kontext, hintergrund, notizen, ~hinweise, ~erkenntnisse",
-    next: `~nächste schritte, ~nächster schritt, ~als nächstes, ~nächste aufgabe, ~nächste aufgaben, ~nächste session,
+    next: `~nächste, ~nächster, ~nächste schritte, ~nächster schritt, ~als nächstes, ~nächste aufgabe, ~nächste aufgaben, ~nächste session,
       ~nächste sitzung, ~naechste schritte, ~naechster schritt, ~wie geht es weiter, ~nächste aktion, ~nächsten schritte`,
     remaining:
       "~offene aufgaben, ~zu tun, ~ausstehend, ~noch offen, ~verbleibende, ~restarbeiten, ~noch zu erledigen, ~was noch fehlt",
@@ -37,6 +37,7 @@ export const GERMAN: Language = {
   months:
     "januar jänner, februar, märz mrz maerz, april, mai, juni, juli, august, september, oktober, november, dezember",
   dayFirst: true,
+  padding: "aktuell, aktueller, aktuelle, letzter, letzte, der, empfohlener, empfohlene, konkreter, übergabe",
   nothing: "keine, keiner, nichts, unbekannt",
   noteNames: "übergabe, sitzung, zwischenstand",
 };
@@ -58,10 +59,10 @@ export const FRENCH: Language = {
     task: "tâche, ~tâche en cours, ~tâche actuelle",
     state:
       "état, ~état actuel, ~en cours, ~avancement, ~où on en est, ~où en est, ~situation actuelle, ~état des lieux, ~état du projet, ~état courant",
-    done: "fait, ~terminé, ~réalisé, ~ce qui a été fait, ~ce qui est fait, ~travail effectué, résumé de la session, ~accompli, ~réalisations",
+    done: "fait, déjà fait, ~terminé, ~réalisé, ~ce qui a été fait, ~ce qui est fait, ~travail effectué, résumé de la session, ~accompli, ~réalisations",
     status: "statut",
     context: "contexte, remarques, ~points d attention",
-    next: `~prochaines étapes, ~prochaine étape, ~prochaines actions, ~prochaine action, ~étapes suivantes, ~étape suivante,
+    next: `~prochaine, ~prochaines, ~prochaines étapes, ~prochaine étape, ~prochaines actions, ~prochaine action, ~étapes suivantes, ~étape suivante,
       suite, la suite, ensuite, ~prochaine session, ~prochaine tâche, ~prochaines tâches, ~prochains pas`,
     remaining: "~à faire, ~reste à faire, ~ce qui reste, ~tâches restantes, ~en attente, ~travail restant",
     resume: "~pour reprendre, reprise, ~comment reprendre",
@@ -71,11 +72,12 @@ export const FRENCH: Language = {
     decisions: "~décisions prises, ~choix techniques",
     open: "~questions ouvertes, ~problèmes connus, problèmes, ~points ouverts, ~blocages, ~en suspens, risques, ~bloquants, ~bugs connus",
     avoid:
-      "~ne pas refaire, ~à éviter, ~ne pas toucher, ~ne pas faire, ~impasses, ~n a pas marché, ~n a pas fonctionné",
+      "~ne pas refaire, ~à éviter, ~ne pas toucher, ~ne pas faire, ~ne pas casser, ~impasses, ~n a pas marché, ~n a pas fonctionné",
     history: "~historique",
   },
   months: "janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre",
   dayFirst: true,
+  padding: "actuel, actuelle, dernier, dernière, de, du, la, le, recommandée, recommandées",
   nothing: "aucun, aucune, rien, néant, inconnu, ras",
   noteNames: "passation, point de reprise, relais",
 };
@@ -100,7 +102,7 @@ export const SPANISH: Language = {
     done: "~hecho, ~completado, ~completadas, ~realizado, ~se hizo, resumen, ~terminado, ~logros, ~cambios realizados, ~hicimos",
     status: "estado, fase",
     context: "contexto, notas, ~notas importantes, antecedentes",
-    next: `~próximos pasos, ~próximo paso, ~siguientes pasos, ~siguiente paso, siguiente, ~próxima sesión, ~próxima acción,
+    next: `~próximos pasos, ~próximo paso, ~siguientes pasos, ~siguiente paso, ~siguiente, ~siguientes, ~próximos, ~próximas, ~próxima, ~primer paso, ~próxima sesión, ~próxima acción,
       ~siguiente acción, ~próximas acciones, ~qué sigue, ~lo que sigue, ~próxima tarea, ~siguiente tarea, ~próximas tareas, ~siguiente sesión`,
     remaining: "~pendiente, ~pendientes, ~por hacer, ~tareas pendientes, ~qué falta, ~lo que falta, ~trabajo restante",
     resume: "~cómo retomar, ~para retomar, ~cómo continuar, ~para continuar",
@@ -116,6 +118,7 @@ export const SPANISH: Language = {
   months:
     "enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre setiembre, octubre, noviembre, diciembre",
   dayFirst: true,
+  padding: "actual, último, última, del, el, sesión, recomendado, sugerido, exacto, concreto",
   nothing: "ninguno, ninguna, nada, desconocido",
   noteNames: "traspaso, sesión, punto de control, relevo",
 };
@@ -138,7 +141,7 @@ export const PORTUGUESE: Language = {
       "~estado atual, ~status atual, ~em andamento, progresso, ~situação atual, ~onde paramos, ~onde estamos, ~onde parei, ~estado do projeto",
     done: "~feito, ~concluído, ~concluídas, ~o que foi feito, resumo, ~entregue, ~foi implementado",
     context: "observações, ~pontos de atenção",
-    next: "~próximos passos, ~próximo passo, próximo, ~próxima ação, ~próximas ações, ~próxima sessão, ~próxima etapa, ~próximas etapas, ~próxima tarefa, a seguir",
+    next: "~próximos passos, ~próximo passo, ~próximo, ~próxima ação, ~próximas ações, ~próxima sessão, ~próxima etapa, ~próximas etapas, ~próxima tarefa, a seguir",
     remaining: "~pendências, ~pendente, ~pendentes, ~a fazer, ~o que falta, ~tarefas pendentes",
     resume: "~como retomar, ~retomada",
     group: "~imediato, ~imediatos, ~curto prazo, ~médio prazo, ~longo prazo, ~prioridade alta, ~alta prioridade",
@@ -151,6 +154,7 @@ export const PORTUGUESE: Language = {
   },
   months: "janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro, dezembro",
   dayFirst: true,
+  padding: "atual, da, do, sessão, exato",
   nothing: "nenhum, nenhuma, desconhecido",
   noteNames: "passagem, sessão, ponto de controle",
 };
@@ -175,10 +179,10 @@ export const RUSSIAN: Language = {
     done: "~сделано, ~выполнено, ~готово, ~завершено, итоги, ~реализовано, ~что сделали",
     status: "статус, этап, фаза",
     context: "контекст, заметки, примечания, важно",
-    next: `~следующие шаги, ~следующий шаг, ~что дальше, дальше, далее, ~следующая задача, ~следующие задачи, ~следующее действие,
+    next: `~следующий, ~следующие, ~следующая, первые шаги, ~следующие шаги, ~следующий шаг, ~что дальше, дальше, далее, ~следующая задача, ~следующие задачи, ~следующее действие,
       ~дальнейшие шаги, ~следующая сессия, ~следующей сессии, ~что делать дальше, ~ближайшие шаги, ~следующие действия, ~следующий этап`,
     remaining:
-      "~осталось, ~что осталось, ~не сделано, ~нужно сделать, ~оставшиеся задачи, ~открытые задачи, ~осталось сделать",
+      "~осталось, ~что осталось, ~не сделано, ~не доделано, ~нужно сделать, ~оставшиеся задачи, ~открытые задачи, ~осталось сделать",
     resume: "~как продолжить, ~как возобновить",
     group: "срочно, сейчас, потом, позже, ~высокий приоритет, ~средний приоритет, ~низкий приоритет",
     verified: "~проверено, проверка, проверки, тесты, ~протестировано, ~результаты тестов",
@@ -191,6 +195,7 @@ export const RUSSIAN: Language = {
   months: `январь января, февраль февраля, март марта, апрель апреля, май мая, июнь июня, июль июля, август августа,
     сентябрь сентября, октябрь октября, ноябрь ноября, декабрь декабря`,
   dayFirst: true,
+  padding: "текущая, текущий, последний, последнее, сессии, рекомендуемый",
   nothing: "нет, ничего, отсутствуют, неизвестно",
-  noteNames: "передача, сессия, чекпоинт, контрольная точка",
+  noteNames: "передача, сессия, чекпоинт, чекпойнт, контрольная точка",
 };

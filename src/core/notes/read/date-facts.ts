@@ -1,0 +1,153 @@
+import type { Problem } from "../../errors";
+import type { Moment } from "../../text/time";
+import { atTime, dateInPath, findDate } from "./dates";
+import { fieldOf } from "./meanings";
+import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources";
+import { exactTerm, looseTerm, namesANote, paddedTerm } from "./vocabulary";
+
+const OPENING_LINES = 6;
+
+const dayOf = (moment: Moment): string => moment.iso.slice(0, 10);
+
+/** When a note was saved and when it expires. A date that cannot be told is a problem, never a guess. */
+export class DateFacts {
+  readonly problems: Problem[] = [];
+  private order: "day-first" | "month-first" | "unknown" | null = null;
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly path: string,
+  ) {}
+
+  createdAt(): Fact<Moment> | null {
+    const own = this.sources.field("created_at");
+    const recorded = own && this.dateIn(own);
+    if (recorded) return recorded;
+    const stated = this.sources.stating("date");
+    const saved = this.saveDate(stated);
+    const named = dateInPath(this.path);
+    // Where the save date is ambiguous, an earlier date must not pass for it.
+    const found =
+      saved ??
+      (this.problems.length > 0 ? null : this.firstDate(this.sources.stating("started"))) ??
+      (named && { value: named, at: null, part: null }) ??
+      (this.problems.length > 0 ? null : this.unlabelledDate());
+    const unread =
+      own ?? (found || this.problems.length > 0 ? null : stated.find(({ text }) => /\d{4}|\d[./-]\d/.test(text)));
+    if (unread) this.report("unreadable-date", unread, "is not a full date. Write it as YYYY-MM-DD.");
+    if (found?.value.precision !== "day") return found;
+    const time = this.sources.stating("time").find(({ line }) => Math.abs(line - (found.at?.line ?? line)) <= 3);
+    if (time) return { ...found, value: atTime(found.value, time.text) };
+    return named && dayOf(named) === found.value.iso ? { ...found, value: named } : found;
+  }
+
+  expiresAt(): Fact<Moment | "never"> | null {
+    const own = this.sources.field("expires_at");
+    // Among someone's words, "Expires: …" is about a token or a certificate.
+    const stated = own
+      ? [own]
+      : this.sources.stating("expiry").filter(({ part }) => !fieldOf(part?.parent?.meaning ?? null));
+    const found = firstOf(stated, (source): Fact<Moment | "never"> | null => {
+      const never = /^(["'`]?)never\b/i.exec(source.text);
+      return never ? factAt("never", source, never[1]?.length, "never".length) : this.dateIn(source);
+    });
+    if (own?.text && !found) this.report("unreadable-date", own, 'is neither a date nor "never".');
+    return found;
+  }
+
+  /** A label, else the title; but a log that has grown past either is as new as its newest entry. */
+  private saveDate(stated: readonly Source[]): Fact<Moment> | null {
+    const title = this.sources.title();
+    const labelled = this.firstDate([...stated, ...this.sources.stating("time"), ...(title ? [title] : [])]);
+    const dated = this.sources.log.newest?.dated;
+    const entry = dated ? this.dateIn(this.sources.textOf(dated)) : null;
+    return entry && (!labelled || dayOf(entry.value) > dayOf(labelled.value)) ? entry : labelled;
+  }
+
+  /** The newest of the lines that start with a date; else one near the top; else one in a heading on the state. */
+  private unlabelledDate(): Fact<Moment> | null {
+    const isReport = (about: Parameters<typeof fieldOf>[0]): boolean =>
+      about === null || about === "history" || fieldOf(about) === "state";
+    const logged = this.sources
+      .lines(["text"], isReport)
+      .filter(({ text }) => /^[*_[>\s]{0,4}\d{4}[-/.]\d\d?[-/.]\d/.test(text));
+    const opening = this.sources.lines(["text", "heading"], (about, order) => about === null && order < OPENING_LINES);
+    const headings = this.sources.outline.parts.filter(
+      (part) =>
+        part.kind === "heading" &&
+        !part.superseded &&
+        (fieldOf(part.meaning) === "state" || (!part.meaning && namesANote(part.name))),
+    );
+    return (
+      this.firstDate(
+        opening.filter((source) => !logged.some(({ line }) => line === source.line) && datesTheNote(source.text)),
+      ) ??
+      this.newestDate(logged) ??
+      this.newestDate(headings.slice(0, 50).map((part) => this.sources.textOf(part)))
+    );
+  }
+
+  private firstDate(sources: readonly Source[]): Fact<Moment> | null {
+    return firstOf(sources, (source) => this.dateIn(source));
+  }
+
+  private newestDate(sources: readonly Source[]): Fact<Moment> | null {
+    const dates = sources.flatMap((source) => this.dateIn(source) ?? []);
+    return dates.sort((a, b) => a.value.instant - b.value.instant).at(-1) ?? null;
+  }
+
+  private dateIn(source: Source): Fact<Moment> | null {
+    const found = findDate(source.text);
+    if (!found) return null;
+    const { readings, index, length } = found;
+    const moment = readings.length === 1 ? readings[0] : this.settle(readings);
+    if (moment) return factAt(moment, source, index, length);
+    const written = { ...source, text: source.text.slice(index, index + length) };
+    this.report("ambiguous-date", written, `could be ${readings.map(dayOf).join(" or ")}. Write it as one of those.`);
+    return null;
+  }
+
+  /** Day or month first: the file's name may tell, or the note's other dates, or its language. */
+  private settle(readings: readonly Moment[]): Moment | undefined {
+    const named = dateInPath(this.path);
+    const agreeing = named && readings.find((reading) => dayOf(reading) === dayOf(named));
+    if (agreeing) return agreeing;
+    this.order ??= this.orderOfDates();
+    return this.order === "unknown" ? undefined : readings[this.order === "day-first" ? 0 : 1];
+  }
+
+  private orderOfDates(): "day-first" | "month-first" | "unknown" {
+    const { lines, parts } = this.sources.outline;
+    const shows = (pattern: RegExp): boolean => lines.some((line) => pattern.test(line));
+    const dayFirst = shows(/(?<![\d/-])(?:1[3-9]|2\d|3[01])([/-])(?:0?[1-9]|1[0-2])\1\d{4}/);
+    const monthFirst = shows(/(?<![\d/-])(?:0?[1-9]|1[0-2])([/-])(?:1[3-9]|2\d|3[01])\1\d{4}/);
+    if (dayFirst !== monthFirst) return dayFirst ? "day-first" : "month-first";
+    const terms = parts
+      .slice(0, 200)
+      .flatMap(({ name, kind }) => (kind === "heading" ? looseTerm(name) : exactTerm(name)) ?? []);
+    return terms.filter(({ language }) => language.dayFirst).length * 3 > terms.length ? "day-first" : "unknown";
+  }
+
+  private report(code: string, { text, line }: Source, complaint: string): void {
+    if (this.problems.length >= 5 || this.problems.some((problem) => problem.line === line + 1)) return;
+    this.problems.push({ code, message: `"${text.slice(0, 60)}" ${complaint}`, line: line + 1 });
+  }
+}
+
+/** Whether the line's date starts it, stands in a heading, or follows a word such as "updated". */
+function datesTheNote(line: string): boolean {
+  const date = findDate(line);
+  if (!date) return false;
+  const before = line.slice(0, date.index).replace(/\s(?:on|at|am|le|el|em)\W*$/, "");
+  const words = before.split(/[\s.,;:(]+/).filter((word) => /\p{L}/u.test(word));
+  const isDateWord = (name: string): boolean =>
+    /^(?:date|started)$/.test((exactTerm(name) ?? paddedTerm(name))?.meaning ?? "");
+  const isCalledANote = words.length <= 3 && namesANote(before);
+  return (
+    words.length === 0 ||
+    line.startsWith("#") ||
+    isCalledANote ||
+    [1, 2].some((count) => isDateWord(words.slice(-count).join(" "))) ||
+    isDateWord(words[0] ?? "")
+  );
+}

@@ -1,0 +1,101 @@
+import { unquote } from "./front-matter";
+import type { Meaning } from "./meanings";
+import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources";
+import { asBranch, branchIn, commitsIn, looksLikeBranch, type Piece } from "./values";
+import { exactTerm, paddedTerm } from "./vocabulary";
+
+const OPENING_LINES = 10;
+
+export function branchOf(sources: Sources): Fact<string> | null {
+  const own = sources.field("branch");
+  if (own) {
+    const name = asBranch(unquote(own.text));
+    return name === null ? null : factAt(name, own);
+  }
+  const stated = sources.stating("branch");
+  const labelled = firstOf(stated, (source) => pieceAt(source, branchIn(source.text)));
+  if (labelled || sources.outline.format !== "free-form") return labelled;
+  return firstOf(statusLines(sources), (source) => pieceAt(source, branchInSentence(source.text)));
+}
+
+/** The likeliest first: the commit called HEAD or the last, then one beside the branch, then a base. */
+export function commitsOf(sources: Sources, branch: Fact<string> | null): Fact<string>[] {
+  const all = (from: readonly Source[]): Fact<string>[] =>
+    from.flatMap((source) => commitsIn(source.text).flatMap((piece) => pieceAt(source, piece) ?? []));
+  const own = sources.field("base_commit");
+  if (own) return own.text.startsWith("[") ? [] : all([own]);
+  const stated = sources.stating("commit");
+  const isOlder = ({ part }: Source): boolean => /committed|base/i.test(part?.name ?? "");
+  const tips = all(stated.filter((source) => !isOlder(source)));
+  const beside = tips.length > 0 ? [] : besideBranch(sources, branch);
+  const found = [...tips, ...beside, ...all(stated.filter(isOlder))];
+  if (found.length > 0) return found;
+  const lines = sources.outline.format === "free-form" ? statusLines(sources) : [];
+  const inSentence = firstOf(lines, (source) => pieceAt(source, commitInSentence(source.text)));
+  return inSentence ? [inSentence] : all(sources.stating("recentCommits").slice(0, 1)).slice(0, 1);
+}
+
+function pieceAt(source: Source, piece: Piece | null): Fact<string> | null {
+  return piece && factAt(piece.text, source, piece.index, piece.text.length);
+}
+
+/** "main @ 1a2b3c4", "`main` (HEAD 1a2b3c4)"; but not "fix/x, cut from main at 1a2b3c4". */
+function besideBranch({ outline }: Sources, branch: Fact<string> | null): Fact<string>[] {
+  if (!branch?.at) return [];
+  const { line, column, length } = branch.at;
+  const source = {
+    text: (outline.lines[line] ?? "").slice(column + length),
+    line,
+    column: column + length,
+    part: branch.part,
+  };
+  const [first] = commitsIn(source.text);
+  const between = source.text
+    .slice(0, first?.index)
+    .replace(/[^\p{L}]+/gu, " ")
+    .trim();
+  const isBeside = first && /^(?:(?:is |currently |clean |pushed )*at)?$/i.test(between);
+  const fact = pieceAt(source, isBeside ? first : commitInSentence(source.text));
+  return fact ? [fact] : [];
+}
+
+/** Where a sentence about git is about the present: at the top, and under a heading on the state or on git. */
+function statusLines(sources: Sources): Source[] {
+  const isAboutNow = (about: Meaning | null): boolean =>
+    about === "git" || about === "state" || about === "status" || about === "branch";
+  const prose = sources.lines(
+    ["text"],
+    (about, order) => isAboutNow(about) || (about === null && order < OPENING_LINES),
+  );
+  return [...prose, ...sources.lines(["code"], (about) => about === "git" || about === "branch")];
+}
+
+const GIT_STATUS = /^(?:On branch |## )([^\s.]+(?:\.[^\s.]+)*)(?:$|\.{3}|[,.]\s)/;
+const STARTS_ON_BRANCH =
+  /^(?:[\w *]{1,20}:\**\s)?\**(?:(?:currently|still|now|working|we are|we're|you are|all work is|work is) )*on (?:the )?\**`([^`\s]+)`/i;
+const BRANCH_AT_COMMIT = /^\**`([^`\s]+)`\** (?:is )?(?:at|@) \**`?[0-9a-f]{7}/;
+
+function branchInSentence(whole: string): Piece | null {
+  const text = whole.slice(0, 400);
+  const match = GIT_STATUS.exec(text) ?? STARTS_ON_BRANCH.exec(text) ?? BRANCH_AT_COMMIT.exec(text);
+  if (match?.[1] && looksLikeBranch(match[1])) return { text: match[1], index: match[0].lastIndexOf(match[1]) };
+  for (const word of text.matchAll(/(?<=`)[^`\s]+(?=`)|(?<=\s)[\w./-]*\w(?=[,;)]|\.\s|\.?$)/g)) {
+    const isQuoted = text[word.index - 1] === "`";
+    const isBranch = isQuoted ? asBranch(word[0]) !== null : looksLikeBranch(word[0]);
+    if (isBranch && introduces(text, word.index) === "branch") return { text: word[0], index: word.index };
+  }
+  return null;
+}
+
+function commitInSentence(text: string): Piece | null {
+  const isCalledHead = ({ text: id, index }: Piece): boolean =>
+    /^`?\s?(?:is|=|が)\s?HEAD/.test(text.slice(index + id.length));
+  return commitsIn(text).find((piece) => introduces(text, piece.index) === "commit" || isCalledHead(piece)) ?? null;
+}
+
+/** What the words between the last punctuation and this place mean, as in "…, on branch `x`". */
+function introduces(text: string, index: number): Meaning | null {
+  const before = text.slice(Math.max(0, index - 50), index).replace(/[`*:：=\s]+$/, "");
+  const lead = before.split(/[.,;:()`|·—，；。：（]/).at(-1) ?? "";
+  return (exactTerm(lead) ?? paddedTerm(lead))?.meaning ?? null;
+}
