@@ -38,7 +38,9 @@ function installPackages() {
     throw new SetupError("node_modules is out of date, and is a link. Run npm ci in the checkout that owns it.");
   }
   console.log("Installing packages…");
-  runOrFail(...npmCommand(["ci", "--include=dev", "--no-audit", "--no-fund"]));
+  // An npm that runs this as a script passes down its own options, which may say to install globally or elsewhere.
+  const here = ["--global=false", "--location=project", "--prefix", resolve(".")];
+  runOrFail(...npmCommand(["ci", ...here, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]));
 }
 
 /** The program and arguments that run npm. On Windows `npm` is a batch file, which only a shell can start. */

@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, symlinkSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { name, version } from "../../package.json";
 import { npmCommand } from "../launch/project.mjs";
-import { TestRepo } from "../support/repo";
+import { TestRepo, temporaryFolder } from "../support/repo";
 import { copyOfProject } from "./support";
 
 const INSTALL_DEADLINE = 600_000;
@@ -14,20 +14,29 @@ function npm(folder: string, args: string[]) {
   return spawnSync(...npmCommand(args), { cwd: folder, encoding: "utf8" });
 }
 
-/** Installs into a new project, which lies outside the checkout and sees none of its packages. */
-function install(source: string) {
-  const user = TestRepo.create({ "package.json": "{}\n", ".gitignore": "node_modules\n", "router.js": "one\n" });
-  const { status, stderr } = npm(user.root, ["install", "--no-save", "--prefer-offline", "--no-audit", source]);
-  expect(status, stderr).toBe(0);
-  return user;
+/** A project that lies outside the checkout, and sees none of its packages. */
+function usersProject() {
+  return TestRepo.create({ "package.json": "{}\n", ".gitignore": "node_modules\n", "router.js": "one\n" });
 }
 
-function expectMainJobToWork(user: TestRepo) {
-  const checkpoint = (...args: string[]) => npm(user.root, ["exec", "--no", "--offline", "--", "checkpoint", ...args]);
+function install(user: TestRepo, source: string, ...options: string[]) {
+  return npm(user.root, ["install", "--no-save", "--prefer-offline", "--no-audit", ...options, source]);
+}
+
+function expectSuccess({ status, stderr }: { status: number | null; stderr: string }) {
+  expect(status, stderr).toBe(0);
+}
+
+/** `commands` is the folder in which npm put the command. */
+function expectMainJobToWork(user: TestRepo, commands = user.path("node_modules/.bin")) {
+  // On Windows the command is a batch file, which only a shell can start.
+  const shell = process.platform === "win32";
+  const quoted = (part: string) => (shell ? `"${part}"` : part);
+  const checkpoint = (...args: string[]) =>
+    spawnSync(quoted(join(commands, "checkpoint")), args.map(quoted), { cwd: user.root, encoding: "utf8", shell });
   expect(checkpoint("--version").stdout.trim()).toBe(version);
-  const saved = checkpoint("save", "Routing", "--next", "Handle the empty path", "--file", "router.js");
-  expect(saved.status, saved.stderr).toBe(0);
-  expect(checkpoint("check").status).toBe(0);
+  expectSuccess(checkpoint("save", "Routing", "--next", "Handle the empty path", "--file", "router.js"));
+  expectSuccess(checkpoint("check"));
 
   user.commit("Rewrite the router", { "router.js": "two\n" });
   const checked = checkpoint("check", "--json");
@@ -41,10 +50,10 @@ function expectMainJobToWork(user: TestRepo) {
 test("the npm tarball holds only the command line, and runs the main job", { timeout: INSTALL_DEADLINE }, () => {
   const project = copyOfProject();
   symlinkSync(resolve("node_modules"), project.path("node_modules"), "junction");
-  const { status, stderr } = npm(project.root, ["pack"]);
-  expect(status, stderr).toBe(0);
+  expectSuccess(npm(project.root, ["pack"]));
 
-  const user = install(project.path(`${name}-${version}.tgz`));
+  const user = usersProject();
+  expectSuccess(install(user, project.path(`${name}-${version}.tgz`)));
   const installed = (path: string) => readdirSync(user.path(`node_modules/${name}/${path}`)).sort();
   expect(installed(".")).toEqual(["LICENSE", "README.md", "dist", "package.json", "skills"]);
   expect(installed("dist")).toEqual(
@@ -55,6 +64,23 @@ test("the npm tarball holds only the command line, and runs the main job", { tim
   expectMainJobToWork(user);
 });
 
-test("an install from a git URL builds itself, and runs the main job", { timeout: INSTALL_DEADLINE }, () => {
-  expectMainJobToWork(install(`git+${pathToFileURL(copyOfProject().root)}`));
+describe("an install from a git URL", { timeout: INSTALL_DEADLINE }, () => {
+  const url = `git+${pathToFileURL(copyOfProject().root)}`;
+
+  test("into a project builds itself, and runs the main job", () => {
+    const user = usersProject();
+    expectSuccess(install(user, url));
+    expectMainJobToWork(user);
+  });
+
+  test("as a global command asks for --install-links, and with it runs the main job", () => {
+    const user = usersProject();
+    const prefix = temporaryFolder();
+    const refused = install(user, url, "--global", "--prefix", prefix);
+    expect(refused.status).not.toBe(0);
+    expect(refused.stderr).toContain("Add --install-links");
+
+    expectSuccess(install(user, url, "--global", "--prefix", prefix, "--install-links"));
+    expectMainJobToWork(user, process.platform === "win32" ? prefix : join(prefix, "bin"));
+  });
 });
