@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { build, context } from "esbuild";
 
@@ -6,14 +5,9 @@ import { build, context } from "esbuild";
 const cliParts = {
   program: "src/cli/program.ts",
   hook: "src/cli/hook.ts",
-  perform: "src/core/agents/hooks/perform.ts",
-  server: "src/mcp/server.ts",
+  "agent-work": "src/cli/agent-work.ts",
 };
-const entryPoints = Object.fromEntries(
-  Object.entries({ extension: "src/vscode/extension.ts", cli: "src/cli/main.ts", ...cliParts }).filter(([, path]) =>
-    existsSync(path),
-  ),
-);
+const entryPoints = { extension: "src/vscode/extension.ts", cli: "src/cli/main.ts", ...cliParts };
 
 const loadPartsOnDemand = {
   name: "load-parts-on-demand",

@@ -1,12 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
-import { rm, rmdir } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import resumeSkill from "../../../../skills/checkpoint-resume/SKILL.md";
 import saveSkill from "../../../../skills/checkpoint-save/SKILL.md";
 import { CheckpointError, errnoOf, messageOf, writeFailure } from "../../errors";
 import { realPathOf, relativeInside } from "../../files/paths";
 import { lstatOrNull } from "../../files/read";
+import { removeEmptyFolders } from "../../files/remove";
 import { makeFolder, replaceFile } from "../../files/write";
 import { nameSome } from "../../text/words";
 import { type Installation, installLauncher } from "../launcher";
@@ -65,7 +66,7 @@ export function planSetup(request: SetupRequest): SetupPlan {
 }
 
 /** Also installs the launcher, which a project that a teammate set up still needs on this machine. */
-export async function applySetup(plan: SetupPlan, installation: Installation): Promise<void> {
+export async function applySetup(plan: SetupPlan, installation?: Installation): Promise<void> {
   // An agent may have rewritten its own settings while the user read the plan. Its changes are kept.
   const { files } = planSetup(plan);
   const outline = (list: readonly FileChange[]): string =>
@@ -80,7 +81,8 @@ export async function applySetup(plan: SetupPlan, installation: Installation): P
       throw setupFailure(writeFailure(error, file.name));
     }
   }
-  if (!plan.remove) await installLauncher(installation).catch((error) => Promise.reject(setupFailure(error)));
+  if (!plan.remove && installation)
+    await installLauncher(installation).catch((error) => Promise.reject(setupFailure(error)));
 }
 
 /** "Codex and Cursor for this project". */
@@ -133,14 +135,6 @@ async function write({ path, after }: FileChange, { base }: Place): Promise<void
     // A link, as into a folder of dotfiles, is the user's: it stays, and its file is emptied.
     await replaceFile(path, after ?? (/\.jsonc?$/.test(path) ? "{}\n" : ""));
   }
-}
-
-async function removeEmptyFolders(folder: string, base: string): Promise<void> {
-  if (!relativeInside(base, folder)) return;
-  await rmdir(folder).then(
-    () => removeEmptyFolders(dirname(folder), base),
-    () => undefined,
-  );
 }
 
 function setupFailure(error: CheckpointError): CheckpointError {

@@ -1,0 +1,89 @@
+import * as z from "zod";
+import { sessionIdOf } from "../core/agents/identity";
+import { startingPoint } from "../core/agents/starting-point";
+import { resume } from "../core/briefing/resume";
+import { briefingJson } from "../core/checkpoints/json";
+import { selectCheckpoint, survey } from "../core/checkpoints/select";
+import { judgeCheckpoints } from "../core/freshness/check";
+import { describeChange } from "../core/freshness/reasons";
+import { count } from "../core/text/words";
+import { describeRow, ID, ROW, rowOf, SESSION } from "./rows";
+import type { AddTool } from "./tool";
+
+const USUAL_ROWS = 20;
+const MOST_ROWS = 100;
+const MOST_FILES = 100;
+
+export function addReadingTools(addTool: AddTool): void {
+  addTool({
+    name: "resume",
+    title: "Resume from a checkpoint",
+    description:
+      "Get a briefing on where the work stands, checked against HEAD: the verdict, the next step, what is not " +
+      "verified, what not to redo, and what changed since. Call it before you explore the repository: at the start " +
+      "of a task, after your context was compacted, or when asked to continue. It changes nothing.",
+    effect: "reads",
+    input: { id: ID, session: SESSION },
+    output: { id: z.string().nullable(), briefing: z.string(), fallback: z.boolean() },
+    run: async (input, { project, folder, session: known }) => {
+      const session = sessionIdOf(input.session) ?? known;
+      const id = input.id || (session ? startingPoint(await survey(project), session)?.absolutePath : undefined);
+      const { briefing, json, notices } = await resume(project, id, folder);
+      // The briefing holds the note's words within a limit; the whole of them could flood the model's context.
+      const { id: chosen, fallback, path, title, branch, isFromOtherBranch, freshness } = json();
+      const verdict = Object(freshness).verdict;
+      const data = { id: chosen, fallback, path, title, branch, isFromOtherBranch, verdict, briefing };
+      return { text: briefing, data, notices };
+    },
+  });
+
+  addTool({
+    name: "list",
+    title: "List checkpoints",
+    description:
+      "List checkpoints of every branch, newest first, each with its verdict and next step. Use it to find another " +
+      "task, or the automatic checkpoint that was taken before a command discarded work.",
+    effect: "reads",
+    input: {
+      branch: z.string().optional().describe("Only this branch's."),
+      limit: z.number().int().min(1).max(MOST_ROWS).optional().describe(`${USUAL_ROWS} by default.`),
+    },
+    output: { checkpoints: z.array(z.looseObject(ROW)), total: z.number() },
+    run: async ({ branch, limit = USUAL_ROWS }, { project }) => {
+      const { all, status, notices } = await survey(project);
+      const wanted = branch ? all.filter((each) => each.branch === branch) : all;
+      const shown = await judgeCheckpoints(project, wanted.slice(0, limit), status);
+      const lines = shown.map((each) => describeRow(each, project.now()));
+      if (wanted.length > shown.length) lines.push(`And ${count(wanted.length - shown.length, "older checkpoint")}.`);
+      const data = { checkpoints: shown.map(rowOf), total: wanted.length };
+      return { text: lines.join("\n") || "No checkpoints yet.", data, notices };
+    },
+  });
+
+  addTool({
+    name: "check",
+    title: "Check a checkpoint against HEAD",
+    description:
+      "Say whether a checkpoint still matches the code, and why not. Use it before you rely on one after a pull, a " +
+      "rebase or a long pause. Fresh: as recorded. Drifted: small moves. Stale: its files changed, so its next step " +
+      "may be done or wrong. Elsewhere: another branch's. Unknown: it cannot be told.",
+    effect: "reads",
+    input: { id: ID },
+    output: ROW,
+    run: async ({ id }, { project, folder }) => {
+      const { checkpoint, notices } = await selectCheckpoint(project, id || undefined, folder);
+      const changed = checkpoint.freshness.files.filter(({ makes }) => makes !== null);
+      const files = changed.slice(0, MOST_FILES);
+      const lines = [
+        describeRow(checkpoint, project.now()),
+        ...checkpoint.freshness.reasons.map(({ message }) => message),
+        ...files.map((file) => `${file.path}: ${describeChange(file)}`),
+        ...(changed.length > files.length ? [`And ${count(changed.length - files.length, "more file")}.`] : []),
+      ];
+      const { freshness } = briefingJson(checkpoint);
+      const listed = freshness.files.filter(({ path }) => files.some((file) => file.path === path));
+      const data = { ...rowOf(checkpoint), freshness: { ...freshness, files: listed } };
+      return { text: lines.join("\n"), data, notices: [...notices, ...checkpoint.note.problems] };
+    },
+  });
+}

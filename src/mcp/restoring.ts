@@ -1,0 +1,142 @@
+import type { Readable } from "node:stream";
+import * as z from "zod";
+import { selectCheckpoint, selectOwnCheckpoint } from "../core/checkpoints/select";
+import { compare } from "../core/compare/compare";
+import { countLines, readPatch } from "../core/compare/patch";
+import { requireRepository } from "../core/project";
+import { type Application, previewPlan } from "../core/restore/apply";
+import { parseChosenPaths } from "../core/restore/chosen-paths";
+import { describeLeftAlone, planJson, planLines } from "../core/restore/describe";
+import type { Plan } from "../core/restore/model";
+import { planRestore } from "../core/restore/restore";
+import { restoreCheckpoint } from "../core/restore/run";
+import { maskCredentials } from "../core/secrets/credentials";
+import { count } from "../core/text/words";
+import { ID } from "./rows";
+import type { AddTool } from "./tool";
+
+const PATHS = z.array(z.string()).optional().describe("Only these files or folders.");
+const MOST_FILES = 100;
+const LONGEST_PATCH = 20_000;
+
+export function addRestoringTools(addTool: AddTool): void {
+  addTool({
+    name: "diff",
+    title: "Compare with a checkpoint",
+    description:
+      "Show how the code changed from a checkpoint to now, commits and uncommitted work alike, or to another " +
+      "checkpoint. Use it when one is stale or drifted, and before a restore. A long patch is cut: narrow it with paths.",
+    effect: "reads",
+    input: {
+      id: ID,
+      to: z.string().optional().describe("Another checkpoint's id. By default, the files as they are now."),
+      paths: PATHS,
+      stat: z.boolean().optional().describe("List the files without the patch."),
+    },
+    output: {
+      files: z.array(z.looseObject({ path: z.string(), change: z.enum(["added", "deleted", "modified"]) })),
+      total: z.number(),
+      patch: z.string().nullable(),
+      isCut: z.boolean(),
+    },
+    run: async ({ id, to: other, paths = [], stat }, { project, folder, signal }) => {
+      const repo = requireRepository(project);
+      const { checkpoint: from, notices } = await selectCheckpoint(project, id || undefined, folder);
+      const to = other ? (await selectCheckpoint(project, other, folder)).checkpoint : undefined;
+      const whole = await compare(project, { from, to, paths: parseChosenPaths(project, folder, paths), signal });
+      const shown = { ...whole, differences: whole.differences.slice(0, MOST_FILES) };
+      const counts = await countLines(repo, shown);
+      const files = shown.differences.map(({ path, change }) => ({ path, change, ...counts.get(path) }));
+      const start = stat ? null : await readPatch(repo, shown, readStart);
+      const patch =
+        start && start.length > LONGEST_PATCH ? start.slice(0, start.lastIndexOf("\n", LONGEST_PATCH) + 1) : start;
+      const total = whole.differences.length;
+      const isCut = patch !== start || total > files.length;
+      const lines = [
+        `${count(total, "file")} changed from ${from.id} to ${to?.id ?? "now"}.`,
+        ...files.map(
+          ({ path, change, added, removed }) =>
+            `${change} ${path} (${added == null ? "binary" : `+${added} -${removed}`})`,
+        ),
+        ...(patch ? [patch] : []),
+        ...(isCut ? ["The rest is cut. Ask again with paths."] : []),
+      ];
+      const data = { from: from.id, to: to?.id ?? null, files, total, patch, isCut };
+      return { text: lines.join("\n"), data, notices: [...notices, ...whole.notices] };
+    },
+  });
+
+  // A confirmation agrees to the plan that was last shown for the same request, not to whatever it has become.
+  const shownPlans = new Map<string, Plan>();
+  addTool({
+    name: "restore",
+    title: "Restore a checkpoint's work",
+    description:
+      "Bring back the uncommitted work that a checkpoint holds, as after a command discarded it. Without confirm it " +
+      "only shows the plan. Confirm only when the user wants those files changed. HEAD never moves, and the shell " +
+      "command `checkpoint undo` takes it back. To learn what a checkpoint says, use resume instead.",
+    effect: "replaces",
+    input: {
+      id: ID,
+      paths: PATHS,
+      mode: z
+        .enum(["replace", "keep-edits", "exact"])
+        .optional()
+        .describe(
+          "replace (the default): HEAD plus the saved edits, dropping edits made since. keep-edits: merge the saved " +
+            "edits into the files as they are. exact: the saved files, whatever was committed since.",
+        ),
+      confirm: z.boolean().optional().describe("Carry out the plan."),
+    },
+    output: {
+      applied: z.boolean(),
+      overwritten: z.array(z.string()),
+      created: z.array(z.string()),
+      deleted: z.array(z.string()),
+      conflicts: z.array(z.looseObject({ path: z.string(), kind: z.string() })),
+    },
+    run: async ({ id, paths = [], mode = "replace", confirm }, { project, folder, signal }) => {
+      const { checkpoint } = await selectOwnCheckpoint(project, id || undefined, folder);
+      const request = { mode, paths: parseChosenPaths(project, folder, paths) };
+      const key = JSON.stringify([checkpoint.absolutePath, request]);
+      const application = confirm
+        ? await restoreCheckpoint(project, checkpoint, request, { agreed: shownPlans.get(key), signal })
+        : {
+            applied: false,
+            plan: await previewPlan(project, () => planRestore(project, checkpoint, request, signal), signal),
+          };
+      const { applied, plan } = application;
+      if (applied) shownPlans.delete(key);
+      else shownPlans.set(key, plan);
+      const outcome = outcomeOf(application, confirm === true);
+      const data = { id: checkpoint.id, mode, outcome, ...planJson(plan, applied) };
+      return {
+        text: [...describePlan(plan), outcome].join("\n"),
+        data,
+        notices: describeLeftAlone(project.settings, plan),
+      };
+    },
+  });
+}
+
+/** Reads well past the cut, so that a credential which straddles it is still recognised. */
+async function readStart(patch: Readable): Promise<string> {
+  let text = "";
+  for await (const chunk of patch.setEncoding("utf8")) {
+    text += chunk;
+    if (text.length > 2 * LONGEST_PATCH) break;
+  }
+  return maskCredentials(text);
+}
+
+function describePlan(plan: Plan): string[] {
+  const lines = planLines(plan);
+  return lines.length > MOST_FILES ? [...lines.slice(0, MOST_FILES), `  and ${lines.length - MOST_FILES} more`] : lines;
+}
+
+function outcomeOf({ applied, plan }: Application, wasConfirmed: boolean): string {
+  if (plan.steps.length === 0) return "There is nothing to restore.";
+  if (applied) return `Restored ${count(plan.steps.length, "file")}. To take this back, run: checkpoint undo`;
+  const why = wasConfirmed ? "Files changed after the last plan, so this is a new one." : "This is only the plan.";
+  return `${why} Nothing was changed. To carry it out, call again with confirm: true.`;
+}

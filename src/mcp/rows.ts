@@ -1,0 +1,65 @@
+import * as z from "zod";
+import { checkpointJson } from "../core/checkpoints/json";
+import type { JudgedCheckpoint } from "../core/checkpoints/model";
+import { maskCredentials } from "../core/secrets/credentials";
+import { describeAge } from "../core/text/time";
+import { oneLine, shorten } from "../core/text/words";
+
+export const ID = z
+  .string()
+  .optional()
+  .describe("A checkpoint's id, or a unique part of it. By default, this branch's latest.");
+
+export const SESSION = z.string().optional().describe("This conversation's session, if a briefing named it.");
+
+/** What every result says of a checkpoint, under the names that the command line's JSON uses. */
+export const ROW = {
+  id: z.string(),
+  path: z.string(),
+  title: z.string(),
+  createdAt: z.string().nullable(),
+  branch: z.string().nullable(),
+  author: z.string().nullable(),
+  automatic: z.boolean(),
+  nextStep: z.string().nullable(),
+  freshness: z.looseObject({
+    verdict: z.enum(["fresh", "drifted", "stale", "elsewhere", "unknown"]),
+    summary: z.string(),
+  }),
+};
+
+const LONGEST_TEXT = 300;
+
+/** A checkpoint in a few fields, since every word of a result is paid for in the model's context. */
+export function rowOf(checkpoint: JudgedCheckpoint): z.infer<z.ZodObject<typeof ROW>> {
+  const { id, path, title, createdAt, branch, author, automatic, nextStep, freshness } = checkpointJson(checkpoint);
+  return {
+    id,
+    path,
+    title: shortened(title),
+    createdAt,
+    branch,
+    author,
+    automatic,
+    nextStep: nextStep && shortened(nextStep),
+    freshness: { verdict: freshness.verdict, summary: freshness.summary },
+  };
+}
+
+export function describeRow(checkpoint: JudgedCheckpoint, now: Date): string {
+  const { id, title, branch, author, automatic, nextStep, freshness } = rowOf(checkpoint);
+  const facts = [
+    describeAge(checkpoint.instant, now),
+    branch && `on ${branch}`,
+    author && `by ${author}`,
+    automatic && "automatic",
+  ];
+  const verdict = freshness.summary ? `${freshness.verdict} (${freshness.summary})` : freshness.verdict;
+  const next = nextStep ? ` Next: ${JSON.stringify(nextStep)}` : "";
+  return `${id}: ${verdict}. ${JSON.stringify(title)}, ${facts.filter(Boolean).join(", ")}.${next}`;
+}
+
+/** Masked first, since half of a credential is no longer recognised. */
+function shortened(text: string): string {
+  return shorten(oneLine(maskCredentials(text)), LONGEST_TEXT);
+}

@@ -1,0 +1,115 @@
+import * as z from "zod";
+import { sessionIdOf } from "../core/agents/identity";
+import { askOpenWindow } from "../core/agents/window";
+import { type Request, type SaveResult, saveCheckpoint } from "../core/checkpoints/save";
+import { selectOwnCheckpoint } from "../core/checkpoints/select";
+import { parseFileRef } from "../core/checkpoints/typed";
+import { updateCheckpoint } from "../core/checkpoints/update";
+import { finishTask, pickLessons, planFinish } from "../core/finish/finish";
+import { describeLesson } from "../core/finish/lessons";
+import { describeFinished, describeFinishPlan, finishJson } from "../core/finish/report";
+import { describeRow, ID, ROW, rowOf, SESSION } from "./rows";
+import type { AddTool, Answer, Call } from "./tool";
+
+const text = (what: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(what);
+// Models often send one string where a list is declared.
+const list = (what: string): z.ZodOptional<z.ZodType<string[]>> =>
+  z
+    .preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()))
+    .optional()
+    .describe(what);
+
+const WORDS = {
+  title: text("A few words that name the task."),
+  goal: text("What the work is for."),
+  state: text("What is true now, not how you got there."),
+  context: text("What a newcomer could not see in the code."),
+  next: list("The next steps, in order. The first can be started at once: a file, a line, a command."),
+  verified: list("Checks that you ran, each with its result."),
+  notVerified: list("What is assumed or untested."),
+  decisions: list("Each with its reason."),
+  open: list("Open questions."),
+  avoid: list("What not to redo, and why it failed."),
+  files: list("Files that matter besides the changed ones, as path or path:line."),
+  session: SESSION,
+};
+
+export function addWritingTools(addTool: AddTool): void {
+  addTool({
+    name: "save",
+    title: "Save a checkpoint",
+    description:
+      "Save where the work stands, for a later session or the user. Use it after a milestone, before a risky or long " +
+      "step, before delegating, and before stopping with work unfinished. Give at least state and next, and no " +
+      "secrets. The branch, the commit, the changed files and a snapshot of the uncommitted code are recorded for " +
+      "you. It changes no working file, and works where a sandbox makes .git read-only.",
+    effect: "adds",
+    input: WORDS,
+    output: ROW,
+    run: async (input, call) =>
+      written("Saved", await saveCheckpoint(call.project, await requestOf(input, call)), call),
+  });
+
+  addTool({
+    name: "update",
+    title: "Update a checkpoint",
+    description:
+      "Bring a checkpoint to the present when the same task has moved on. Give only what changed, and always say " +
+      "what is next now. Earlier words stay in the note, old checks are marked with their commit, and the snapshot " +
+      "is replaced. For a new task, use save.",
+    effect: "replaces",
+    input: { id: ID, ...WORDS },
+    output: ROW,
+    run: async ({ id, ...input }, call) => {
+      const request = await requestOf(input, call);
+      const { checkpoint } = await selectOwnCheckpoint(call.project, id || undefined, call.folder);
+      return written("Updated", await updateCheckpoint(call.project, checkpoint, request), call);
+    },
+  });
+
+  addTool({
+    name: "finish",
+    title: "Finish a task",
+    description:
+      "Close a task that is done, so that nobody resumes it: its checkpoints are folded into one summary and " +
+      "archived. No working file changes. With dryRun it only shows the plan and the numbered lessons that the task " +
+      "recorded; pass those that outlive it as remember.",
+    effect: "replaces",
+    input: {
+      id: ID,
+      outcome: text("How it ended, in a sentence."),
+      remember: z.array(z.number().int().min(1)).optional().describe("The numbers of the lessons to keep as memory."),
+      dryRun: z.boolean().optional().describe("Show the plan and change nothing."),
+    },
+    output: { applied: z.boolean(), archived: z.array(z.string()), summary: z.string().nullable() },
+    run: async ({ id, outcome, remember = [], dryRun }, { project, folder }) => {
+      const selected = await selectOwnCheckpoint(project, id || undefined, folder);
+      const plan = planFinish(project, selected, selected.checkpoint);
+      const chosen = pickLessons(plan, remember);
+      const finished = dryRun ? null : await finishTask(project, plan, { remember: chosen, outcome });
+      const lessons = plan.lessons.map((lesson, index) => `Lesson ${index + 1}: ${describeLesson(lesson)}`);
+      const lines = finished
+        ? [describeFinished(plan, finished)]
+        : [describeFinishPlan(project, plan, chosen), ...lessons];
+      return { text: lines.join("\n"), data: finishJson(plan, chosen, finished) };
+    },
+  });
+}
+
+async function requestOf(input: z.infer<z.ZodObject<typeof WORDS>>, call: Call): Promise<Request> {
+  const { title, files = [], session, ...words } = input;
+  const { project, folder, author, signal } = call;
+  return {
+    title,
+    words,
+    files: files.map((typed) => parseFileRef(project, folder, typed)),
+    author,
+    session: sessionIdOf(session) ?? call.session,
+    editors: await askOpenWindow(project),
+    signal,
+  };
+}
+
+function written(done: string, { checkpoint, notices }: SaveResult, { project }: Call): Answer {
+  return { text: `${done} ${describeRow(checkpoint, project.now())}`, data: rowOf(checkpoint), notices };
+}
