@@ -3,10 +3,13 @@ import { version } from "../../package.json";
 import { CheckpointError, errnoOf } from "../core/errors";
 import { addCommonOptions, describeExamples, EXIT } from "./command";
 import { addAgentCommands } from "./commands/agents";
+import { addCleanupCommands } from "./commands/cleanup";
+import { addDoctorCommands } from "./commands/doctor";
 import { addFinishCommands } from "./commands/finish";
 import { addPruneCommands } from "./commands/prune";
 import { addReadCommands } from "./commands/read";
 import { addShareCommands } from "./commands/share";
+import { addSnapshotCommands } from "./commands/snapshots";
 import { addWatchCommands } from "./commands/watch";
 import { addWriteCommands } from "./commands/write";
 import { reportError } from "./output";
@@ -19,8 +22,10 @@ const EXAMPLES = [
 
 const COMMAND_GROUPS = {
   "Every day:": [addWriteCommands, addReadCommands],
+  "Snapshots:": [addSnapshotCommands],
   "History:": [addFinishCommands, addPruneCommands, addWatchCommands, addShareCommands],
   "Coding agents:": [addAgentCommands],
+  "Upkeep:": [addDoctorCommands, addCleanupCommands],
 };
 
 export function buildProgram(): Command {
@@ -28,7 +33,6 @@ export function buildProgram(): Command {
     .description("Save your working state, see whether it still matches HEAD, and get back to it.")
     .version(version)
     .enablePositionalOptions()
-    .helpCommand("help [command]", "Show a command's examples and options")
     .exitOverride()
     .configureOutput({ outputError: () => {} })
     .addHelpText("before", describeExamples(EXAMPLES))
@@ -38,7 +42,7 @@ export function buildProgram(): Command {
     program.commandsGroup(heading);
     for (const add of adders) add(program);
   }
-  return program;
+  return program.helpCommand("help [command]", "Show a command's examples and options");
 }
 
 export async function runProgram(args: readonly string[]): Promise<void> {

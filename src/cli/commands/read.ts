@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { resume } from "../../core/briefing/resume";
 import { checkpointJson } from "../../core/checkpoints/json";
-import { selectCheckpoint, survey } from "../../core/checkpoints/select";
+import { describeLostNotes, selectCheckpoint, survey } from "../../core/checkpoints/select";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import type { Verdict } from "../../core/freshness/model";
 import { validateCheckpoint } from "../../core/notes/validate";
@@ -30,8 +30,9 @@ export function addReadCommands(program: Command): void {
       const { whyNoRepo } = project;
       return {
         json: () => checkpoints.map((checkpoint) => checkpointJson(checkpoint)),
-        text: () =>
-          checkpoints.map((each) => describeRow(each, now)).join("\n") || "No checkpoints yet. Run checkpoint save.",
+        text: async () =>
+          checkpoints.map((each) => describeRow(each, now)).join("\n") ||
+          `No checkpoints here. ${(await describeLostNotes(project)) ?? "Run checkpoint save to make one."}`,
         notices: [
           ...notices,
           ...(whyNoRepo ? [{ code: whyNoRepo.code, message: `${whyNoRepo.message} ${whyNoRepo.hint}` }] : []),

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { saveAutomatic } from "../../core/automatic/save";
 import { checkpointJson } from "../../core/checkpoints/json";
 import { type SaveRequest, type SaveResult, saveCheckpoint } from "../../core/checkpoints/save";
-import { selectOwnCheckpoint } from "../../core/checkpoints/select";
+import { selectOwnNote } from "../../core/checkpoints/select";
 import { givenWords } from "../../core/checkpoints/typed";
 import { updateCheckpoint } from "../../core/checkpoints/update";
 import { CheckpointError } from "../../core/errors";
@@ -44,11 +44,7 @@ export function addWriteCommands(program: Command): void {
     run: async (call) => {
       const { project, args, folder } = call;
       const request = await readSaveRequest(call);
-      const { checkpoint } = await selectOwnCheckpoint(
-        project,
-        args[0] ?? (request.current ? "current" : undefined),
-        folder,
-      );
+      const { checkpoint } = await selectOwnNote(project, args[0] ?? (request.current ? "current" : undefined), folder);
       if (request.format && request.format !== checkpoint.note.format) {
         const hint = `To write it as ${request.format}, run checkpoint save --format ${request.format}.`;
         throw new CheckpointError("bad-format", `An update keeps the note's format, ${checkpoint.note.format}.`, hint);

@@ -1,5 +1,5 @@
 import { briefingJson } from "../checkpoints/json";
-import { selectFrom, survey } from "../checkpoints/select";
+import { describeLostNotes, selectFrom, survey } from "../checkpoints/select";
 import type { Problem } from "../errors";
 import type { Project } from "../project";
 import { writeBriefing } from "./briefing";
@@ -17,7 +17,8 @@ export async function resume(project: Project, query?: string, folder?: string):
   const found = await survey(project);
   const selected = await selectFrom(project, found, query, folder);
   if (!selected) {
-    const briefing = await writeFallbackBriefing(project, found.status);
+    const parts = await Promise.all([writeFallbackBriefing(project, found.status), describeLostNotes(project)]);
+    const briefing = parts.filter(Boolean).join("\n");
     return { briefing, json: () => ({ id: null, fallback: true, briefing }), notices: found.notices };
   }
   const { checkpoint, isFromOtherBranch } = selected;
@@ -28,5 +29,6 @@ export async function resume(project: Project, query?: string, folder?: string):
     isFromOtherBranch,
     briefing,
   });
-  return { briefing, json, notices: found.notices };
+  // The briefing itself says when the checkpoint is another branch's.
+  return { briefing, json, notices: selected.notices.filter(({ code }) => code !== "other-branch") };
 }

@@ -2,6 +2,8 @@ import { CheckpointError, type Problem } from "../errors";
 import { judgeCheckpoints } from "../freshness/check";
 import { readStatus, type Status } from "../git/status";
 import type { Project } from "../project";
+import { findRecoverable, listRecoverable } from "../snapshots/recoverable";
+import { count, shellWord } from "../text/words";
 import { Catalog, isReadable } from "./catalog";
 import { findCheckpoint, latestOn } from "./find";
 import type { Checkpoint, JudgedCheckpoint } from "./model";
@@ -17,6 +19,8 @@ export type Selected = Survey & {
   readonly checkpoint: JudgedCheckpoint;
   /** Nothing was asked for, this branch has no written checkpoint, and this one is another branch's. */
   readonly isFromOtherBranch: boolean;
+  /** Its note is gone, and this was read from the copy in its snapshot. */
+  readonly isRecovered: boolean;
 };
 
 /** Holds back work that blocks until the git processes that were just asked for have started. */
@@ -42,30 +46,74 @@ export async function selectFrom(
 ): Promise<Selected | null> {
   const { all, status } = found;
   const branch = status?.branch ?? null;
-  const chosen = query === undefined ? defaultOf(all, branch) : findCheckpoint(project, all, query, folder);
+  const chosen = query === undefined ? defaultOf(all, branch) : await findOrRecover(project, all, query, folder);
   if (!chosen) return null;
-  const checkpoint = await judgeOne(project, chosen, status);
   const isFromOtherBranch = query === undefined && status !== null && (chosen.branch ?? branch) !== branch;
-  const here = branch === null ? "HEAD is detached" : `${branch} has no checkpoint`;
-  const said = {
-    code: "other-branch",
-    message: `${here}, so this is the newest of any branch, from ${chosen.branch}.`,
-  };
-  return { ...found, notices: [...found.notices, ...(isFromOtherBranch ? [said] : [])], checkpoint, isFromOtherBranch };
+  const isRecovered = !all.includes(chosen);
+  const notices = [...found.notices];
+  if (isFromOtherBranch) {
+    const here = branch === null ? "HEAD is detached" : `${branch} has no checkpoint`;
+    notices.push({
+      code: "other-branch",
+      message: `${here}, so this is the newest of any branch, from ${chosen.branch}.`,
+    });
+  }
+  if (isRecovered)
+    notices.push({ code: "note-lost", message: `This is its snapshot's copy of the note. ${putBackHint(chosen)}` });
+  return { all, status, notices, checkpoint: await judgeOne(project, chosen, status), isFromOtherBranch, isRecovered };
 }
 
 export async function selectCheckpoint(project: Project, query?: string, folder?: string): Promise<Selected> {
   const selected = await selectFrom(project, await survey(project), query, folder);
   if (selected) return selected;
-  throw new CheckpointError("no-checkpoints", "There are no checkpoints here yet.", "Run checkpoint save to make one.");
+  const hint = (await describeLostNotes(project)) ?? "Run checkpoint save to make one.";
+  throw new CheckpointError("no-checkpoints", "There are no checkpoints here.", hint);
 }
 
-/** For a command that changes a checkpoint, which must never fall on another branch's by default. */
+/** For a command that changes files, which must never fall on another branch's checkpoint by default. */
 export async function selectOwnCheckpoint(project: Project, query?: string, folder?: string): Promise<Selected> {
   const selected = await selectCheckpoint(project, query, folder);
   if (!selected.isFromOtherBranch) return selected;
   const hint = `The newest is ${selected.checkpoint.id}, on ${selected.checkpoint.branch}. Name it if you mean it.`;
   throw new CheckpointError("no-checkpoints", "This branch has no checkpoint.", hint);
+}
+
+/** For a command that changes the note itself, which a snapshot's copy cannot stand in for. */
+export async function selectOwnNote(project: Project, query?: string, folder?: string): Promise<Selected> {
+  const selected = await selectOwnCheckpoint(project, query, folder);
+  const { checkpoint, isRecovered } = selected;
+  if (isRecovered)
+    throw new CheckpointError("not-found", `${checkpoint.path} is no longer there.`, putBackHint(checkpoint));
+  return selected;
+}
+
+/** For a project that lists no checkpoint, as after `git clean -x`. */
+export async function describeLostNotes(project: Project): Promise<string | null> {
+  const lost = (await listRecoverable(project, [])).filter(({ why }) => why === "lost").length;
+  return lost > 0 ? `${count(lost, "lost note")} can be put back: run checkpoint recover.` : null;
+}
+
+async function findOrRecover(
+  project: Project,
+  all: readonly Checkpoint[],
+  query: string,
+  folder?: string,
+): Promise<Checkpoint> {
+  try {
+    return findCheckpoint(project, all, query, folder);
+  } catch (error) {
+    const isMissing = error instanceof CheckpointError && error.code === "not-found";
+    const recoverable = isMissing ? await findRecoverable(project, all, query) : null;
+    if (!recoverable) throw error;
+    const { why, checkpoint } = recoverable;
+    if (why === "deleted")
+      throw new CheckpointError("not-found", `${checkpoint.id} was deleted.`, putBackHint(checkpoint));
+    return checkpoint;
+  }
+}
+
+function putBackHint({ id }: Checkpoint): string {
+  return `To put it back, run: checkpoint recover ${shellWord(id)}`;
 }
 
 export async function judgeOne(

@@ -1,10 +1,10 @@
 import type { Repository } from "./repository";
+import type { TreeEntry } from "./status";
 
 /** Git matches every pathspec against every entry, so past a few it is quicker to list them all. */
 const MOST_PATHSPECS = 48;
 
-export type IndexEntry = {
-  readonly id: string;
+export type IndexEntry = TreeEntry & {
   /** Either flag makes `git status` blind to the file. */
   readonly assumedUnchanged: boolean;
   readonly skipsWorktree: boolean;
@@ -22,6 +22,7 @@ export async function readIndex(repo: Repository, paths?: readonly string[]): Pr
     if (tab === -1) continue;
     const tag = record.charAt(0);
     entries.set(record.slice(tab + 1), {
+      mode: record.slice(2, 8),
       id: record.slice(9, tab - 2),
       assumedUnchanged: tag >= "a",
       skipsWorktree: tag === "S" || tag === "s",
