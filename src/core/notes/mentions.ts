@@ -71,7 +71,8 @@ export function resolveMentions(
   for (const mention of mentions) {
     const last = found.at(-1)?.mention.at;
     if (last?.line === mention.at.line && mention.at.column < last.column + last.length) continue;
-    const resolved = resolve(mention, known, posix.dirname(ownPath));
+    const named = alternativesOf(mention).flatMap((each) => resolve(each, known, posix.dirname(ownPath)) ?? []);
+    const [resolved] = named;
     if (!resolved) continue;
     // A name with spaces takes in the words before it, which may have passed for names themselves.
     while (
@@ -79,7 +80,7 @@ export function resolveMentions(
       (found.at(-1)?.mention.at.column ?? 0) >= resolved.mention.at.column
     )
       found.pop();
-    if (resolved.path !== ownPath) found.push(resolved);
+    found.push(...named.filter(({ path }) => path !== ownPath));
   }
   const pathsThat = (flag: "uncommitted" | "listed"): Set<string> =>
     new Set(found.filter(({ mention }) => mention[flag]).map(({ path }) => path));
@@ -91,6 +92,12 @@ export function resolveMentions(
     listed: listed.has(path),
     mention,
   }));
+}
+
+/** `src/{cart,tax}.ts` names two files. */
+function alternativesOf(mention: FileMention): FileMention[] {
+  const [, head, choices, tail] = /^([^{}]*)\{([^{},]*,[^{}]*)\}([^{}]*)$/.exec(mention.text) ?? [];
+  return choices?.split(",").map((choice) => ({ ...mention, text: head + choice.trim() + tail })) ?? [mention];
 }
 
 function resolve(
@@ -153,7 +160,7 @@ function exactly(name: string, known: KnownPaths, ownFolder: string): string | n
   const choices =
     name.startsWith(".") && name.includes("./")
       ? [beside, name.replace(/^(?:\.\.?\/)+/, "")]
-      : [name, name.replace(/^\//, ""), beside];
+      : [name, name.replace(/^\/(?=.*\.)/, ""), ...(name.startsWith("/") ? [] : [beside])];
   return choices.find((path) => known.has(path)) ?? null;
 }
 

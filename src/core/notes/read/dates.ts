@@ -34,6 +34,9 @@ const ZONES: Readonly<Record<string, number>> = {
 
 const STANDARD = /^(\d{4})-(\d\d)-(\d\d)[ T](\d\d):(\d\d):(\d\d) ?([+-])(\d\d):?(\d\d)$/;
 
+// In seconds or milliseconds, from 2017 to 2033.
+const SINCE_1970 = /^1[5-9]\d{8}(?:\d{3})?$/;
+
 type Spelling = { readonly pattern: RegExp; readonly days: (match: readonly string[]) => Day[] };
 
 const spellings = lazy((): Spelling[] => {
@@ -86,6 +89,11 @@ export function findDate(whole: string): FoundDate | null {
     const moment = momentFrom([year, month, day], { time: [hour, minute, second], offset, length: 0 });
     if (moment) return { readings: [moment], index: 0, length: whole.length };
   }
+  if (SINCE_1970.test(whole)) {
+    const instant = Number(whole.slice(0, 10)) * 1000;
+    const iso = `${new Date(instant).toISOString().slice(0, 19)}+00:00`;
+    return { readings: [{ iso, instant, precision: "second" }], index: 0, length: whole.length };
+  }
   if (!/[\d０-９]{2}/.test(whole)) return null;
   const text = whole
     .slice(0, LONGEST_TEXT)
@@ -132,19 +140,17 @@ function clockAt(text: string): Clock | null {
   if ((time[0] ?? 0) > 23 || (time[1] ?? 0) > 59 || (time[2] ?? 0) > 59) return null;
   const timeLength = match[0].trimEnd().length;
   const zone = clocks().zone.exec(text.slice(timeLength));
-  const offset = zone && (written || zone[4]) ? offsetOf(zone) : null;
+  // "10:00-11:30" is a span of hours, not an offset.
+  const isSpan = time.length === 2 && !text.startsWith("T") && /^\s?-[1-2]?\d(?::\d\d)?$/.test(zone?.[0] ?? "");
+  const offset = zone && !isSpan && (written || zone[4]) ? offsetOf(zone) : null;
   const closing = zone?.[0].includes("(") && text[timeLength + zone[0].length] === ")" ? 1 : 0;
   return { time, offset, length: timeLength + (zone && offset !== null ? zone[0].length + closing : 0) };
 }
 
-function offsetOf([whole, sign, hours, minutes, name]: RegExpExecArray): number | null {
+function offsetOf([, sign, hours, minutes, name]: RegExpExecArray): number | null {
   if (name !== undefined) return ZONES[name] === undefined ? null : ZONES[name] * 60;
   const amount = Number(hours) * 60 + Number(minutes ?? 0);
-  // "10:00-11" is a span of hours, not an offset.
-  const isOffset =
-    amount <= 14 * 60 &&
-    Number(minutes ?? 0) % 15 === 0 &&
-    (minutes !== undefined || sign === "+" || /UTC|GMT|-0/.test(whole));
+  const isOffset = amount <= 14 * 60 && Number(minutes ?? 0) % 15 === 0;
   return isOffset ? (sign === "+" ? amount : 0 - amount) : null;
 }
 

@@ -1,25 +1,15 @@
 import type { FileMention } from "../model";
-import { indentOf } from "./blocks";
+import { type Block, indentOf } from "./blocks";
+import type { Log } from "./entries";
 import type { Meaning } from "./meanings";
 import type { Outline } from "./outline";
 import type { Part } from "./parts";
+import { LINE_SUFFIX, type PathToken, pathTokens } from "./path-tokens";
 
 const LONGEST_PATH = 400;
 const MOST_MENTIONS = 5000;
 
-// A code span, a link's destination, an address, or a run of characters that a path may hold.
-const TOKEN =
-  /(`{1,3})([^`]{1,400})\1|\]\(<([^<>]{1,400})>\)|\b[a-z]{3,5}:\/\/[^\s<>)`]*|(?:[^\s`,;"<>|=\]\u2013-\u201f\u2190-\u2bff\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]|\](?!\()){1,500}/g;
-const STATUS_LINE = /^\s*(?:[-*]\s+)?`?(?:[MADRCU][MADTU]?|\?\?|modified:|new file:|deleted:|renamed:)`?\s+(?=\S)/;
-const SAYS_UNCOMMITTED =
-  /uncommitted|not (?:yet )?committed|unstaged|untracked|\bstaged\b|未提交|未コミット|미커밋|незакоммич|не закоммич|nicht committe|non commit|sin commit|não commit/i;
-const SAYS_CHANGED =
-  /\b(?:modified|added|created|new|deleted|renamed|changed|conflicted|unsaved)\b|`(?:[ MADRCU][ MADTU]?|\?\?)`/i;
-const WELL_KNOWN = /^(?:[A-Z][a-z]+file|LICENSE|CODEOWNERS)$/;
-const LINE_SUFFIX = /(?::L?|#L)(\d{1,7})(?::\d+|C\d+)?(?:[-–~]L?\d+(?:C\d+)?)?$/;
-const LINE_AFTER =
-  /^[`*)]{0,3}(?::(\d{1,7})\b|[\s,]{0,2}[(（|]?\s?(?:(?:at|on|around|near) )?~?(?:(?:lines?|ln|zeilen?|lignes?|l[ií]neas?|linhas?|строк[аие]|стр|라인)[.:]? ?~?|L|第\s?)(\d{1,7})|\s?[(（の]?\s?(\d{1,7})(?:[-–~]\d+)?\s?(?:行目|번째 줄))/i;
-
+/** Parts that name no file in play, whatever they hold. */
 const SILENT = new Set<Meaning | null | undefined>([
   "generated",
   "earlier",
@@ -31,124 +21,99 @@ const SILENT = new Set<Meaning | null | undefined>([
   "author",
 ]);
 
+const GIT_STATUS =
+  /^\s{0,8}(?:[-*]\s{1,4})?`?(?:[MADRCU][MADTU]?|\?\?|modified:|new file:|deleted:|renamed:)`?\s+(?=\S)/;
+const SAYS_UNCOMMITTED =
+  /uncommitted|not (?:yet )?committed|unstaged|untracked|未提交|未コミット|미커밋|незакоммич|не закоммич|nicht committe|non commit|sin commit|sem commit|não commit/i;
+const DENIES = /\b(?:no|nothing|0|zero) (?:un|not )|^\W{0,4}(?:no|none|nothing|clean|0)\b/i;
+const SAYS_CHANGED = /(?<![\w/.-])(?:modified|added|created|new|deleted|renamed|changed)(?![\w/-]|\.\w)/i;
+const LOOKS_LIKE_A_PATH =
+  /[^\s.]\.[A-Za-z]\w{0,15}$|^\.\w|[^\s/\\][/\\][^\s/\\]|^(?:[A-Z][a-z]+file|LICENSE|CODEOWNERS)$/;
+const LINE_IN_WORDS =
+  /^[`*)]{0,3}(?::(\d{1,7})\b|[\s,]{0,2}[(（|]?\s?(?:(?:at|on|around|near) )?~?(?:(?:lines?|ln|zeilen?|lignes?|l[ií]neas?|linhas?|строк[аие]|стр|라인)[.:]? ?~?|L|第\s?)(\d{1,7})|\s?[(（の]?\s?(\d{1,7})(?:[-–~]\d+)?\s?(?:行目|번째 줄))/i;
+
+/** What the note says of the files on one line. */
+type Setting = {
+  readonly index: number;
+  /** Where its text starts, after any marker, label or status. */
+  readonly start: number;
+  /** What stands there is a file, even with no folder and no extension. */
+  readonly startsWithFile: boolean;
+  readonly listed: boolean;
+  readonly uncommitted: boolean;
+};
+
 /** Everything that may name a file, in order. The repository decides which do. */
-export function findMentions(outline: Outline, superseded: readonly boolean[]): FileMention[] {
-  const { lines, blocks, owners, format } = outline;
+export function findMentions(outline: Outline, log: Log): FileMention[] {
+  const { lines, blocks, owners, format, frontMatter } = outline;
   const mentions: FileMention[] = [];
-  // Only the dialect's own word on its tree makes "modified" mean "not committed".
-  const isDirty =
-    format !== "free-form" &&
-    !outline.parts.some((part) => part.meaning === "uncommitted" && /^(?:no|none|clean|0)\b/i.test(part.value));
-  for (let index = 0; index < lines.length && mentions.length < MOST_MENTIONS; index++) {
-    const block = blocks[index];
+  // A dialect lists the state of the working tree; anyone else's "modified" may well have been committed.
+  const changedIsUncommitted = format !== "free-form" && !outline.parts.some(saysClean);
+  const isHandoff = format === "agent-handoff";
+  for (let index = isHandoff ? (frontMatter?.end ?? 0) : 0; index < lines.length; index++) {
+    const { kind } = blocks[index] as Block;
+    if (kind !== "text" && kind !== "code" && (kind !== "heading" || format !== "free-form")) continue;
     const owner = owners[index] ?? null;
-    if (!block || (block.kind !== "text" && block.kind !== "code" && block.kind !== "heading")) continue;
-    if (
-      superseded[index] ||
-      SILENT.has(owner?.meaning) ||
-      (format === "agent-handoff" && (block.kind === "heading" || index < (outline.frontMatter?.end ?? 0)))
-    )
-      continue;
     const line = lines[index] as string;
-    const isAboutFiles = owner?.meaning === "files" || owner?.meaning === "uncommitted";
-    if (!isAboutFiles && !/[./\\`]|file|LICENSE/.test(line)) continue;
-    const status = isAboutFiles || owner?.meaning === "git" || block.kind === "code" ? STATUS_LINE.exec(line) : null;
-    const listed = isAboutFiles && !(format === "agent-handoff" && owner.meaning === "uncommitted");
-    const uncommitted =
-      (status !== null && (owner?.meaning !== "files" || isDirty)) ||
-      isUncommitted(owner) ||
-      (SAYS_UNCOMMITTED.test(line) && !/\b(?:no|nothing) (?:uncommitted|un)/i.test(line)) ||
-      (listed && isDirty && SAYS_CHANGED.test(line.replace(/\S*[./]\w\S*/g, "")));
-    const start =
-      status?.[0].length ??
-      (owner?.line === index && owner.kind !== "heading"
-        ? owner.column
-        : block.item?.line === index
-          ? block.item.column
-          : indentOf(line));
-    const from = owner?.line === index && owner.kind !== "heading" ? owner.column : 0;
-    const add = (text: string, column: number, isDelimited: boolean): void => {
-      const suffix = text.includes(":") || text.includes("#") ? LINE_SUFFIX.exec(text) : null;
-      const name = suffix ? text.slice(0, suffix.index) : text;
-      if (name === "" || name.length > LONGEST_PATH || mentions.length >= MOST_MENTIONS) return;
-      const isFirst = (isAboutFiles || status !== null) && column <= start + 3;
-      if (!isFirst && !/[^\s.]\.[A-Za-z]\w*$|^\.\w|[^\s/\\][/\\][^\s/\\]/.test(name) && !WELL_KNOWN.test(name)) return;
-      const end = column + text.length;
-      const after = suffix || end >= line.length - 1 ? null : LINE_AFTER.exec(line.slice(end, end + 40));
-      const number = Number(suffix?.[1] ?? after?.[1] ?? after?.[2] ?? after?.[3] ?? 0);
-      const before = isDelimited || column <= start ? "" : line.slice(Math.max(start, column - 100), column);
-      mentions.push({
-        text: name,
-        line: number || null,
-        at: { line: index + 1, column, length: text.length },
-        before,
-        listed,
-        uncommitted,
-      });
-    };
-    scan(line, from, line.length, add);
+    if (log.superseded[index] || SILENT.has(owner?.meaning)) continue;
+    if (!listsFiles(owner) && !/\.\w|[/\\]|file|LICENSE|CODEOWNERS/.test(line)) continue;
+    const setting = settingOf(outline, index, changedIsUncommitted);
+    for (const token of pathTokens(line, owner?.line === index && kind === "text" ? owner.column : 0)) {
+      const mention = mentionOf(token, line, setting);
+      if (mention && mentions.push(mention) >= MOST_MENTIONS) return mentions;
+    }
   }
   return mentions;
 }
 
-function isUncommitted(owner: Part | null): boolean {
-  if (owner?.meaning === "uncommitted") return true;
-  return owner?.meaning === "files" && (owner.parent?.meaning === "uncommitted" || SAYS_UNCOMMITTED.test(owner.name));
+function listsFiles(part: Part | null): boolean {
+  return part?.meaning === "files" || part?.meaning === "uncommitted";
 }
 
-type Add = (text: string, column: number, isDelimited: boolean) => void;
-
-function scan(line: string, from: number, to: number, add: Add): void {
-  for (let position = from; position < to; ) {
-    TOKEN.lastIndex = position;
-    const match = TOKEN.exec(line);
-    if (!match || match.index >= to) return;
-    position = TOKEN.lastIndex;
-    const [whole, ticks, code, destination] = match;
-    if (ticks && code) {
-      const column = match.index + ticks.length + indentOf(code);
-      if (!code.includes("://")) add(code.trim(), column, true);
-      if (/[\s,;:=(]/.test(code.trim().replace(LINE_SUFFIX, ""))) scan(line, column, position - ticks.length, add);
-    } else if (destination) {
-      add(destination, match.index + 3, true);
-    } else if (whole.startsWith("file:///") || !whole.includes("://")) {
-      addRun(whole, match.index, add);
-    }
-  }
+function saysClean({ meaning, value }: Part): boolean {
+  return meaning === "uncommitted" && DENIES.test(value);
 }
 
-// A name ends with its extension and line, whatever follows without a space: a particle, "::test", "'s", a bracket.
-const NAME_END =
-  /\.[A-Za-z][A-Za-z0-9]{0,11}(?:(?::L?|#L)\d{1,7}(?::\d+)?(?:-L?\d+)?)?(?=[^\0-\x7f]|[:#](?!L?\d)|['?!]|\((?!\w+\)\/))/g;
-
-function addRun(run: string, column: number, add: Add): void {
-  let start = 0;
-  if (/[^\w./-]/.test(run)) {
-    for (const match of run.matchAll(NAME_END)) {
-      const end = match.index + match[0].length;
-      addTrimmed(run.slice(start, end), column + start, add);
-      start = end;
-    }
-  }
-  if (start < run.length) addTrimmed(run.slice(start), column + start, add);
+function settingOf({ lines, blocks, owners, format }: Outline, index: number, changedIsUncommitted: boolean): Setting {
+  const line = lines[index] as string;
+  const { kind, item } = blocks[index] as Block;
+  const owner = owners[index] ?? null;
+  const isList = listsFiles(owner);
+  const status = isList || owner?.meaning === "git" || kind === "code" ? GIT_STATUS.exec(line) : null;
+  const afterName = owner?.line === index && kind === "text" ? owner.column : null;
+  const start = status?.[0].length ?? afterName ?? (item?.line === index ? item.column : indentOf(line));
+  const isChange = status !== null || (isList && SAYS_CHANGED.test(line.slice(start)));
+  const uncommitted =
+    isUnderUncommitted(owner) ||
+    (isChange && (owner?.meaning !== "files" || changedIsUncommitted)) ||
+    (SAYS_UNCOMMITTED.test(line) && !DENIES.test(line));
+  // The working tree in agent-handoff/v1 holds every change, also those that are not in play.
+  const listed = isList && !(format === "agent-handoff" && owner?.meaning === "uncommitted");
+  return { index, start, startsWithFile: isList || status !== null, listed, uncommitted };
 }
 
-function addTrimmed(run: string, column: number, add: Add): void {
-  let [start, end] = [0, run.length];
-  while (end > start && ".:!?*'~)]}\\".includes(run.charAt(end - 1))) end--;
-  const opens = (mark: string, closing: string): boolean =>
-    run[start] === mark && !run.slice(start, end).includes(closing);
-  while (
-    start < end &&
-    ("*':".includes(run.charAt(start)) ||
-      run.startsWith("~~", start) ||
-      opens("(", ")") ||
-      opens("[", "]") ||
-      (run[start] === "(" && run.slice(start, end).split("(").length > run.slice(start, end).split(")").length))
-  )
-    start++;
-  if (run[end - 1] === "_" && run[start] === "_") {
-    while (run[end - 1] === "_" && run[start] === "_") [start, end] = [start + 1, end - 1];
-  }
-  if (end > start) add(run.slice(start, end), column + start, false);
+function isUnderUncommitted(owner: Part | null): boolean {
+  if (!owner) return false;
+  if (owner.meaning === "uncommitted") return !saysClean(owner);
+  if (owner.meaning === "files" && owner.parent?.meaning === "uncommitted") return true;
+  return owner.meaning !== "title" && SAYS_UNCOMMITTED.test(owner.name);
+}
+
+function mentionOf({ text, column, isDelimited }: PathToken, line: string, setting: Setting): FileMention | null {
+  const suffix = text.includes(":") || text.includes("#") ? LINE_SUFFIX.exec(text) : null;
+  const name = suffix ? text.slice(0, suffix.index) : text;
+  if (name === "" || name.length > LONGEST_PATH) return null;
+  const isFirst = setting.startsWithFile && column <= setting.start + 3 && column >= setting.start;
+  if (!LOOKS_LIKE_A_PATH.test(name) && !(isDelimited && setting.startsWithFile) && !(isFirst && /\w/.test(name)))
+    return null;
+  const end = column + text.length;
+  const inWords = suffix || end >= line.length - 1 ? null : LINE_IN_WORDS.exec(line.slice(end, end + 40));
+  return {
+    text: name,
+    line: Number(suffix?.[1] ?? inWords?.[1] ?? inWords?.[2] ?? inWords?.[3] ?? 0) || null,
+    at: { line: setting.index + 1, column, length: text.length },
+    before: isDelimited || column <= setting.start ? "" : line.slice(Math.max(setting.start, column - 100), column),
+    listed: setting.listed,
+    uncommitted: setting.uncommitted,
+  };
 }

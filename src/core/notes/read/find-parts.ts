@@ -177,7 +177,10 @@ class PartFinder {
 
   private addLabels(first: Label, position: Position, index: number, level: number, item: Item | null): void {
     const meaning = meaningOf(first, position, this.stack.top, this.inDialect);
-    const mayShare = isFact(meaning) || (!this.inDialect && !isMuted(meaning) && position !== "nested");
+    // In a dialect, only the branch has company: a commit's subject or a name may look like anything.
+    const mayShare = this.inDialect
+      ? meaning === "branch"
+      : isFact(meaning) || (!isMuted(meaning) && position !== "nested");
     const labels = mayShare ? labelsSharing(this.line(index), first) : [first];
     this.stack.open("label", labels[0] ?? first, meaning, index, level, item);
     for (const label of labels.slice(1)) {

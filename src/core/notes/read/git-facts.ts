@@ -1,3 +1,4 @@
+import { unescapeText } from "../escapes";
 import { unquote } from "./front-matter";
 import type { Meaning } from "./meanings";
 import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources";
@@ -9,7 +10,7 @@ const OPENING_LINES = 10;
 export function branchOf(sources: Sources): Fact<string> | null {
   const own = sources.field("branch");
   if (own) {
-    const name = asBranch(unquote(own.text));
+    const name = asBranch(unescapeText(unquote(own.text)));
     return name === null ? null : factAt(name, own);
   }
   const stated = sources.stating("branch");
@@ -20,8 +21,9 @@ export function branchOf(sources: Sources): Fact<string> | null {
 
 /** The likeliest first: the commit called HEAD or the last, then one beside the branch, then a base. */
 export function commitsOf(sources: Sources, branch: Fact<string> | null): Fact<string>[] {
+  // What follows a line's first id is that commit's subject.
   const all = (from: readonly Source[]): Fact<string>[] =>
-    from.flatMap((source) => commitsIn(source.text).flatMap((piece) => pieceAt(source, piece) ?? []));
+    from.flatMap((source) => pieceAt(source, commitsIn(source.text)[0] ?? null) ?? []);
   const own = sources.field("base_commit");
   if (own) return own.text.startsWith("[") ? [] : all([own]);
   const stated = sources.stating("commit");

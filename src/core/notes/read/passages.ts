@@ -1,6 +1,7 @@
 import { FILLER, SCAFFOLD_LABEL } from "../conventions";
 import type { Words } from "../model";
 import type { Log } from "./entries";
+import { ownMeaning } from "./labels";
 import { fieldOf, isProse, type Meaning } from "./meanings";
 import type { Outline } from "./outline";
 import { holderOf, isInside, type Part } from "./parts";
@@ -91,7 +92,7 @@ function rankOf(part: Part, { newest }: Log, inDialect: boolean): number {
 
 function passageOf({ text, line, end }: Unit, field: keyof Words, part: Part, inDialect: boolean): Passage | null {
   if (text === "" || text === FILLER || (inDialect && PROMPT.test(text))) return null;
-  if (inDialect && part.item) return isProse(field) || !saysNothing(text) ? { field, text, line, end, part } : null;
+  if (inDialect && part.item && ownMeaning(part.name, true)) return { field, text, line, end, part };
   if (saysNothing(text) || isPlaceholder(text) || (field === "next" && TICKED.test(text))) return null;
   // "task: 3" and "context: default" are a tool's settings.
   if (isProse(field))
@@ -162,7 +163,9 @@ function asList(outline: Outline, blocks: readonly Unit[], field: keyof Words): 
       if (gathering) list.push(unit);
     } else if (
       last &&
-      (gathering === "all" || gathering === unit.kind || (unit.kind === "code" && last.end >= unit.line - 1))
+      (gathering === "all" ||
+        gathering === unit.kind ||
+        (unit.kind === "code" && (field === "next" || gathering !== null)))
     ) {
       list[list.length - 1] = { ...last, text: `${last.text}\n${textOf(outline, unit.line, unit.end)}`, end: unit.end };
     } else if (unit.kind === "code") {

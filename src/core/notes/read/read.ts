@@ -3,17 +3,15 @@ import type { Problem } from "../../errors";
 import { formatBytes } from "../../text/words";
 import { decodeNote } from "../encoding";
 import { unescapeText } from "../escapes";
-import { NO_WORDS, NOTE_SIZE_LIMIT, type Note, type NoteHead, type Section } from "../model";
+import { NO_WORDS, NOTE_SIZE_LIMIT, type Note, type NoteHead } from "../model";
 import { splitStateComment } from "../state-comment";
 import { analyseNote } from "./analyse";
 import { dateInPath, findDate } from "./dates";
 import { findMentions } from "./file-mentions";
-import { headingText } from "./find-parts";
 import { unquote } from "./front-matter";
-import type { Outline } from "./outline";
-import type { Part } from "./parts";
 import { wordsOf } from "./passages";
 import { isCheckpoint, isPrivate } from "./recognise";
+import { sectionsOf } from "./sections";
 import { asBranch, asTyped } from "./values";
 
 /** Never throws. Null when the file is no checkpoint, such as a blank form; a damaged one is a note with problems. */
@@ -35,11 +33,11 @@ export function readNote(bytes: Uint8Array, path: string): Note | null {
     createdAt: facts.createdAt?.value ?? null,
     expiresAt: facts.expiresAt?.value ?? null,
     author: facts.author && asTyped(facts.author.value),
-    branch: facts.branch && (format === "free-form" ? asTyped : unescapeText)(facts.branch.value),
+    branch: (format === "free-form" ? facts.branch?.value.normalize() : facts.branch?.value) ?? null,
     commits: facts.commits,
     words: wordsOf(analysis.passages),
     sections: sectionsOf(outline),
-    mentions: findMentions(outline, log.superseded),
+    mentions: findMentions(outline, log),
     body: unescapeText(outline.start > 0 ? outline.lines.join("\n") : body),
     state,
     problems: [...decoded.problems, ...facts.problems, ...(problem ? [problem] : [])],
@@ -80,25 +78,7 @@ export function skimNote(bytes: Uint8Array, path: string): NoteHead | null {
   const [, date = "", branch = ""] =
     (isPlain && PLAIN_HEAD.exec(buffer.toString("utf8", 0, buffer.indexOf("\n---\n") + 5))) || [];
   const [createdAt, otherReading] = findDate(date)?.readings ?? [];
-  if (createdAt && !otherReading && unescapeText(branch) === branch)
-    return { createdAt, branch: asBranch(unquote(branch)) };
+  if (createdAt && !otherReading) return { createdAt, branch: asBranch(unescapeText(unquote(branch))) };
   const note = readNote(bytes, path);
   return note && { createdAt: note.createdAt, branch: note.branch };
-}
-
-/** The outermost headings and tags, or the labels of a note that has none. */
-function sectionsOf({ parts, lines }: Outline): Section[] {
-  const isOutermost = ({ parent, meaning }: Part): boolean =>
-    meaning !== "title" && (!parent || parent.meaning === "title");
-  const headed = parts.filter((part) => (part.kind === "heading" || part.kind === "tag") && isOutermost(part));
-  const chosen = headed.length > 0 ? headed : parts.filter((part) => part.kind === "label" && isOutermost(part));
-  return chosen.map((part) => {
-    const isHeading = part.kind === "heading";
-    const below = lines.slice(part.line + 1, part.end).map((line) => line.trimEnd());
-    const text = [isHeading ? "" : part.value, ...below]
-      .join("\n")
-      .replace(isHeading ? /^\n(?:=+|-+)(?=\n|$)/ : `</${part.name}>`, "");
-    const heading = isHeading ? headingText(lines[part.line] ?? "") : part.name;
-    return { heading: asTyped(heading), text: asTyped(text.replace(/^\n+/, "").trimEnd()), line: part.line + 1 };
-  });
 }

@@ -20,7 +20,8 @@ export function meaningOf(named: Named, position: Position, parent: Part | null,
 
 function ownLabelHolds(own: Meaning, around: Meaning | null, inDialect: boolean): boolean {
   const field = fieldOf(around);
-  if (isMuted(own) || own === "next") return true;
+  if (isMuted(own) || isMuted(around)) return isMuted(own);
+  if (own === "next") return true;
   if (field === "next") return false;
   // In anyone's list of decisions, "- Context: …" is a detail of the decision.
   return inDialect || field === null || isProse(field) || !isProse(fieldOf(own) ?? "goal");
