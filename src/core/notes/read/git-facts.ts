@@ -14,9 +14,20 @@ export function branchOf(sources: Sources): Fact<string> | null {
     return name === null ? null : factAt(name, own);
   }
   const stated = sources.stating("branch");
-  const labelled = firstOf(stated, (source) => pieceAt(source, branchIn(source.text)));
-  if (labelled || sources.outline.format !== "free-form") return labelled;
-  return firstOf(statusLines(sources), (source) => pieceAt(source, branchInSentence(source.text)));
+  const labelled = (source: Source): Fact<string> | null => pieceAt(source, branchIn(source.text));
+  if (sources.outline.format !== "free-form")
+    return firstOf(stated, (source) => writtenByTool(source) ?? labelled(source));
+  return (
+    firstOf(stated, labelled) ??
+    firstOf(statusLines(sources), (source) => pieceAt(source, branchInSentence(source.text)))
+  );
+}
+
+/** A name that stands alone may hold any character that git allows. */
+function writtenByTool(source: Source): Fact<string> | null {
+  const [written = ""] = /^[^\s`]+(?=$| @ )/.exec(source.text) ?? [];
+  const name = /^(?:none|n\/a|unknown)$/i.test(written) ? null : asBranch(unescapeText(written).replaceAll("\\_", "_"));
+  return name === null ? null : factAt(name, source, 0, written.length);
 }
 
 /** The likeliest first: the commit called HEAD or the last, then one beside the branch, then a base. */

@@ -91,9 +91,10 @@ function rankOf(part: Part, { newest }: Log, inDialect: boolean): number {
 }
 
 function passageOf({ text, line, end }: Unit, field: keyof Words, part: Part, inDialect: boolean): Passage | null {
-  if (text === "" || text === FILLER || (inDialect && PROMPT.test(text))) return null;
+  if (text === "" || (inDialect && PROMPT.test(text))) return null;
   if (inDialect && part.item && ownMeaning(part.name, true)) return { field, text, line, end, part };
-  if (saysNothing(text) || isPlaceholder(text) || (field === "next" && TICKED.test(text))) return null;
+  if (text === FILLER || saysNothing(text) || isPlaceholder(text) || (field === "next" && TICKED.test(text)))
+    return null;
   // "task: 3" and "context: default" are a tool's settings.
   if (isProse(field))
     return part.kind === "field" && part.meaning !== "status" && /^[\w./-]+$/.test(text)
