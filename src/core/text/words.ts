@@ -39,5 +39,5 @@ export function withoutControls(text: string): string {
 
 /** An argument as a user can paste it into a shell. */
 export function shellWord(word: string): string {
-  return /^[\p{L}\p{M}\p{N}_./:@+-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^(?:[\w./:@+-]|[^\0-\xa0\s])+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
