@@ -1,4 +1,4 @@
-import { EARLIER_LABEL, LABELS, OBSERVED_LABEL, SCAFFOLD_LABEL } from "../conventions";
+import { EARLIER_LABEL, FILLER, LABELS, OBSERVED_LABEL, SCAFFOLD_LABEL } from "../conventions";
 import { indentOf } from "./blocks";
 import { isFact, type Meaning } from "./meanings";
 import { exactTerm, saysNothing } from "./vocabulary";
@@ -63,6 +63,7 @@ export function ownMeaning(name: string, inDialect: boolean): Meaning | null {
 
 /** Whether a bullet of this text would be read as something else, unless its field's label stands in front. */
 export function needsLabel(text: string): boolean {
+  if (text === FILLER) return true;
   const first = text.split("\n", 1)[0] ?? "";
   if (/^(?:[-*+_~[<{(>|#=$✅✔☑✓❌⏳⬜☐.…]|\d+[.)]|```|x{3}|y{4}|$)/i.test(first) || saysNothing(text)) return true;
   const label = parseLabel(first, 0);
