@@ -5,7 +5,7 @@ import { resolveInside } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import { temporaryPathIn } from "../files/write";
 import { Git } from "../git/gateway";
-import { folderFor } from "../notes/locations";
+import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
 import type { Project } from "../project";
 import { SETTINGS_FILE } from "../settings/settings";
 import { formatBytes } from "../text/words";
@@ -38,6 +38,8 @@ export async function checkWriteAccess({ root, repo, settings }: Project): Promi
     { name: notes, folder: resolveInside(settings.format === "private" ? (repo?.mainRoot ?? root) : root, notes) },
   ];
   if (repo) {
+    const automatic = `${settings.folder}/${AUTOMATIC_FOLDER}`;
+    if (lstatOrNull(join(root, automatic))) places.push({ name: automatic, folder: resolveInside(root, automatic) });
     const folders = [repo.gitDir, join(repo.commonDir, "objects")];
     places.push(...folders.map((folder) => ({ name: "the .git folder", folder })));
   }

@@ -1,0 +1,87 @@
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { listCheckpoints } from "../../src/core/checkpoints/catalog";
+import { saveCheckpoint } from "../../src/core/checkpoints/save";
+import { openProject } from "../../src/core/project";
+import { DAY } from "../../src/core/text/time";
+import { TestRepo } from "../support/repo";
+import { useWorkbench } from "./support/suite";
+
+const repo = TestRepo.create({ "cart.txt": "cart\n", "totals.txt": "totals\n" });
+const yesterday = new Date(Date.now() - DAY);
+const workbench = useWorkbench(async () => {
+  repo.gitWith({ GIT_COMMITTER_DATE: yesterday.toISOString() }, "commit", "-q", "--amend", "--no-edit");
+  const project = await openProject(repo.root, { now: () => yesterday });
+  for (const title of ["Old idea", "Older idea"]) await saveCheckpoint(project, { title });
+  const words = { next: ["Clamp the discount"], decisions: ["Percent comes first"], avoid: ["A second discount path"] };
+  await saveCheckpoint(await openProject(repo.root, { now: () => new Date(yesterday.getTime() + 1000) }), {
+    title: "Coupons",
+    words,
+    files: [{ path: "cart.txt", line: 1 }],
+  });
+  return { open: repo.root };
+});
+const checkpoints = async () => listCheckpoints(await openProject(repo.root));
+const toasts = async () => (await workbench.toasts()).join("\n");
+
+test("after a break, one offer names the next step and resumes", async () => {
+  await expect.poll(toasts).toMatch(/"Coupons" \(.* ago\)\. Next: Clamp the discount/);
+  await workbench.clickToastButton(/You left off/, "Resume");
+  await expect.poll(() => workbench.activeTab()).toBe("cart.txt");
+});
+
+test("a branch's editors are offered in the status bar", async () => {
+  repo.git("switch", "-qc", "topic");
+  await expect.poll(() => workbench.statusTexts()).toContain("topic");
+  await workbench.run("View: Close All Editors");
+  await workbench.openFile(repo.path("totals.txt"));
+  repo.git("switch", "-q", "main");
+  const offer = workbench.statusItem("branchEditors");
+  await expect.poll(() => offer.innerText()).toContain("Reopen 1 editor of main");
+  await offer.click();
+  await expect.poll(() => workbench.tabLabels()).toEqual([["cart.txt"]]);
+  await offer.waitFor({ state: "hidden" });
+});
+
+test("a failing automatic save says so once, and doctor names the cause", async () => {
+  repo.write({ ".agents/checkpoints/auto": "a file in the way" });
+  repo.commit("first", { "totals.txt": "1\n" });
+  await workbench.clickToastButton(/Automatic checkpoints are failing/, "Run Doctor");
+  await expect.poll(async () => (await workbench.quickInput.labels())[0]).toMatch(/a file stands/);
+  await workbench.quickInput.cancel();
+  repo.commit("second", { "totals.txt": "2\n" });
+  await workbench.tree.show();
+  await expect.poll(() => workbench.tree.description("Coupons")).toMatch(/2 commits/);
+  repo.write({ ".agents/checkpoints/auto": null });
+  repo.commit("third", { "totals.txt": "3\n" });
+  await expect.poll(async () => (await checkpoints())[0].note.commits[0]).toBe(repo.head());
+  expect(await toasts()).not.toMatch(/failing/);
+});
+
+test("a closing window saves what changed", async () => {
+  repo.write({ "totals.txt": "written as the window closes\n" });
+  await workbench.page.reload();
+  await expect.poll(async () => (await checkpoints())[0].note.state.automatic.trigger).toBe("close");
+});
+
+test("finishing a task keeps the ticked lesson as memory", async () => {
+  await workbench.tree.show();
+  await workbench.tree.row("Coupons").waitFor();
+  await workbench.run("Checkpoint: Finish Task");
+  await workbench.quickInput.waitFor(/Keep as Memory/);
+  await workbench.quickInput.item("Percent comes first").click();
+  await workbench.page.keyboard.press("Enter");
+  await workbench.answerModal("Finish Task");
+  await expect.poll(toasts).toMatch(/Archived 1 checkpoint.*Kept 1 memory/);
+  expect(readdirSync(repo.path(".agents/checkpoints/memory"))).toEqual(["MEMORY.md", "percent-comes-first.md"]);
+});
+
+test("pruning and removing everything each ask first", async () => {
+  await workbench.run("Checkpoint: Prune Old Checkpoints");
+  await workbench.quickInput.answer(/Prune/, "1");
+  await workbench.answerModal("Prune");
+  await expect.poll(async () => (await checkpoints()).length).toBe(1);
+  await workbench.run("Checkpoint: Remove Everything Stored in This Repository");
+  await workbench.answerModal("Remove Everything");
+  await expect.poll(() => [repo.exists(".agents"), repo.git("for-each-ref", "refs/checkpoints")]).toEqual([false, ""]);
+});
