@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { registerAgents } from "./agents/register";
 import { registerBrowsing } from "./browse/register";
+import { registerHistory } from "./history/register";
 import type { Host } from "./host";
 import { registerNoteEditing } from "./notes/register";
 import { registerPreview } from "./preview/register";
@@ -23,6 +24,8 @@ export type Internals = {
   readonly view: Sidebar["view"];
   readonly statusItem: vscode.StatusBarItem;
 };
+
+let saveOnClose: (() => Promise<void>) | undefined;
 
 export function activate(context: vscode.ExtensionContext): Internals | undefined {
   const log = vscode.window.createOutputChannel("Checkpoint", { log: true });
@@ -48,7 +51,12 @@ export function activate(context: vscode.ExtensionContext): Internals | undefine
   registerSnapshots(host);
   registerNoteEditing(host);
   registerAgents(host);
+  saveOnClose = registerHistory(host);
 
   if (context.extensionMode === vscode.ExtensionMode.Production) return undefined;
   return { host, workspace, tree: sidebar.tree, view: sidebar.view, statusItem: status.item };
+}
+
+export async function deactivate(): Promise<void> {
+  await saveOnClose?.();
 }

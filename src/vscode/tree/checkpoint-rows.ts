@@ -80,7 +80,7 @@ function checkpointRow({ open, checkpoint, quiet, id, ref }: Shown, branch: stri
   const age = describeAge(checkpoint.instant, open.project.now());
   const author = note.author && `by ${note.author}`;
   const marks = joinFacts(paused && "paused", pinned && "pinned");
-  const reason = freshness.summary || note.problems[0]?.message;
+  const reason = (isReadable(checkpoint) && freshness.summary) || note.problems[0]?.message;
   const resumes = vscode.workspace.getConfiguration("checkpoints").get("clickAction") === "resume";
   const item = itemOf({
     id,

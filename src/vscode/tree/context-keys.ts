@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { isOurs } from "../../core/checkpoints/catalog";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import { isPrivate } from "../../core/checkpoints/sharing";
 import type { OpenProject } from "../host";
@@ -36,6 +37,8 @@ function keysFor(projects: readonly OpenProject[]): Record<string, string | bool
     hasWorktrees: repositories.some(({ project }) => hasLinkedWorktrees(project)),
     hasPrivate: repositories.some(({ project }) => project.settings.format !== "private" && isPrivate(project)),
     hasShared: repositories.some(({ project }) => !isPrivate(project)),
+    autoSaveOn: repositories.some(seemsToSaveByItself),
+    autoSaveOff: !repositories.every(seemsToSaveByItself),
     hasCheckpoints: anyIn(projects, () => true),
     hasWritten: anyIn(projects, ({ automatic }) => !automatic),
     hasPinned: anyIn(projects, ({ pinned }) => pinned),
@@ -43,6 +46,11 @@ function keysFor(projects: readonly OpenProject[]): Record<string, string | bool
     hasSnapshots: anyIn(repositories, ({ note }) => note.state?.snapshot !== undefined),
     hasChangedFiles: anyIn(repositories, ({ freshness }) => freshness.files.some(hasChanged)),
   };
+}
+
+/** Near enough for a menu. `isAutoSaveOn` has the last word, but it starts a process. */
+function seemsToSaveByItself({ project: { settings }, state }: OpenProject): boolean {
+  return settings.autoSave === "afterFirstSave" ? state?.checkpoints.some(isOurs) === true : settings.autoSave === "on";
 }
 
 function welcomeFor([open]: readonly OpenProject[]): string {
