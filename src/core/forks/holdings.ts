@@ -6,7 +6,7 @@ import { operationInProgress, type Repository } from "../git/repository";
 import { AUTOMATIC_FOLDER, isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { stillAsSaved } from "../restore/pause";
-import { isPlain, type Present, readPresent } from "../restore/present";
+import { type Present, readPresent } from "../restore/present";
 import { filesIn, LINK_MODE, lookAtPaths, SUBMODULE_MODE } from "../snapshots/disk";
 import { readSnapshot } from "../snapshots/open";
 import { findSnapshotRef } from "../snapshots/refs";
@@ -75,11 +75,10 @@ async function hiddenWork(repo: Repository, { index }: Present): Promise<string[
   const look = lookAtPaths(repo.root, []);
   const hidden: string[] = [];
   const flagged = new Map<string, string>();
-  for (const [path, { staged, assumeUnchanged, skipWorktree }] of index) {
-    if (!isPlain(staged) || !staged) continue;
-    if (staged.mode === SUBMODULE_MODE && filesIn(join(repo.root, path)).length > 0) hidden.push(path);
-    const found = assumeUnchanged || skipWorktree ? look(path) : null;
-    if (found?.kind === "file" && found.mode !== LINK_MODE) flagged.set(path, staged.id);
+  for (const [path, { mode, id, assumedUnchanged, skipsWorktree }] of index) {
+    if (mode === SUBMODULE_MODE && filesIn(join(repo.root, path)).length > 0) hidden.push(path);
+    const found = assumedUnchanged || skipsWorktree ? look(path) : null;
+    if (found?.kind === "file" && found.mode !== LINK_MODE) flagged.set(path, id);
   }
   const ids = await hashFiles(repo, [...flagged.keys()]);
   return [...hidden, ...[...flagged].filter(([path, id]) => ids.get(path) !== id).map(([path]) => path)];

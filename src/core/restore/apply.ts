@@ -118,7 +118,7 @@ async function carryOut(
     await writeFiles(repo.root, plan.steps, ready, () => {
       if (++written % 100 === 0) onProgress?.(`Writing file ${written} of ${onDisk.length}`);
     });
-    await writeIndex(repo, plan.steps);
+    await writeIndex(scratch, plan.steps);
     return true;
   } catch (error) {
     throw new CheckpointError(

@@ -1,19 +1,17 @@
 import { CheckpointError } from "../errors";
+import { type IndexEntry, readIndex } from "../git/index-entries";
 import { operationInProgress, type Repository } from "../git/repository";
 import { readStatus, type Status, type TreeEntry } from "../git/status";
 import { sameEntry } from "../snapshots/content";
 import { isConflict, type Staged } from "../snapshots/manifest";
-import { stagedIn } from "../snapshots/take";
-
-export type IndexEntry = {
-  readonly staged: Staged;
-  /** Under either flag, status says nothing of the file on disk. */
-  readonly assumeUnchanged: boolean;
-  readonly skipWorktree: boolean;
-};
+import { stagedByStatus } from "../snapshots/staged";
 
 /** What git knows of the worktree now. */
-export type Present = Status & { readonly index: ReadonlyMap<string, IndexEntry> };
+export type Present = Status & {
+  readonly index: ReadonlyMap<string, IndexEntry>;
+  /** For the paths that status lists. The index's own listing shows neither an intent to add nor a conflict. */
+  readonly staged: ReadonlyMap<string, Staged>;
+};
 
 /** Changing files during a merge would let the next commit record that merge without its changes. */
 export function refuseDuringOperation(repo: Repository): void {
@@ -27,30 +25,14 @@ export function refuseDuringOperation(repo: Repository): void {
 }
 
 export async function readPresent(repo: Repository, signal?: AbortSignal): Promise<Present> {
-  const [status, index] = await Promise.all([readStatus(repo, signal), readIndex(repo, signal)]);
-  for (const entry of status.entries) {
-    const listed = index.get(entry.path);
-    // The listing shows neither an intent to add nor the three stages as one.
-    if (listed && (entry.conflict || entry.code === " A"))
-      index.set(entry.path, { ...listed, staged: stagedIn(entry) });
-  }
-  return { ...status, index };
+  const [status, { entries: index }] = await Promise.all([readStatus(repo, signal), readIndex(repo)]);
+  return { ...status, index, staged: await stagedByStatus(repo, status) };
 }
 
-export async function readIndex(repo: Repository, signal?: AbortSignal): Promise<Map<string, IndexEntry>> {
-  const index = new Map<string, IndexEntry>();
-  for (const record of (await repo.git.text(["ls-files", "--stage", "-v", "-z"], { signal })).split("\0")) {
-    const tab = record.indexOf("\t");
-    if (tab === -1) continue;
-    const [tag = "", mode = "", id = ""] = record.slice(0, tab).split(" ");
-    const flags = { assumeUnchanged: tag !== tag.toUpperCase(), skipWorktree: tag.toUpperCase() === "S" };
-    index.set(record.slice(tab + 1), { staged: { mode, id }, ...flags });
-  }
-  return index;
-}
-
-export function stagedAt({ index }: Present, path: string): Staged {
-  return index.get(path)?.staged ?? null;
+export function stagedAt({ index, staged }: Present, path: string): Staged {
+  const [entry, special] = [index.get(path), staged.get(path)];
+  if (special !== undefined && !isPlain(special)) return special;
+  return entry ? { mode: entry.mode, id: entry.id } : null;
 }
 
 export function isPlain(staged: Staged | undefined): staged is TreeEntry | null {

@@ -49,11 +49,11 @@ async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<E
   );
   const isAsCommitted = ({ path, head }: Edit): boolean => {
     const entry = present.index.get(path);
-    const isHidden = entry ? entry.assumeUnchanged || entry.skipWorktree : head === null && look(path).kind === "file";
+    const isHidden = entry ? entry.assumedUnchanged || entry.skipsWorktree : head === null && look(path).kind === "file";
     return !dirty.has(path) && !isHidden;
   };
   const isOutsideSparseTree = ({ path }: Edit): boolean =>
-    present.index.get(path)?.skipWorktree === true && look(path).kind === "absent";
+    present.index.get(path)?.skipsWorktree === true && look(path).kind === "absent";
   const usesDisk = (edit: Edit): boolean => keepEdits && !isAsCommitted(edit) && !isOutsideSparseTree(edit);
   const wishes = new Map<Edit, Partial<Wish>>();
   const contested: Edit[] = [];

@@ -9,7 +9,7 @@ import { damagedSnapshot } from "../snapshots/manifest";
 import { nameSome } from "../text/words";
 import type { Conflict, Plan, Step, Wish } from "./model";
 import { avoidObstacles } from "./obstacles";
-import { isPlain, type Present, sameStaged, stagedAt } from "./present";
+import { type Present, sameStaged, stagedAt } from "./present";
 
 export type Survey = {
   readonly project: Project;
@@ -71,9 +71,7 @@ function sight({ project, present }: Survey, wishes: readonly Wish[]): Sighted[]
   );
   const inHead = new Set(present.entries.filter(({ head }) => head).map(({ path }) => path));
   const submodules = new Set(present.entries.filter(({ isRepository }) => isRepository).map(({ path }) => path));
-  for (const [path, { staged }] of present.index) {
-    if (isPlain(staged) && staged?.mode === SUBMODULE_MODE) submodules.add(path);
-  }
+  for (const [path, { mode }] of present.index) if (mode === SUBMODULE_MODE) submodules.add(path);
   return work.map((wish) => {
     const { path } = wish;
     if (wish.work && !isRepoPath(path))
@@ -103,7 +101,7 @@ async function dropUnchanged(
     const { path, source } = wish;
     const [workBefore, stagedBefore] = [await rawEntryOf(scratch.repo, source), stagedAt(present, path)];
     const after = (await rawEntryOf(scratch.repo, checkedOut.get(path))) ?? wish.work;
-    const isOutsideSparseTree = !workBefore && wish.work?.form === "committed" && present.index.get(path)?.skipWorktree;
+    const isOutsideSparseTree = !workBefore && wish.work?.form === "committed" && present.index.get(path)?.skipsWorktree;
     const work = sameEntry(after, workBefore) || isOutsideSparseTree ? undefined : wish.work;
     const staged = wish.staged === undefined || sameStaged(wish.staged, stagedBefore) ? undefined : wish.staged;
     if (work !== undefined || staged !== undefined)

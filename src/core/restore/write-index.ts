@@ -5,11 +5,12 @@ import { CheckpointError } from "../errors";
 import { lstatOrNull } from "../files/read";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";
+import type { Scratch } from "../snapshots/content";
 import { lookAtPaths } from "../snapshots/disk";
 import { stateFolderOf } from "../snapshots/lock";
 import { isConflict } from "../snapshots/manifest";
 import type { Step } from "./model";
-import { readIndex } from "./present";
+import { readIndex } from "../git/index-entries";
 
 /** Exists while a git of ours may hold the index's lock. */
 const MARKER = "writing-index";
@@ -36,16 +37,16 @@ export async function waitForIndex(repo: Repository): Promise<void> {
   );
 }
 
-export async function writeIndex(repo: Repository, steps: readonly Step[]): Promise<void> {
+export async function writeIndex(scratch: Scratch, steps: readonly Step[]): Promise<void> {
+  const { repo } = scratch;
   const noId = "0".repeat(repo.objectFormat === "sha1" ? 40 : 64);
-  const look = lookAtPaths(repo.root, []);
   // A rewritten file's entry is written again too, or git would judge the new file by the old one's size.
   const entries = steps.flatMap(({ path, staged, stagedBefore }) => {
     const after = staged === undefined ? stagedBefore : staged;
     return staged === undefined && (after === null || after === "intended") ? [] : [{ path, after }];
   });
   if (entries.length === 0) return;
-  const before = await readIndex(repo);
+  const { entries: before } = await readIndex(repo, entries.map(({ path }) => path));
   const line = (path: string, entry: TreeEntry | null, stage: number): string =>
     entry ? `${entry.mode} ${entry.id} ${stage}\t${path}\0` : "";
   const removals = entries.map(({ path }) => `0 ${noId} 0\t${path}\0`);
@@ -56,32 +57,57 @@ export async function writeIndex(repo: Repository, steps: readonly Step[]): Prom
   await change(repo, ["update-index", "--verbose", "-z", "--index-info"], [...removals, ...additions].join(""));
 
   const forPaths = async (args: readonly string[], chosen: typeof entries): Promise<void> => {
-    if (chosen.length > 0) await change(repo, args, chosen.map(({ path }) => `${path}\0`).join(""));
+    if (chosen.length > 0) await change(repo, args, asInput(chosen.map(({ path }) => path)));
   };
   const plain = entries.filter(({ after }) => after !== null && after !== "intended" && !isConflict(after));
   await forPaths(
     ["update-index", "--assume-unchanged", "-z", "--stdin"],
-    plain.filter(({ path }) => before.get(path)?.assumeUnchanged),
+    plain.filter(({ path }) => before.get(path)?.assumedUnchanged),
   );
   await forPaths(
     ["update-index", "--skip-worktree", "-z", "--stdin"],
-    plain.filter(({ path }) => before.get(path)?.skipWorktree),
+    plain.filter(({ path }) => before.get(path)?.skipsWorktree),
   );
-  await forPaths(
-    ["add", "--intent-to-add", "--force", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"],
-    entries.filter(({ path, after }) => after === "intended" && look(path).kind === "file"),
+  await intendToAdd(
+    scratch,
+    entries.filter(({ after }) => after === "intended").map(({ path }) => path),
   );
   await change(repo, ["update-index", "--ignore-submodules", "--refresh"]);
 }
 
-async function change(repo: Repository, args: readonly string[], input?: string): Promise<void> {
+/** Git notes the intent only for a file that it can see, so one that is gone gets a stand-in outside the tree. */
+async function intendToAdd(scratch: Scratch, paths: readonly string[]): Promise<void> {
+  const { repo } = scratch;
+  const args = ["add", "--intent-to-add", "--force", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  const look = lookAtPaths(repo.root, []);
+  const gone = new Set(paths.filter((path) => look(path).kind !== "file"));
+  const present = paths.filter((path) => !gone.has(path));
+  if (present.length > 0) await change(repo, args, asInput(present));
+  if (gone.size === 0) return;
+  const root = await scratch.layOut(new Map([...gone].map((path) => [path, ""])));
+  await change({ ...repo, git: repo.git.at(root) }, args, asInput([...gone]), {
+    GIT_DIR: repo.gitDir,
+    GIT_WORK_TREE: root,
+  });
+}
+
+function asInput(paths: readonly string[]): string {
+  return paths.map((path) => `${path}\0`).join("");
+}
+
+async function change(
+  repo: Repository,
+  args: readonly string[],
+  input?: string,
+  env?: Record<string, string>,
+): Promise<void> {
   const marker = join(stateFolderOf(repo), MARKER);
   for (let attempt = 1; ; attempt++) {
     await waitForIndex(repo);
     writeFileSync(marker, "");
     try {
       // A refresh exits with 1 when any file differs from the index.
-      await repo.git.run(args, { input, allowExit: input === undefined ? [1] : [] });
+      await repo.git.run(args, { input, env, allowExit: input === undefined ? [1] : [] });
       return;
     } catch (error) {
       if (!(error instanceof CheckpointError) || error.code !== "git-locked" || attempt === 5) throw error;

@@ -1,6 +1,6 @@
 import { chmod, mkdir, mkdtemp, rename, rm, stat, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { errnoOf, throwIfCancelled } from "../errors";
 import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
@@ -78,6 +78,16 @@ export class Scratch {
       await writeFile(location, bytes, { mode: mode === EXECUTABLE_MODE ? 0o777 : 0o666 });
     }
     return asFile(lookAt(location));
+  }
+
+  /** A new folder with these text files, to stand in for a working tree. */
+  async layOut(texts: ReadonlyMap<string, string>): Promise<string> {
+    const root = this.newPath();
+    for (const [path, text] of texts) {
+      await mkdir(dirname(join(root, path)), { recursive: true });
+      await writeFile(join(root, path), text);
+    }
+    return root;
   }
 
   private async checkOut(wanted: readonly Wanted[]): Promise<[string, DiskFile][]> {

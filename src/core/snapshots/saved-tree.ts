@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import { CheckpointError } from "../errors";
 import { readTree } from "../git/objects";
 import type { Repository } from "../git/repository";
@@ -74,7 +72,7 @@ export async function readCommitChanges(
   return { paths, renames };
 }
 
-/** Which paths the ignore rules of that time match. The rules are laid out in a folder that stands in for the tree. */
+/** Which paths the ignore rules of that time match. */
 export async function ignoredThen(scratch: Scratch, tree: SavedTree, paths: readonly string[]): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
   const { repo } = scratch;
@@ -89,10 +87,6 @@ export async function ignoredThen(scratch: Scratch, tree: SavedTree, paths: read
   const rules = new Map(present.map(({ path }, index) => [path, String(blobs[index]).replace(/^\ufeff/, "")]));
   // Later lines win, which gives the exclude file its proper, lower rank.
   rules.set(".gitignore", `${tree.exclude}\n${rules.get(".gitignore") ?? ""}`);
-  const root = scratch.newPath();
-  for (const [path, text] of rules) {
-    await mkdir(dirname(join(root, path)), { recursive: true });
-    await writeFile(join(root, path), text);
-  }
+  const root = await scratch.layOut(rules);
   return matchIgnoreRules(repo.git.at(root), paths, { GIT_DIR: repo.gitDir, GIT_WORK_TREE: root });
 }

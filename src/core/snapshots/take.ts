@@ -4,15 +4,16 @@ import type { UnsavedText } from "../editors/model";
 import { CheckpointError, errnoOf, type Problem } from "../errors";
 import { readTextOrNull } from "../files/read";
 import type { Repository } from "../git/repository";
-import type { Status, StatusEntry } from "../git/status";
+import type { Status } from "../git/status";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { type DiskEntry, lookAtPaths } from "./disk";
 import { matchIgnoreRules } from "./ignored";
 import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut } from "./leave-out";
-import { MANIFEST_VERSION, type Manifest, type SavedFile, type Staged } from "./manifest";
+import { MANIFEST_VERSION, type Manifest, type SavedFile } from "./manifest";
 import { findSnapshotRef, refName, worktreeNameOf } from "./refs";
 import { relabel } from "./relabel";
+import { stagedByStatus } from "./staged";
 import { SnapshotWriter } from "./store";
 import { storeUnsaved, unsavedCandidates } from "./unsaved";
 
@@ -26,7 +27,7 @@ export type SnapshotRequest = {
   readonly signal?: AbortSignal;
 };
 
-export type FileCandidate = Candidate & { readonly source: DiskEntry; readonly entry: StatusEntry };
+type FileCandidate = Candidate & { readonly source: DiskEntry };
 
 const ATTEMPTS = 3;
 
@@ -55,6 +56,7 @@ async function store(project: Project, { id, status, unsaved, note, signal }: Sn
   const reasons = decideLeftOut<Candidate>(project.settings, [...files, ...texts]);
   const isKept = (candidate: Candidate): boolean => !reasons.has(candidate);
   const kept = files.filter(isKept);
+  const staged = await stagedByStatus(repo, status);
   const writer = new SnapshotWriter(repo, signal);
   const ids = await writer.addFiles(kept.flatMap(({ source }) => (source.kind === "file" ? [source] : [])));
   const manifest: Manifest = {
@@ -62,9 +64,9 @@ async function store(project: Project, { id, status, unsaved, note, signal }: Sn
     base: status.head,
     branch: status.branch,
     files: files.flatMap((file): SavedFile[] => {
-      const { path, source, entry } = file;
+      const { path, source } = file;
       const work = source.kind === "file" ? { mode: source.mode, id: ids.get(source) ?? "" } : null;
-      if (isKept(file)) return [{ path, work, staged: stagedIn(entry) }];
+      if (isKept(file)) return [{ path, work, staged: staged.get(path) ?? null }];
       return file.ignored ? [{ path, staged: null }] : [];
     }),
     unsaved: storeUnsaved(writer, texts.filter(isKept)),
@@ -91,15 +93,10 @@ export async function fileCandidates(project: Project, status: Status): Promise<
     requireRepository(project).git,
     removed.map(({ path }) => path),
   );
-  return entries.map((entry) => {
-    const { path, isRepository, code } = entry;
+  return entries.map(({ path, isRepository, code }) => {
     const source: DiskEntry = isRepository ? { kind: "repository" } : look(path);
-    return { path, source, tracked: code !== "??", ignored: ignored.has(path), entry };
+    return { path, source, tracked: code !== "??", ignored: ignored.has(path) };
   });
-}
-
-export function stagedIn({ code, index, conflict }: StatusEntry): Staged {
-  return code === " A" ? "intended" : (conflict ?? index);
 }
 
 function readExclude(repo: Repository): string {

@@ -33,8 +33,10 @@ export function stateOf(repo: TestRepo) {
   const quietly = { GIT_OPTIONAL_LOCKS: "0" };
   return {
     files: filesOf(repo),
-    index: repo.git("ls-files", "--stage", "-v"),
-    status: repo.gitWith(quietly, "status", "--porcelain=v2", "--branch", "--no-renames", "--untracked-files=all"),
+    head: repo.git("rev-list", "-1", "--ignore-missing", "HEAD"),
+    // An intent to add has the empty blob, and no mode that matters.
+    index: repo.git("ls-files", "--stage", "-v").replace(/\d{6} e69de29bb\w+/g, "empty"),
+    status: repo.gitWith(quietly, "status", "--short", "--branch", "--no-renames", "--untracked-files=all"),
   };
 }
 
