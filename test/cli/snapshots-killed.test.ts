@@ -25,21 +25,14 @@ async function killAtEachStep(original: TestRepo, args: string[], check: (repo: 
     const child = spawn(process.execPath, ["--require", resolve("test/support/kill-at-step.cjs"), CLI, ...args], {
       cwd: repo.root,
       env: { ...process.env, KILL_AT_STEP: String(step) },
-      stdio: "ignore",
-      detached: true,
+      stdio: ["ignore", "pipe", "ignore"],
     });
-    const [code, signal] = await once(child, "exit");
-    await expect.poll(() => isGitRunningIn(child.pid), { timeout: 60_000 }).toBe(false);
+    child.stdout.resume();
+    const [code, signal] = await once(child, "close");
     await check(repo);
     expectSound(repo);
     if (signal === null) return expect([code, step > 5]).toEqual([0, true]);
   }
-}
-
-/** A git that was started outlives its parent for a moment. */
-function isGitRunningIn(group: number) {
-  const processes = execFileSync("ps", ["-A", "-o", "pgid=,stat="]).toString().split("\n");
-  return processes.some((line) => new RegExp(`^\\s*${group}\\s+[^Z\\s]`).test(line));
 }
 
 async function listed(repo: TestRepo) {
@@ -52,7 +45,10 @@ test("a save killed at any step changes no work and lists no half-written note",
   await killAtEachStep(original, ["save", "Killed", "--next", "Carry on"], async (repo) => {
     // The notes' folder is made under a temporary name, which ignores itself from its first file on.
     const { files, ...rest } = stateOf(repo);
-    expect({ ...rest, files: Object.fromEntries(Object.entries(files).filter(([path]) => !path.startsWith(".agents/"))) }).toEqual(before);
+    expect({
+      ...rest,
+      files: Object.fromEntries(Object.entries(files).filter(([path]) => !path.startsWith(".agents/"))),
+    }).toEqual(before);
     for (const { note } of await listed(repo)) expect([note.words.next, note.problems]).toEqual([["Carry on"], []]);
     await save(repo);
   });
@@ -104,7 +100,9 @@ test("the index lock of a git that was killed with us does not block undo", asyn
     git: `#!/bin/sh\nif [ "$1" = update-index ] && [ -z "$GIT_INDEX_FILE" ]; then : > .git/index.lock; kill -9 $PPID; exit 1; fi\nexec "${git}" "$@"\n`,
   });
   chmodSync(bin.path("git"), 0o755);
-  expect(checkpoint(repo.root, ["restore", "--yes"], { env: { PATH: bin.root + delimiter + process.env.PATH } }).status).toBeNull();
+  expect(
+    checkpoint(repo.root, ["restore", "--yes"], { env: { PATH: bin.root + delimiter + process.env.PATH } }).status,
+  ).toBeNull();
   expect(repo.exists(".git/index.lock")).toBe(true);
   await undo(repo);
   expect(stateOf(repo)).toEqual(before);

@@ -1,6 +1,15 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { discardEdits, filesOf, gitWithInput, lines, refsOf, save, stateOf, withUnsaved } from "../core/snapshots/support";
+import {
+  discardEdits,
+  filesOf,
+  gitWithInput,
+  lines,
+  refsOf,
+  save,
+  stateOf,
+  withUnsaved,
+} from "../core/snapshots/support";
 import { checkpoint } from "../support/cli";
 import { TestRepo, temporaryFolder } from "../support/repo";
 
@@ -76,7 +85,9 @@ test("diff counts commits and uncommitted work, under any name, and shows no sec
   const repo = TestRepo.create({ a: lines(3), committed: "0\n", same: "0\n", binary: "\0" });
   const first = await save(repo.write({ same: "1\n", [odd]: "1\n" }), { title: "First" });
   repo.commit("later", { committed: "1\n" });
-  const second = await save(repo.write({ a: lines(4, { 1: "x" }), [odd]: null, binary: "\0\0", ".env": "hush" }), { title: "Second" });
+  const second = await save(repo.write({ a: lines(4, { 1: "x" }), [odd]: null, binary: "\0\0", ".env": "hush" }), {
+    title: "Second",
+  });
   const files = [
     { path: odd, change: "deleted", added: 0, removed: 1 },
     { path: "a", change: "modified", added: 2, removed: 1 },
@@ -95,7 +106,9 @@ test("a piped diff is a patch that git applies, whatever the user's diff setting
   const repo = TestRepo.create({ "dos file": "0\r\n", gone: "0\n" });
   await save(repo);
   const saved = filesOf(repo);
-  const config = new TestRepo().write({ config: "[diff]\nexternal = false\n[color]\nui = always\n[core]\nautocrlf = input\n" });
+  const config = new TestRepo().write({
+    config: "[diff]\nexternal = false\n[color]\nui = always\n[core]\nautocrlf = input\n",
+  });
   repo.write({ "dos file": "1\r\n", gone: null, "new/é": "1" });
   const { stdout } = checkpoint(repo.root, ["diff"], { env: { GIT_CONFIG_GLOBAL: config.path("config") } });
   gitWithInput(repo, stdout, "apply", "--reverse", "--whitespace=nowarn");
@@ -112,7 +125,12 @@ test("unsaved text is named by restore, and printed by diff", async () => {
 test("pause prints the command that brings the work back", async () => {
   const { repo, run } = await savedThenChanged();
   const before = stateOf(repo);
-  expect([run("pause").status, run("pause", "--dry-run").status, stateOf(repo), refsOf(repo).length]).toEqual([2, 0, before, 1]);
+  expect([run("pause").status, run("pause", "--dry-run").status, stateOf(repo), refsOf(repo).length]).toEqual([
+    2,
+    0,
+    before,
+    1,
+  ]);
   const [, command] = /: checkpoint (restore .*)/.exec(run("pause", "Side quest", "--yes").stdout);
   expect(repo.git("status", "--short")).toBe("");
   run(...command.split(" "), "--yes");
@@ -124,9 +142,15 @@ test("fork prints only paths, and unfork keeps the one that holds work", async (
   const forks = run("fork", "--count", "2", "--into", temporaryFolder()).stdout.trim().split("\n");
   expect(forks.map((root) => new TestRepo(root).read("src/a"))).toEqual(["saved\n", "saved\n"]);
   new TestRepo(forks[0]).write({ b: "work" });
-  expect(run("unfork", forks[0], "--yes")).toMatchObject({ status: 2, stderr: expect.stringContaining("uncommitted changes (b)") });
+  expect(run("unfork", forks[0], "--yes")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("uncommitted changes (b)"),
+  });
   expect(run("unfork", "work-fork-2", "--yes").status).toBe(0);
-  expect([forks.map((root) => existsSync(root)), run("fork", "--list", "--json").json.length]).toEqual([[true, false], 1]);
+  expect([forks.map((root) => existsSync(root)), run("fork", "--list", "--json").json.length]).toEqual([
+    [true, false],
+    1,
+  ]);
 });
 
 test("a note lost to git clean is listed, shown, restored and put back by its id", async () => {
@@ -140,7 +164,9 @@ test("a note lost to git clean is listed, shown, restored and put back by its id
 
 test("delete asks first, and says how to take it back", async () => {
   const { id, run } = await savedThenChanged();
-  expect([run("delete", id).status, run("delete", id, "--dry-run").status, run("list", "--json").json.length]).toEqual([2, 0, 1]);
+  expect([run("delete", id).status, run("delete", id, "--dry-run").status, run("list", "--json").json.length]).toEqual([
+    2, 0, 1,
+  ]);
   const [, command] = /: checkpoint (recover .*)/.exec(run("delete", id, "--yes").stdout);
   expect(run("list", "--json").json).toEqual([]);
   run(...command.split(" "));

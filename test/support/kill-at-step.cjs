@@ -29,7 +29,8 @@ const spawn = childProcess.spawn;
 childProcess.spawn = function (command, args, options) {
   const writes = ["fast-import", "update-index", "update-ref", "add"].includes(args[0]) && !options.env.GIT_INDEX_FILE;
   if (writes) step();
-  const child = spawn.call(this, command, args, options);
+  // Each git shares our standard output, so the test can tell when the last orphan has ended.
+  const child = spawn.call(this, command, args, { ...options, stdio: ["pipe", "pipe", "pipe", 1] });
   if (writes) step();
   return child;
 };

@@ -44,7 +44,7 @@ export function addDeleteCommands(program: Command): void {
   addCommand(program, {
     usage: "recover [id]",
     summary: "List the lost and deleted checkpoints, or put one back",
-    details: "A snapshot keeps a copy of its note. Show, diff and restore take these ids too.",
+    details: "A snapshot keeps a copy of its note. Show, diff, restore and fork take the id of a lost one as it is.",
     examples: ["checkpoint recover", "checkpoint recover chat-routing"],
     run: async ({ project, args: [query] }) => {
       requireRepository(project);

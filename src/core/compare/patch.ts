@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
-import { mkdir, rename } from "node:fs/promises";
+import { mkdir, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
+import { quotePath } from "../git/objects";
 import type { Repository } from "../git/repository";
 import { type Scratch, withScratch } from "../snapshots/content";
 import { copyTo, isBeyondFile, lookAtPaths } from "../snapshots/disk";
@@ -43,8 +44,12 @@ async function diff(
   await layOut(scratch, "a", differences, "before", false);
   await layOut(scratch, "b", differences, "after", withNow);
   const plain = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--no-prefix"];
+  // Even outside a repository, the user's settings would have git convert line ends before comparing.
+  const settings = scratch.newPath();
+  await writeFile(settings, `[core]\nquotePath = false\nattributesFile = ${quotePath(scratch.newPath())}\n`);
+  const env = { GIT_CONFIG_GLOBAL: settings, GIT_CONFIG_NOSYSTEM: "1" };
   const git = scratch.repo.git.at(scratch.folder);
-  return git.text(["diff", "--no-index", ...plain, ...options, "--", "a", "b"], { allowExit: [1] });
+  return git.text(["diff", "--no-index", ...plain, ...options, "--", "a", "b"], { env, allowExit: [1] });
 }
 
 async function layOut(

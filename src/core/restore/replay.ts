@@ -49,7 +49,9 @@ async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<E
   );
   const isAsCommitted = ({ path, head }: Edit): boolean => {
     const entry = present.index.get(path);
-    const isHidden = entry ? entry.assumedUnchanged || entry.skipsWorktree : head === null && look(path).kind === "file";
+    const isHidden = entry
+      ? entry.assumedUnchanged || entry.skipsWorktree
+      : head === null && look(path).kind === "file";
     return !dirty.has(path) && !isHidden;
   };
   const isOutsideSparseTree = ({ path }: Edit): boolean =>

@@ -101,7 +101,8 @@ async function dropUnchanged(
     const { path, source } = wish;
     const [workBefore, stagedBefore] = [await rawEntryOf(scratch.repo, source), stagedAt(present, path)];
     const after = (await rawEntryOf(scratch.repo, checkedOut.get(path))) ?? wish.work;
-    const isOutsideSparseTree = !workBefore && wish.work?.form === "committed" && present.index.get(path)?.skipsWorktree;
+    const isOutsideSparseTree =
+      !workBefore && wish.work?.form === "committed" && present.index.get(path)?.skipsWorktree;
     const work = sameEntry(after, workBefore) || isOutsideSparseTree ? undefined : wish.work;
     const staged = wish.staged === undefined || sameStaged(wish.staged, stagedBefore) ? undefined : wish.staged;
     if (work !== undefined || staged !== undefined)

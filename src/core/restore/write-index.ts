@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CheckpointError } from "../errors";
 import { lstatOrNull } from "../files/read";
+import { readIndex } from "../git/index-entries";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";
 import type { Scratch } from "../snapshots/content";
@@ -10,7 +11,6 @@ import { lookAtPaths } from "../snapshots/disk";
 import { stateFolderOf } from "../snapshots/lock";
 import { isConflict } from "../snapshots/manifest";
 import type { Step } from "./model";
-import { readIndex } from "../git/index-entries";
 
 /** Exists while a git of ours may hold the index's lock. */
 const MARKER = "writing-index";
@@ -46,7 +46,10 @@ export async function writeIndex(scratch: Scratch, steps: readonly Step[]): Prom
     return staged === undefined && (after === null || after === "intended") ? [] : [{ path, after }];
   });
   if (entries.length === 0) return;
-  const { entries: before } = await readIndex(repo, entries.map(({ path }) => path));
+  const { entries: before } = await readIndex(
+    repo,
+    entries.map(({ path }) => path),
+  );
   const line = (path: string, entry: TreeEntry | null, stage: number): string =>
     entry ? `${entry.mode} ${entry.id} ${stage}\t${path}\0` : "";
   const removals = entries.map(({ path }) => `0 ${noId} 0\t${path}\0`);

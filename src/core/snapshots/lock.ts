@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CheckpointError, errnoOf, throwIfCancelled, writeFailure } from "../errors";
 import { lstatOrNull } from "../files/read";
+import { makeFolder } from "../files/write";
 import type { Repository } from "../git/repository";
 import { MINUTE } from "../text/time";
 import { filesIn } from "./disk";
@@ -34,7 +35,12 @@ export async function withLock<T>(
   signal?: AbortSignal,
 ): Promise<T> {
   const claim = join(stateFolderOf(repo), `${name}.${process.pid}.${HOST}.${randomBytes(6).toString("hex")}.lock`);
-  await waitFor(() => tryClaim(repo, name, claim), signal);
+  try {
+    await makeFolder(stateFolderOf(repo));
+    await waitFor(() => tryClaim(repo, name, claim), signal);
+  } catch (error) {
+    throw writeFailure(error, "to the .git folder");
+  }
   const heartbeat = setInterval(() => touch(claim), HEARTBEAT).unref();
   try {
     return await run();
@@ -67,12 +73,7 @@ async function waitFor(succeeds: () => boolean, signal: AbortSignal | undefined)
 
 function tryClaim(repo: Repository, name: string, claim: string): boolean {
   if (isLocked(repo, name)) return false;
-  try {
-    mkdirSync(stateFolderOf(repo), { recursive: true });
-    writeFileSync(claim, "");
-  } catch (error) {
-    throw writeFailure(error, "to the .git folder");
-  }
+  writeFileSync(claim, "");
   const others = claimsOn(repo, name).filter((other) => other !== claim);
   const isAlone = !others.some(isAlive);
   for (const file of isAlone ? others : [claim]) rmSync(file, { force: true });

@@ -18,23 +18,42 @@ async function forge(change: (manifest, blob: (text: string) => string) => unkno
   const blob = (text: string) => gitWithInput(repo, text, "hash-object", "-w", "--stdin");
   const manifest = change(JSON.parse(repo.git("show", `${ref}^2:manifest.json`)), blob);
   const id = blob(typeof manifest === "string" ? manifest : JSON.stringify(manifest));
-  const tree = gitWithInput(repo, `100644 blob ${id}\tmanifest.json\n100644 blob ${blob("# Note\n")}\tnote.md\n`, "mktree");
+  const tree = gitWithInput(
+    repo,
+    `100644 blob ${id}\tmanifest.json\n100644 blob ${blob("# Note\n")}\tnote.md\n`,
+    "mktree",
+  );
   const label = JSON.stringify({ ...JSON.parse(repo.git("log", "-1", "--format=%b", ref)), ...labelChanges });
   const contents = repo.git("commit-tree", "-m", "contents", tree);
-  repo.git("update-ref", ref, repo.git("commit-tree", "-m", "forged", "-m", label, "-p", "HEAD", "-p", contents, "HEAD^{tree}"));
+  repo.git(
+    "update-ref",
+    ref,
+    repo.git("commit-tree", "-m", "forged", "-m", label, "-p", "HEAD", "-p", contents, "HEAD^{tree}"),
+  );
   return { repo, checkpoint };
 }
 
 const file = (path: string, id: string, mode = "100644") => ({ path, work: { mode, id }, staged: null });
-const withFiles = (files: (blob) => unknown[]) => (manifest, blob) => ({ ...manifest, files: [...manifest.files, ...files(blob)] });
+const withFiles = (files: (blob) => unknown[]) => (manifest, blob) => ({
+  ...manifest,
+  files: [...manifest.files, ...files(blob)],
+});
 const outside = temporaryFolder();
 
 test.each([
-  ...["../escape", `${outside}/escape`, ".git/hooks/escape", "sub/.GIT/config", "git~1/config", "a/../../escape", ""].map((path) => [
-    `names ${path.replace(outside, "/elsewhere")}`,
-    withFiles((blob) => [file(path, blob("x"))]),
-  ]),
-  ["writes below its own link", withFiles((blob) => [file("link", blob(outside), "120000"), file("link/escape", blob("x"))])],
+  ...[
+    "../escape",
+    `${outside}/escape`,
+    ".git/hooks/escape",
+    "sub/.GIT/config",
+    "git~1/config",
+    "a/../../escape",
+    "",
+  ].map((path) => [`names ${path.replace(outside, "/elsewhere")}`, withFiles((blob) => [file(path, blob("x"))])]),
+  [
+    "writes below its own link",
+    withFiles((blob) => [file("link", blob(outside), "120000"), file("link/escape", blob("x"))]),
+  ],
   ["names a file twice", withFiles((blob) => [file("a", blob("x"))])],
   ["has a link with no target", withFiles((blob) => [file("link", blob(""), "120000")])],
   ["has a submodule's mode", withFiles((blob) => [file("module", blob("x"), "160000")])],
@@ -42,7 +61,10 @@ test.each([
   ["names a missing blob", withFiles(() => [file("b", "1".repeat(40))])],
   ["names a missing staged blob", withFiles(() => [{ path: "b", staged: { mode: "100644", id: "1".repeat(40) } }])],
   ["names another base", (manifest) => ({ ...manifest, base: "1".repeat(40) })],
-  ["puts unsaved text outside", (manifest, blob) => ({ ...manifest, unsaved: [{ path: "../x", name: "x", language: "", id: blob("x") }] })],
+  [
+    "puts unsaved text outside",
+    (manifest, blob) => ({ ...manifest, unsaved: [{ path: "../x", name: "x", language: "", id: blob("x") }] }),
+  ],
   ["is not JSON", () => "{"],
   ["lacks its fields", () => ({ version: 1 })],
 ])("a snapshot that %s is refused, and nothing is written", async (_, change) => {
@@ -89,5 +111,8 @@ test("a pause whose snapshot does not read back clears nothing", async () => {
     writeFileSync(object, deflateSync("blob 8\0corrupt!"));
   };
   await expect(pause(repo, {}, { onProgress })).rejects.toMatchObject({ code: "snapshot-damaged" });
-  expect([repo.read("a"), listCheckpoints(await openProject(repo.root)).map(({ paused }) => paused)]).toEqual(["precious", [false]]);
+  expect([repo.read("a"), listCheckpoints(await openProject(repo.root)).map(({ paused }) => paused)]).toEqual([
+    "precious",
+    [false],
+  ]);
 });

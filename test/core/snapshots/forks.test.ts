@@ -15,14 +15,22 @@ import { expectSound, filesOf, gitWithInput, pause, refsOf, save, stateOf } from
 async function saved() {
   const repo = TestRepo.create({ a: "0", b: "0", ".gitignore": "*.log\n" });
   repo.write({ a: "staged" }).git("add", "a");
-  const checkpoint = await save(repo.write({ a: "working", new: "1" }), { title: "Chat routing", words: { next: ["Test it"] } });
+  const checkpoint = await save(repo.write({ a: "working", new: "1" }), {
+    title: "Chat routing",
+    words: { next: ["Test it"] },
+  });
   return { repo, checkpoint, project: await openProject(repo.root), into: join(temporaryFolder(), "forks") };
 }
 
 async function forked() {
   const { repo, checkpoint, project, into } = await saved();
   const [{ root, branch }] = await createForks(project, await planFork(project, checkpoint, { into }));
-  return { repo, project, fork: new TestRepo(root), remove: (options?) => removeFork(project, findFork(project, branch), options) };
+  return {
+    repo,
+    project,
+    fork: new TestRepo(root),
+    remove: (options?) => removeFork(project, findFork(project, branch), options),
+  };
 }
 
 const footprint = (repo: TestRepo) => [repo.git("for-each-ref"), repo.git("worktree", "list"), stateOf(repo)];
@@ -42,9 +50,13 @@ describe("forking", () => {
       expect([latest.branch, latest.freshness.verdict, isFromOtherBranch]).toEqual([branch, "fresh", false]);
     }
     expect([stateOf(repo), refsOf(repo, "saved").length, refsOf(repo, "safety")]).toEqual([before, 3, []]);
-    expect((await describeOtherWorktrees(project)).map(({ branch, isFork, latest }) => [branch, isFork, latest?.note.words.next])).toEqual(
-      forks.map(({ branch }) => [branch, true, ["Test it"]]),
-    );
+    expect(
+      (await describeOtherWorktrees(project)).map(({ branch, isFork, latest }) => [
+        branch,
+        isFork,
+        latest?.note.words.next,
+      ]),
+    ).toEqual(forks.map(({ branch }) => [branch, true, ["Test it"]]));
     expectSound(repo);
   });
 
@@ -61,8 +73,13 @@ describe("forking", () => {
     const { repo, checkpoint, project, into } = await saved();
     const before = footprint(repo);
     const controller = new AbortController();
-    const progress = { signal: controller.signal, onProgress: (step: string) => step.endsWith("-2") && controller.abort() };
-    await expect(createForks(project, await planFork(project, checkpoint, { count: 2, into }), progress)).rejects.toMatchObject({ code: "cancelled" });
+    const progress = {
+      signal: controller.signal,
+      onProgress: (step: string) => step.endsWith("-2") && controller.abort(),
+    };
+    await expect(
+      createForks(project, await planFork(project, checkpoint, { count: 2, into }), progress),
+    ).rejects.toMatchObject({ code: "cancelled" });
     expect([footprint(repo), existsSync(into)]).toEqual([before, false]);
   });
 
@@ -77,13 +94,15 @@ describe("forking", () => {
   test("the count has limits", async () => {
     const { checkpoint, project, into } = await saved();
     expect((await planFork(project, checkpoint, { count: 16, into })).sites).toHaveLength(16);
-    for (const count of [0, 17]) await expect(planFork(project, checkpoint, { count, into })).rejects.toMatchObject({ code: "bad-count" });
+    for (const count of [0, 17])
+      await expect(planFork(project, checkpoint, { count, into })).rejects.toMatchObject({ code: "bad-count" });
   });
 
   test("a checkout larger than the disk is refused before anything is made", async () => {
     const { repo, project, into } = await saved();
     // Nested trees make terabytes out of one blob.
-    const treeOf = (entry: string) => gitWithInput(repo, Array.from({ length: 300 }, (_, name) => `${entry}\t${name}\n`).join(""), "mktree");
+    const treeOf = (entry: string) =>
+      gitWithInput(repo, Array.from({ length: 300 }, (_, name) => `${entry}\t${name}\n`).join(""), "mktree");
     const blob = gitWithInput(repo, Buffer.alloc(64 * 1024 * 1024), "hash-object", "-w", "--stdin");
     const base = repo.git("commit-tree", "-m", "vast", treeOf(`040000 tree ${treeOf(`100644 blob ${blob}`)}`));
     const checkpoint = await save(repo, { snapshot: false });
@@ -96,7 +115,11 @@ describe("removing a fork", () => {
   test("one that is as it was made goes with its branch, and its checkpoint stays recoverable", async () => {
     const { repo, project, fork, remove } = await forked();
     await remove();
-    expect([existsSync(fork.root), listForks(project), repo.git("branch", "--format=%(refname:short)")]).toEqual([false, [], "main"]);
+    expect([existsSync(fork.root), listForks(project), repo.git("branch", "--format=%(refname:short)")]).toEqual([
+      false,
+      [],
+      "main",
+    ]);
     expect((await listRecoverable(project, listCheckpoints(project))).map(({ why }) => why)).toEqual(["deleted"]);
   });
 
@@ -119,7 +142,10 @@ describe("removing a fork", () => {
   test("ignored files go only when that is asked for", async () => {
     const { fork, remove } = await forked();
     fork.write({ "run.log": "x" });
-    await expect(remove()).rejects.toMatchObject({ code: "fork-holds-ignored", message: expect.stringContaining("run.log") });
+    await expect(remove()).rejects.toMatchObject({
+      code: "fork-holds-ignored",
+      message: expect.stringContaining("run.log"),
+    });
     await remove({ withIgnored: true });
     expect(existsSync(fork.root)).toBe(false);
   });

@@ -9,18 +9,28 @@ async function pausedFlags(repo: TestRepo) {
 }
 
 test("clears exactly what the snapshot holds, even with snapshots turned off", async () => {
-  const committed = { a: "0", b: "0", ".gitignore": "build/\n", [SETTINGS]: '{ "snapshots": false, "maxFileMegabytes": 0.001 }' };
+  const committed = {
+    a: "0",
+    b: "0",
+    ".gitignore": "build/\n",
+    [SETTINGS]: '{ "snapshots": false, "maxFileMegabytes": 0.001 }',
+  };
   const staying = { ".env": "hush", "build/out": "x", large: "x".repeat(2000), "HANDOFF.md": "# Next\n" };
   const repo = TestRepo.create(committed).write({ a: "1", b: null, "new/file": "1", ...staying });
   repo.git("add", "a");
   const { checkpoint } = await pause(repo);
-  expect([filesOf(repo), repo.exists("new"), repo.git("diff", "--cached")]).toEqual([{ ...committed, ...staying }, false, ""]);
+  expect([filesOf(repo), repo.exists("new"), repo.git("diff", "--cached")]).toEqual([
+    { ...committed, ...staying },
+    false,
+    "",
+  ]);
   expect(checkpoint.paused).toBe(true);
 });
 
 test("a file that changes after the save is not cleared", async () => {
   const repo = TestRepo.create({ a: "0", b: "0" }).write({ a: "1", b: "1" });
-  const onProgress = (step: string) => step.startsWith("Verifying") && repo.write({ a: "typed since", c: "typed since" });
+  const onProgress = (step: string) =>
+    step.startsWith("Verifying") && repo.write({ a: "typed since", c: "typed since" });
   const { plan } = await pause(repo, {}, { onProgress });
   expect(filesOf(repo)).toEqual({ a: "typed since", b: "0", c: "typed since" });
   expect(plan.remarks).toEqual(["Left alone as changed after the save: a."]);
