@@ -20,24 +20,29 @@ const BREAKS: readonly Break[] = [
   ["<", "!--"],
 ];
 
-const unbroken = ([before, after]: Break): RegExp => new RegExp(`${before}(?=${after})`, "gimu");
-const UNBROKEN = BREAKS.map(unbroken);
-const BROKEN = BREAKS.map(([before, after]) => new RegExp(`(${before})\\\\(?=${after})`, "gimu"));
+// Text that has a backslash there already gains another, so that taking one away always gives it back.
+const UNBROKEN = BREAKS.map(([before, after]) => new RegExp(String.raw`${before}(?=\\*${after})`, "gimu"));
+const BROKEN = BREAKS.map(([before, after]) => new RegExp(String.raw`(${before})\\(?=\\*${after})`, "gimu"));
 const ESCAPED_TODO = "TOD&#79;";
 
 export function escapeText(text: string): string {
-  return UNBROKEN.reduce((result, pattern) => result.replace(pattern, "$&\\"), text).replaceAll("TODO", ESCAPED_TODO);
+  return escapeFrontMatter(text.replaceAll("TODO", ESCAPED_TODO));
+}
+
+/** Only the body is searched for placeholders. */
+export function escapeFrontMatter(text: string): string {
+  return UNBROKEN.reduce((result, pattern) => result.replace(pattern, "$&\\"), text);
 }
 
 export function unescapeText(text: string): string {
-  const plain = text.replaceAll(ESCAPED_TODO, "TODO");
-  return plain.includes("\\") ? BROKEN.reduce((result, pattern) => result.replace(pattern, "$1"), plain) : plain;
+  const unbroken = text.includes("\\") ? BROKEN.reduce((result, pattern) => result.replace(pattern, "$1"), text) : text;
+  return unbroken.replaceAll(ESCAPED_TODO, "TODO");
 }
 
 /** The offsets, rising, at which text that those scripts take for a credential lacks its backslash. */
 export function findLookalikes(text: string): number[] {
-  return LIKE_CREDENTIALS.flatMap((each) =>
-    Array.from(text.matchAll(unbroken(each)), (match) => match.index + match[0].length),
+  return LIKE_CREDENTIALS.flatMap(([before, after]) =>
+    Array.from(text.matchAll(new RegExp(`${before}(?=${after})`, "giu")), (match) => match.index + match[0].length),
   )
     .filter((offset) => !/^(?::\s*bearer)?[:=]?\s*\[REDACTED\]/i.test(text.slice(offset, offset + 40)))
     .sort((a, b) => a - b);

@@ -1,6 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { NO_WORDS, NOTE_FORMATS, NOTE_SIZE_LIMIT, type NoteDraft, type NoteFormat } from "../../../src/core/notes/model";
+import { KnownPaths, resolveMentions } from "../../../src/core/notes/mentions";
+import {
+  NO_WORDS,
+  NOTE_FORMATS,
+  NOTE_SIZE_LIMIT,
+  type NoteDraft,
+  type NoteFormat,
+} from "../../../src/core/notes/model";
 import { readNote } from "../../../src/core/notes/read/read";
 import { Cleaner } from "../../../src/core/notes/write/clean";
 import { scaffoldSnippet } from "../../../src/core/notes/write/prompts";
@@ -49,12 +56,25 @@ describe.each(NOTE_FORMATS)("a note in the %s format", (format) => {
     }
   });
 
-  test.each([true, false])("with no branch, commit, file or author names none (in a repository: %s)", (inRepository) => {
-    const none = { branch: null, baseCommit: null, files: [], changes: [], recentCommits: [], remarks: [] };
-    const { note } = write(format, { author: null, expiresAt: "never", observed: observations({ ...none, inRepository }) });
-    expect(note).toMatchObject({ branch: null, commits: [], author: null, expiresAt: "never", words: NO_WORDS });
-    expect(note.mentions.filter((mention) => mention.listed)).toEqual([]);
-  });
+  test.each([true, false])(
+    "with no branch, commit, file or author names none (in a repository: %s)",
+    (inRepository) => {
+      const none = { branch: null, baseCommit: null, files: [], changes: [], recentCommits: [], remarks: [] };
+      const { note } = write(format, {
+        author: null,
+        expiresAt: "never",
+        observed: observations({ ...none, inRepository }),
+      });
+      expect(note).toMatchObject({ branch: null, commits: [], author: null, expiresAt: "never", words: NO_WORDS });
+    },
+  );
+
+  test.each(["fix/TODO-list", "sk-142-fix-the-login-page-again", "修复/登录", "fix#12"])(
+    "keeps the branch %s",
+    (branch) => {
+      expect(write(format, { observed: observations({ branch }) }).note).toMatchObject({ branch, commits: [HEAD] });
+    },
+  );
 
   test("reads back any text as it was typed, and no text changes its facts", () => {
     fc.assert(
@@ -64,7 +84,13 @@ describe.each(NOTE_FORMATS)("a note in the %s format", (format) => {
         const cleaner = new Cleaner();
         expect(note.words).toEqual(composed(cleaner.words(words)));
         expect(note.title).toBe(composed(cleaner.line(title, "")) || "Checkpoint");
-        expect(note).toMatchObject({ format, branch: "feat/routing", author: "codex", state: draft().state, problems: [] });
+        expect(note).toMatchObject({
+          format,
+          branch: "feat/routing",
+          author: "codex",
+          state: draft().state,
+          problems: [],
+        });
         expect([note.commits[0], note.createdAt?.iso.slice(0, 16)]).toEqual([HEAD, "2026-05-13T11:42"]);
         expect(note.expiresAt).toEqual(draft().expiresAt);
         expect(text).not.toMatch(/(?![\n\t])\p{Cc}/u);
@@ -101,7 +127,11 @@ describe.each(NOTE_FORMATS)("a note in the %s format", (format) => {
   });
 
   test("stays within the size limit whatever was observed, and says what it cut", () => {
-    const files = Array.from({ length: 8000 }, (_, index) => ({ path: `${"深/".repeat(9)}${index}.ts`, line: 1, code: "??" }));
+    const files = Array.from({ length: 8000 }, (_, index) => ({
+      path: `${"深/".repeat(9)}${index}.ts`,
+      line: 1,
+      code: "??",
+    }));
     const { text, notices, note } = write(format, {
       words: WORDS,
       observed: observations({ files, changes: files, remarks: Array(500).fill("error ".repeat(500)) }),
@@ -142,7 +172,10 @@ describe("agent-handoff/v1", () => {
     const files = ["TODO.md", "a\n## Next Step", "token", "`odd`.ts"].map((path) => ({ path, line: 3, code: " M" }));
     const { text, note } = write("agent-handoff", { observed: observations({ branch, files, changes: files }) });
     expect([brokenRules(text), note.branch]).toEqual([[], branch]);
-    expect(note.mentions.map((mention) => mention.text)).toContain("TODO.md");
+    expect(resolveMentions(note.mentions, new KnownPaths(["TODO.md"]), "")[0]).toMatchObject({
+      path: "TODO.md",
+      line: 3,
+    });
   });
 
   test.each([
@@ -165,5 +198,7 @@ test("the private format warns past 40 lines", () => {
   const withSteps = (steps: number) => write("private", { words: { ...NO_WORDS, next: Array(steps).fill("Step") } });
   const room = 41 - withSteps(1).note.body.trimEnd().split("\n").length;
   expect(withSteps(room).notices).toEqual([]);
-  expect(withSteps(room + 1).notices).toMatchObject([{ code: "too-long", message: expect.stringContaining("41 lines") }]);
+  expect(withSteps(room + 1).notices).toMatchObject([
+    { code: "too-long", message: expect.stringContaining("41 lines") },
+  ]);
 });

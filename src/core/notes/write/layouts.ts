@@ -1,5 +1,5 @@
 import { count } from "../../text/words";
-import { escapeText } from "../escapes";
+import { escapeFrontMatter, escapeText } from "../escapes";
 import type { NoteDraft, NoteFormat, Observations, Words } from "../model";
 import {
   branchOf,
@@ -117,7 +117,7 @@ function frontMatter({ title, createdAt, expiresAt, folder, author, kind, observ
     `checkpoint_dir: ${frontMatterValue(folder)}`,
     `created_by: ${author === null ? UNKNOWN : frontMatterValue(author)}`,
     "compatible_agents: codex, claude-code, opencode, generic",
-    `branch: ${escapeText(branchOf(observed))}`,
+    `branch: ${escapeFrontMatter(branchOf(observed))}`,
     `base_commit: ${observed.baseCommit ?? UNKNOWN}`,
     `checkpoint_kind: ${kind}`,
     `git_state: ${gitStateOf(observed)}`,
@@ -157,7 +157,7 @@ function remarks(observed: Observations): string[] {
 
 function memoryGit(observed: Observations): string[] {
   return [
-    labelled("Branch", branchOf(observed)),
+    `- Branch: ${branchOf(observed)}`,
     labelled("Commit", lastCommit(observed, " ")),
     labelled("Files in play", fileLine(observed.files)),
     labelled("Uncommitted", uncommittedLine(observed)),
@@ -167,7 +167,7 @@ function memoryGit(observed: Observations): string[] {
 function claudeGit(observed: Observations): string[] {
   const changed = observed.changes.length;
   return [
-    labelled("Branch", branchOf(observed)),
+    `- Branch: ${branchOf(observed)}`,
     labelled("Uncommitted", changed === 0 ? "no" : `yes - ${count(changed, "file")}`),
     labelled("Last commit", lastCommit(observed, " ")),
   ];
@@ -175,18 +175,18 @@ function claudeGit(observed: Observations): string[] {
 
 function privateOpening({ title, createdAt, author }: NoteDraft): string[] {
   const updated = `Updated: ${timestamp(createdAt).slice(0, 16)}${author === null ? "" : ` by ${author}`}`;
-  return [`# ${title} — checkpoint`, "", updated].map(escapeText);
+  return [`# ${escapeText(title)} — checkpoint`, "", escapeText(updated)];
 }
 
 function privateGit(observed: Observations): string[] {
   const commit = observed.baseCommit === null ? "" : ` @ ${observed.baseCommit}`;
+  const branch = `Branch: ${branchOf(observed)}${commit}   Worktree: ${escapeText(observed.worktree ?? "main checkout")}`;
   const labels = [
-    `Branch: ${branchOf(observed)}${commit}   Worktree: ${observed.worktree ?? "main checkout"}`,
     `Committed: ${lastCommit(observed, " — ")}`,
     `Uncommitted: ${uncommittedLine(observed)}`,
     `Files in play: ${fileLine(observed.files)}`,
   ];
-  return [...labels.map(escapeText), ...remarks(observed)];
+  return [branch, ...labels.map(escapeText), ...remarks(observed)];
 }
 
 function expiry({ expiresAt }: NoteDraft): string[] {

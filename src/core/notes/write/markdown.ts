@@ -1,26 +1,32 @@
 import type { Moment } from "../../text/time";
-import { LABELS, OBSERVED_LABEL } from "../conventions";
-import { escapeText } from "../escapes";
+import { FILLER, LABELS, OBSERVED_LABEL } from "../conventions";
+import { escapeFrontMatter, escapeText } from "../escapes";
 import type { FileRef, Words } from "../model";
 import { needsLabel } from "../read/labels";
+import { isPlaceholder } from "../read/values";
 
 const STARTS_A_BLOCK = /^(?:```|~~~|#{1,6}\s|(?:[-*+]|\d{1,9}[.)])\s|[>|])/;
 
-/** One list item. Every further line is indented, so that no text can end the item or start a section. */
 export function item(text: string, marker = "-"): string {
-  const indent = " ".repeat(marker.length + 1);
-  const [first, ...rest] = escapeText(text).split("\n");
-  return [`${marker} ${first}`, ...rest.map((line) => line && indent + line)].join("\n");
+  return indented(escapeText(text), marker);
 }
 
 export function labelled(label: string, text: string, marker = "-"): string {
   const below = text.includes("\n") && STARTS_A_BLOCK.test(text);
-  return item(`${label}:${below ? "\n" : " "}${text}`, marker);
+  return indented(`${label}:${below ? "\n" : " "}${escapeText(text)}`, marker);
+}
+
+/** Every further line of an item is indented, so that no text can end the item or start a section. */
+function indented(text: string, marker: string): string {
+  const indent = " ".repeat(marker.length + 1);
+  const [first, ...rest] = text.split("\n");
+  return [`${marker} ${first}`, ...rest.map((line) => line && indent + line)].join("\n");
 }
 
 /** An item in a section that already says what it is. It is labelled only where it would be misread. */
 export function wordItem(field: keyof Words, text: string, marker = "-"): string {
-  return needsLabel(text) || STARTS_A_BLOCK.test(text) ? labelled(LABELS[field], text, marker) : item(text, marker);
+  const wouldBeMisread = needsLabel(text) || isPlaceholder(text) || text === FILLER || STARTS_A_BLOCK.test(text);
+  return wouldBeMisread ? labelled(LABELS[field], text, marker) : item(text, marker);
 }
 
 export function observedItem(sentence: string): string {
@@ -60,6 +66,6 @@ const MISREAD_BY_YAML =
 
 /** A front matter value, quoted only where a YAML reader would fail or take it for something other than text. */
 export function frontMatterValue(text: string): string {
-  const escaped = escapeText(text);
+  const escaped = escapeFrontMatter(text);
   return MISREAD_BY_YAML.test(escaped) ? JSON.stringify(escaped) : escaped;
 }

@@ -1,5 +1,5 @@
 import type { Moment } from "../../text/time";
-import { escapeText } from "../escapes";
+import { escapeFrontMatter, escapeText, unescapeText } from "../escapes";
 import { findDate } from "../read/dates";
 import type { Span } from "../read/facts";
 import type { Meaning } from "../read/meanings";
@@ -19,7 +19,7 @@ export function reviseTitle(note: NoteText, title: string): void {
   const heading = titleHeading(note);
   if (old?.part?.kind === "field" && old.at) {
     // The heading repeats the title, unless somebody has reworded it.
-    if (heading && [old.value, escapeText(old.value)].includes(headingText(note.line(heading.line)))) {
+    if (heading && unescapeText(headingText(note.line(heading.line))) === unescapeText(old.value)) {
       note.replace(spanOf(note, heading.line, headingText(note.line(heading.line))), escapeText(title));
     }
     note.replace(old.at, frontMatterValue(title));
@@ -72,11 +72,10 @@ export function reviseAuthor(note: NoteText, author: string, isOurs: boolean): v
 
 /** A note that names no branch counts for all, so it gains one only when `adds` says so. */
 export function reviseBranch(note: NoteText, branch: string, adds: boolean): void {
-  const text = escapeText(branch);
-  if (setField(note, "branch", text)) return;
+  if (setField(note, "branch", escapeFrontMatter(branch))) return;
   const at = note.analysis.facts.branch?.at ?? emptyValue(note, "branch");
-  if (at) note.replace(at, text);
-  else if (adds) addLabel(note, "Branch", text);
+  if (at) note.replace(at, branch);
+  else if (adds) addLabel(note, "Branch", branch);
 }
 
 export function reviseCommit(note: NoteText, commit: string | null): void {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { EARLIER_LABEL, FILLER } from "../conventions";
-import { escapeText } from "../escapes";
+import { escapeText, unescapeText } from "../escapes";
 import type { Words } from "../model";
 import { isProse } from "../read/meanings";
 import type { Part } from "../read/outline";
@@ -49,7 +49,7 @@ export function reviseWords(note: NoteText, field: keyof Words, texts: readonly 
 function replace(note: NoteText, field: keyof Words, texts: readonly string[]): void {
   const old = passagesToReplace(note, field);
   const label = `${EARLIER_LABEL} ${field === "next" ? "next step" : field}`;
-  const earlier = old.map((passage) => labelled(label, wordsAsWritten(note, passage)));
+  const earlier = old.map((passage) => labelled(label, unescapeText(wordsAsWritten(note, passage))));
   const [first] = old;
   const [only] = texts;
   if (first && only && old.length + texts.length === 2 && isLabelsValue(first) && fitsOnALine(only)) {
