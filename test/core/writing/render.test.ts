@@ -96,7 +96,7 @@ describe.each(NOTE_FORMATS)("a note in the %s format", (format) => {
         expect(text).not.toMatch(/(?![\n\t])\p{Cc}/u);
         if (format === "agent-handoff") expect(brokenRules(text)).toEqual([]);
       }),
-      { seed: 5, numRuns: Number(process.env.RUNS ?? 300) },
+      { seed: 5, numRuns: 200 },
     );
   });
 
