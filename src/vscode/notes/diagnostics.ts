@@ -43,10 +43,8 @@ function actionOf(uri: vscode.Uri, reading: Reading, fix: Fix): vscode.CodeActio
   const action = new vscode.CodeAction(asLabel(fix.title), vscode.CodeActionKind.QuickFix);
   if (fix.kind === "update") return { ...action, command: commandOn(reading, "update", fix.title) };
   const edit = new vscode.WorkspaceEdit();
-  for (const change of fix.edits) {
-    const snippet = scaffoldSnippet(change.text);
-    if (!snippet.includes("${1:")) edit.replace(uri, rangeOf(change), change.text);
-    else edit.set(uri, [vscode.SnippetTextEdit.replace(rangeOf(change), new vscode.SnippetString(snippet))]);
-  }
+  const [range, snippet] = [rangeOf(fix.span), scaffoldSnippet(fix.text)];
+  if (snippet.includes("${1:")) edit.set(uri, [vscode.SnippetTextEdit.replace(range, new vscode.SnippetString(snippet))]);
+  else edit.replace(uri, range, fix.text);
   return { ...action, edit };
 }

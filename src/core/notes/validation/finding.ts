@@ -2,11 +2,10 @@ import type { Position } from "../../editors/model";
 import type { Problem } from "../../errors";
 
 export type Span = { readonly start: Position; readonly end: Position };
-export type TextEdit = Span & { readonly text: string };
 
 /** An edit's text may hold a scaffold's placeholder, which the person is then to type over. */
 export type Fix =
-  | { readonly kind: "edit"; readonly title: string; readonly edits: readonly TextEdit[] }
+  | { readonly kind: "edit"; readonly title: string; readonly span: Span; readonly text: string }
   | { readonly kind: "update"; readonly title: string };
 
 /** Something wrong with a note, where it stands, and the ways to mend it, the best first. */
@@ -23,7 +22,7 @@ export function lineSpan(lines: readonly string[], line: number): Span {
 }
 
 export function replacement(title: string, span: Span, text: string): Fix {
-  return { kind: "edit", title, edits: [{ ...span, text }] };
+  return { kind: "edit", title, span, text };
 }
 
 export function lineRemoval(title: string, lines: readonly string[], line: number): Fix {

@@ -2,6 +2,7 @@ import { findCredentials, REDACTED } from "../../secrets/credentials";
 import { FILLER, SCAFFOLD_LABEL } from "../conventions";
 import { escapeText, findLookalikes } from "../escapes";
 import type { Outline } from "../read/outline";
+import { item } from "../write/markdown";
 import { type Finding, lineRemoval, lineSpan, positionsIn, replacement, spanAt } from "./finding";
 
 /** The word where a line's value should be, after any list marker and label. */
@@ -52,21 +53,21 @@ export function todoFindings(outline: Outline, strict: boolean): Finding[] {
   });
 }
 
-function placeholder({ lines, parts }: Outline, line: number, lead: string): Finding {
+function placeholder({ lines, blocks }: Outline, line: number, lead: string): Finding {
   const whole = lineSpan(lines, line);
   const span = { ...whole, start: { line, column: lead.length } };
-  const section = parts.findLast((part) => part.kind === "heading" && part.line < line);
-  const others = lines.slice((section?.line ?? 0) + 1, section?.end).some((text, offset) => {
-    return text.trim() !== "" && (section?.line ?? 0) + 1 + offset !== line;
-  });
-  return {
-    code: "todo",
-    message: `A ${SCAFFOLD_LABEL} is left here. Write what belongs in its place, or take it out.`,
-    span,
-    fixes: [
-      others
-        ? lineRemoval("Remove this line", lines, line)
-        : replacement("Say that nothing was recorded", whole, `- ${FILLER}`),
-    ],
+  const neighbour = (step: 1 | -1): string => {
+    let index = line + step;
+    while (blocks[index]?.kind === "blank") index += step;
+    return blocks[index]?.kind ?? "heading";
   };
+  // A section may not be left empty, nor a label without a value.
+  const isAlone = neighbour(-1) === "heading" && neighbour(1) === "heading";
+  const title = "Take out the placeholder";
+  const fix = !blocks[line]?.item
+    ? replacement(title, span, FILLER)
+    : isAlone
+      ? replacement(title, whole, item(FILLER))
+      : lineRemoval(title, lines, line);
+  return { code: "todo", message: `A ${SCAFFOLD_LABEL} is left here. Write what belongs in its place.`, span, fixes: [fix] };
 }
