@@ -44,7 +44,8 @@ function actionOf(uri: vscode.Uri, reading: Reading, fix: Fix): vscode.CodeActio
   if (fix.kind === "update") return { ...action, command: commandOn(reading, "update", fix.title) };
   const edit = new vscode.WorkspaceEdit();
   const [range, snippet] = [rangeOf(fix.span), scaffoldSnippet(fix.text)];
-  if (snippet.includes("${1:")) edit.set(uri, [vscode.SnippetTextEdit.replace(range, new vscode.SnippetString(snippet))]);
+  if (snippet.includes("${1:"))
+    edit.set(uri, [vscode.SnippetTextEdit.replace(range, new vscode.SnippetString(snippet))]);
   else edit.replace(uri, range, fix.text);
   return { ...action, edit };
 }

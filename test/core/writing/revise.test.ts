@@ -38,7 +38,9 @@ describe.each(NOTE_FORMATS)("our note in the %s format", (format) => {
   test("is untouched by a revision that changes nothing", () => {
     const { title, createdAt, expiresAt, observed, state } = draft();
     expect(revised(full, {}, path)).toBe(full);
-    expect(revised(full, { title, createdAt, expiresAt, observed, state, author: "codex", words: WORDS }, path)).toBe(full);
+    expect(revised(full, { title, createdAt, expiresAt, observed, state, author: "codex", words: WORDS }, path)).toBe(
+      full,
+    );
   });
 
   test("comes to say what a new save would", () => {
@@ -87,8 +89,18 @@ describe.each(NOTE_FORMATS)("our note in the %s format", (format) => {
     expect(read(after, path)).toMatchObject({ branch: "feat/regions", commits: [LATER], state: draft().state });
   });
 
+  test("keeps a fence, or a nested item, that somebody put under a generated line", () => {
+    for (const typed of ["```text\nlog\n```", "  - one was a scratch file"]) {
+      const edited = full.replace(/^- Observed: 2 editors.*/m, `$&\n${typed}`);
+      expect(revised(edited, UPDATE, path)).toContain(`\n${typed}\n`);
+    }
+  });
+
   test("has its generated lines replaced after a formatter has been over it", () => {
-    const formatted = full.replace(/^(#+ .*)\n(?!\n)/gm, "$1\n\n").replace(/^- /gm, "* ").replaceAll(" | ", "   | ");
+    const formatted = full
+      .replace(/^(#+ .*)\n(?!\n)/gm, "$1\n\n")
+      .replace(/^- /gm, "* ")
+      .replaceAll(" | ", "   | ");
     const after = bodyOf(revised(formatted, UPDATE, path));
     expect(after).not.toMatch(/router\.ts|2 editors|feat\/routing/);
     expect(after).toContain("src/regions.ts");
@@ -108,9 +120,15 @@ describe.each(NOTE_FORMATS)("our note in the %s format", (format) => {
   test("takes any text, and keeps any that it had", () => {
     fc.assert(
       fc.property(hostileWords, hostileWords, hostileText, (first, second, title) => {
-        const text = revised(written({ words: first }), { createdAt: NOW, observed: MOVED_ON, words: second, title }, path);
+        const text = revised(
+          written({ words: first }),
+          { createdAt: NOW, observed: MOVED_ON, words: second, title },
+          path,
+        );
         const note = read(text, path);
-        const [before, given] = [first, second].map((words) => JSON.parse(JSON.stringify(new Cleaner().words(words)).normalize()));
+        const [before, given] = [first, second].map((words) =>
+          JSON.parse(JSON.stringify(new Cleaner().words(words)).normalize()),
+        );
         const grown = ["verified", "notVerified", "decisions", "open", "avoid"].map((field) => [
           field,
           [...before[field], ...new Set(given[field].filter((each) => !before[field].includes(each)))],
@@ -124,7 +142,7 @@ describe.each(NOTE_FORMATS)("our note in the %s format", (format) => {
         expect(note.title).toBe(new Cleaner().line(title, "").normalize() || "Chat routing");
         if (format === "agent-handoff") expect(brokenRules(text)).toEqual([]);
       }),
-      { seed: 6, numRuns: Number(process.env.RUNS ?? 60) },
+      { seed: 6, numRuns: 60 },
     );
   });
 });
@@ -146,7 +164,12 @@ describe.each(SAMPLES.filter(({ listed }) => listed))("another tool's note: $sam
   });
 
   test("new words are read, and no old word is lost", () => {
-    const words = { goal: "Ship it", state: "Half done", context: "No new tools", next: ["First\n\nin full", "Second"] };
+    const words = {
+      goal: "Ship it",
+      state: "Half done",
+      context: "No new tools",
+      next: ["First\n\nin full", "Second"],
+    };
     const after = revised(text, { words: { ...words, decisions: ["Keep it small"], notVerified: ["Load"] } }, at);
     const note = read(after, at);
     expect(note.words).toMatchObject({ ...words, state: expect.stringContaining(words.state) });
@@ -164,7 +187,9 @@ describe.each(SAMPLES.filter(({ listed }) => listed))("another tool's note: $sam
   });
 
   test("a pin only adds the state comment", () => {
-    expect(revised(text, { state: { pinned: true } }, at)).toBe(`${text}\n<!-- checkpoint-state {"version":1,"pinned":true} -->\n`);
+    expect(revised(text, { state: { pinned: true } }, at)).toBe(
+      `${text}\n<!-- checkpoint-state {"version":1,"pinned":true} -->\n`,
+    );
   });
 });
 
@@ -184,7 +209,9 @@ describe("the file stays as it was saved", () => {
   });
 
   test("with mixed line ends", () => {
-    expect(revised("# Old\r\n\nBranch: main\r\nNext: go\n", { title: "New" })).toBe("# New\r\n\nBranch: main\r\nNext: go\n");
+    expect(revised("# Old\r\n\nBranch: main\r\nNext: go\n", { title: "New" })).toBe(
+      "# New\r\n\nBranch: main\r\nNext: go\n",
+    );
   });
 
   test("unless Windows-1252 cannot hold the new text, which is then said", () => {

@@ -56,7 +56,8 @@ class Subject {
   async fix(title: string, strict = false) {
     const findings = inspectNote(...(await this.judged()), Buffer.from(this.text), { strict });
     const fix = findings.flatMap(({ fixes }) => fixes).find((each) => each.title === title);
-    const offset = ({ line, column }) => this.text.split("\n", line).reduce((sum, each) => sum + each.length + 1, column);
+    const offset = ({ line, column }) =>
+      this.text.split("\n", line).reduce((sum, each) => sum + each.length + 1, column);
     const { span, text } = fix;
     this.repo.write({ [this.path]: this.text.slice(0, offset(span.start)) + text + this.text.slice(offset(span.end)) });
     return this;
@@ -105,8 +106,15 @@ test("notes as people write them are held only to what applies to them", async (
 describe("agent-handoff/v1", () => {
   test("needs its keys, and a readable expiry", async () => {
     const note = await Subject.saved();
-    note.edit(/^checkpoint_schema.*\n/m, "").edit(/^branch:.*/m, "branch:").edit(/^expires_at.*/m, "expires_at: soon");
-    expect(await note.problems()).toEqual(["missing-field | ---", "unreadable-date | expires_at: soon", "missing-field | branch:"]);
+    note
+      .edit(/^checkpoint_schema.*\n/m, "")
+      .edit(/^branch:.*/m, "branch:")
+      .edit(/^expires_at.*/m, "expires_at: soon");
+    expect(await note.problems()).toEqual([
+      "missing-field | ---",
+      "unreadable-date | expires_at: soon",
+      "missing-field | branch:",
+    ]);
     expect(await (await note.fix("Add checkpoint_schema")).problems()).toHaveLength(2);
   });
 
@@ -152,15 +160,24 @@ describe("any note", () => {
   test("is told of files that are gone or moved, unless it says so itself", async () => {
     const repo = TestRepo.create({ ...FILES, "src/old.ts": "old\n" });
     const list = "- src/cart.ts\n- src/never.ts\n- src/old.ts (deleted)\n- src/soon.ts, to create\n- @shop/ui.js";
-    const note = Subject.written(`# Cart\nCommit: ${repo.head()}\nNext: fix src/router.ts:2\n\n## Files\n${list}\n`, repo);
-    repo.commit("move", { "src/router.ts": null, "lib/router.ts": FILES["src/router.ts"], "src/cart.ts": null, "src/old.ts": null });
+    const note = Subject.written(
+      `# Cart\nCommit: ${repo.head()}\nNext: fix src/router.ts:2\n\n## Files\n${list}\n`,
+      repo,
+    );
+    repo.commit("move", {
+      "src/router.ts": null,
+      "lib/router.ts": FILES["src/router.ts"],
+      "src/cart.ts": null,
+      "src/old.ts": null,
+    });
     expect(await note.problems()).toEqual([
       "missing-file | Next: fix src/router.ts:2",
       "missing-file | - src/cart.ts",
       "missing-file | - src/never.ts",
     ]);
     expect(fileReferences(...(await note.judged()))[0]).toMatchObject({ line: 2, presentPath: "lib/router.ts" });
-    for (const title of ["Change it to lib/router.ts", "Remove it from the list", "Remove it from the list"]) await note.fix(title);
+    for (const title of ["Change it to lib/router.ts", "Remove it from the list", "Remove it from the list"])
+      await note.fix(title);
     expect(note.text).toContain("Next: fix lib/router.ts:2\n\n## Files\n- src/old.ts");
     expect(await note.problems()).toEqual([]);
   });

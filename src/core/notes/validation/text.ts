@@ -69,5 +69,10 @@ function placeholder({ lines, blocks }: Outline, line: number, lead: string): Fi
     : isAlone
       ? replacement(title, whole, item(FILLER))
       : lineRemoval(title, lines, line);
-  return { code: "todo", message: `A ${SCAFFOLD_LABEL} is left here. Write what belongs in its place.`, span, fixes: [fix] };
+  return {
+    code: "todo",
+    message: `A ${SCAFFOLD_LABEL} is left here. Write what belongs in its place.`,
+    span,
+    fixes: [fix],
+  };
 }

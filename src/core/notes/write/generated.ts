@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { momentOf } from "../../text/time";
 import { count, shortCommit } from "../../text/words";
 import { FILLER } from "../conventions";
@@ -112,15 +111,4 @@ function capped<T extends { readonly path: string }>(
     return characters <= limit.characters;
   });
   return { shown, cut: all.length - shown.length };
-}
-
-/**
- * The state comment keeps this for each generated line, so that an update can tell them from lines that somebody
- * wrote or edited. It ignores what a formatter changes.
- */
-export function digestOfLine(line: string): string {
-  return createHash("sha1")
-    .update(line.replace(/[\s\\*_-]+/g, ""))
-    .digest("hex")
-    .slice(0, 8);
 }

@@ -1,5 +1,5 @@
 import type { Moment } from "../../text/time";
-import { FILLER, LABELS, OBSERVED_LABEL } from "../conventions";
+import { LABELS, OBSERVED_LABEL } from "../conventions";
 import { escapeFrontMatter, escapeText } from "../escapes";
 import type { FileRef, Words } from "../model";
 import { needsLabel } from "../read/labels";
@@ -25,7 +25,7 @@ function indented(text: string, marker: string): string {
 
 /** An item in a section that already says what it is. It is labelled only where it would be misread. */
 export function wordItem(field: keyof Words, text: string, marker = "-"): string {
-  const wouldBeMisread = needsLabel(text) || isPlaceholder(text) || text === FILLER || STARTS_A_BLOCK.test(text);
+  const wouldBeMisread = needsLabel(text) || isPlaceholder(text) || STARTS_A_BLOCK.test(text);
   return wouldBeMisread ? labelled(LABELS[field], text, marker) : item(text, marker);
 }
 

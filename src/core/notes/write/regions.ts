@@ -56,3 +56,11 @@ export function placeFor(outline: Outline, section: SectionLayout): number {
 export function linesIn({ start, end }: Pick<Region, "start" | "end">): number[] {
   return Array.from({ length: end - start }, (_, offset) => start + offset);
 }
+
+/** No line is indented under it, and it is nested in no other item. */
+export function standsAlone(outline: Outline, line: number): boolean {
+  const holder = outline.blocks[line]?.item;
+  if (!holder) return true;
+  if (holder.line !== line || holder.parent) return false;
+  return !outline.lines.slice(line + 1, holder.end).some((text) => /^\s+\S/.test(text));
+}

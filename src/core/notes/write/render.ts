@@ -2,8 +2,8 @@ import type { Problem } from "../../errors";
 import type { NoteDraft, NoteFormat } from "../model";
 import { renderStateComment } from "../state-comment";
 import { Cleaner } from "./clean";
+import { digestOf } from "./digest";
 import { fitState, lengthNotices } from "./fit";
-import { digestOfLine } from "./generated";
 import { layOut } from "./lay-out";
 import { LAYOUTS } from "./layouts";
 
@@ -22,7 +22,9 @@ export function renderNote(format: NoteFormat, draft: NoteDraft, options: { scaf
     state: cleaner.state(draft.state),
   };
   const body = layOut(format, clean, options.scaffold ?? false);
-  const generated = LAYOUTS[format].flatMap((section) => section.observed?.(clean.observed) ?? []).map(digestOfLine);
+  const generated = LAYOUTS[format].flatMap((section) =>
+    (section.observed?.(clean.observed) ?? []).map((line) => digestOf(section, line)),
+  );
   const { bytes, notices } = fitState(clean.state, (state) =>
     Buffer.from(`${body}\n${renderStateComment(state, { generated })}\n`),
   );

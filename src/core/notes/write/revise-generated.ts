@@ -1,10 +1,10 @@
 import { FILLER, OBSERVED_LABEL } from "../conventions";
 import type { Observations } from "../model";
-import { digestOfLine } from "./generated";
+import { digestOf } from "./digest";
 import { fillerOf } from "./lay-out";
 import { item } from "./markdown";
 import type { NoteText } from "./note-text";
-import { findRegion, layoutOf, linesIn } from "./regions";
+import { findRegion, layoutOf, linesIn, standsAlone } from "./regions";
 
 /**
  * Replaces the lines that a save generated, and gives the digests of the new ones. `digests` name the old ones, so
@@ -15,11 +15,13 @@ export function reviseGenerated(note: NoteText, observed: Observations, digests:
     const region = section.observed && findRegion(note.analysis.outline, section);
     if (!region) return [];
     const isGenerated = (line: string): boolean =>
-      digests.has(digestOfLine(line)) ||
+      digests.has(digestOf(section, line)) ||
       section.othersLines?.test(line.trimEnd()) ||
       (digests.size > 0 && fillerOf(section).includes(line));
     const written = linesIn(region).filter((index) => note.line(index).trim() !== "");
-    const old = new Set(written.filter((index) => isGenerated(note.line(index))));
+    const old = new Set(
+      written.filter((index) => standsAlone(note.analysis.outline, index) && isGenerated(note.line(index))),
+    );
     if (old.size === 0 && digests.size === 0) return [];
     const typed = written.filter((index) => !old.has(index)).map((index) => subjectOf(note.line(index)));
     const taken = new Set(typed.filter((subject) => subject !== null));
@@ -28,8 +30,14 @@ export function reviseGenerated(note: NoteText, observed: Observations, digests:
     );
     const [at = region.end] = old;
     note.splice(old, at, fresh.length + typed.length > 0 ? fresh : fillerOf(section));
-    return fresh.map(digestOfLine);
+    return fresh.map((line) => digestOf(section, line));
   });
+}
+
+/** The digests once a line has been changed by us, as when a note moves to another branch. */
+export function afterOwnEdit(note: NoteText, digests: ReadonlySet<string>, before: string, after: string): string[] {
+  const section = layoutOf(note.analysis.outline).find((each) => digests.has(digestOf(each, before)));
+  return section ? [...digests, digestOf(section, after)] : [...digests];
 }
 
 /** The file or the label that a line is about. A typed line takes the place of a generated one about the same. */

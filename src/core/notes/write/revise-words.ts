@@ -10,7 +10,7 @@ import { fieldsIn, type SectionLayout } from "./layouts";
 import { frontMatterValue, labelled } from "./markdown";
 import type { NoteText } from "./note-text";
 import { promptFor } from "./prompts";
-import { below, endOfText, findRegion, layoutOf, linesIn, placeFor, type Region } from "./regions";
+import { below, endOfText, findRegion, layoutOf, linesIn, placeFor, type Region, standsAlone } from "./regions";
 
 /** For a free-form note that has no place for these words yet. */
 export const HEADINGS: Readonly<Record<keyof Words, string>> = {
@@ -127,27 +127,31 @@ function add(note: NoteText, field: keyof Words, texts: readonly string[], at: n
 
 function addToSection(note: NoteText, section: SectionLayout, field: keyof Words, texts: readonly string[]): void {
   const region = regionFor(note, section);
-  const linesSaying = (...said: (string | null)[]): number[] =>
-    linesIn(region).filter((index) => said.includes(note.line(index).trimEnd()));
-  const [objective] = field === "goal" ? linesSaying(OBJECTIVE + FILLER, OBJECTIVE + promptFor(field)) : [];
+  const [objective] =
+    field === "goal" ? linesSaying(note, region, [OBJECTIVE + FILLER, OBJECTIVE + promptFor(field)]) : [];
   const [text = ""] = texts;
   if (objective !== undefined && fitsOnALine(text)) {
     note.setLine(objective, OBJECTIVE + escapeText(text));
     return;
   }
   const withLabel = field !== section.own;
-  const standIns = linesSaying(...fillerOf(section), placeholderItem(field, withLabel));
+  const standIns = linesSaying(note, region, [...fillerOf(section), placeholderItem(field, withLabel)]);
   const last = note.analysis.passages.findLast(
-    (passage) => passage.field === field && passage.line >= region.start && passage.end <= region.end,
+    (passage) => passage.field === field && passage.line >= region.start && passage.line < region.end,
   );
   const top = linesIn(region).find((index) => note.line(index).trim() !== "") ?? region.start;
-  const at = last?.end ?? standIns[0] ?? (withLabel ? region.end : top);
+  const at = last ? Math.min(last.end, region.end) : (standIns[0] ?? (withLabel ? region.end : top));
   insertItems(
     note,
     at,
     itemsOf(field, texts, withLabel),
     objective === undefined ? standIns : [...standIns, objective],
   );
+}
+
+function linesSaying(note: NoteText, region: Region, said: readonly (string | null)[]): number[] {
+  const { outline } = note.analysis;
+  return linesIn(region).filter((index) => said.includes(note.line(index).trimEnd()) && standsAlone(outline, index));
 }
 
 /** Markdown would take a line of text that follows an item into that item. */
@@ -187,6 +191,5 @@ function keepEarlier(note: NoteText, items: readonly string[]): void {
     return;
   }
   const region = regionFor(note, section);
-  const filler = linesIn(region).filter((index) => fillerOf(section).includes(note.line(index).trimEnd()));
-  insertItems(note, region.end, items, filler);
+  insertItems(note, region.end, items, linesSaying(note, region, fillerOf(section)));
 }

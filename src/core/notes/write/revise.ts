@@ -5,12 +5,11 @@ import {
   generatedDigests,
   isFromNewerVersion,
   renderStateComment,
-  type StateComment,
   splitStateComment,
 } from "../state-comment";
 import { Cleaner } from "./clean";
 import { fitState, lengthNotices, requireRoom } from "./fit";
-import { branchOf, digestOfLine, gitStateOf } from "./generated";
+import { branchOf, gitStateOf } from "./generated";
 import { textsOf } from "./lay-out";
 import { markChecks } from "./mark-checks";
 import { NoteText } from "./note-text";
@@ -23,7 +22,7 @@ import {
   reviseTitle,
   setField,
 } from "./revise-facts";
-import { reviseGenerated } from "./revise-generated";
+import { afterOwnEdit, reviseGenerated } from "./revise-generated";
 import { reviseWords } from "./revise-words";
 
 export type RevisedNote = { readonly bytes: Buffer; readonly notices: readonly Problem[] };
@@ -86,7 +85,7 @@ function reviseText(
   if (revision.createdAt) reviseCreatedAt(note, revision.createdAt);
   if (revision.expiresAt) reviseExpiry(note, revision.expiresAt);
   if (author) reviseAuthor(note, author, isOurs);
-  let generated = observed && reviseGenerated(note, observed, digests);
+  const generated = observed && reviseGenerated(note, observed, digests);
   if (observed?.inRepository) {
     reviseBranch(note, branchOf(observed), false);
     reviseCommit(note, observed.baseCommit);
@@ -94,20 +93,17 @@ function reviseText(
       setField(note, "git_state", gitStateOf(observed));
     }
   }
-  if (branch) {
-    const known = generated ?? [...digests];
-    const line = note.analysis.facts.branch?.at?.line ?? -1;
-    const wasGenerated = known.includes(digestOfLine(note.line(line)));
-    reviseBranch(note, branch, true);
-    if (wasGenerated) generated = [...known, digestOfLine(note.line(line))];
-  }
-  return generated;
+  if (!branch) return generated;
+  const line = note.analysis.facts.branch?.at?.line ?? -1;
+  const before = note.line(line);
+  reviseBranch(note, branch, true);
+  return digests.size === 0 ? generated : afterOwnEdit(note, new Set(generated ?? digests), before, note.line(line));
 }
 
 /** In the place of the one that is there, or else at the end. */
 function putStateComment(note: NoteText, comment: string): void {
   const { text } = note;
-  const old: StateComment | null = findStateComment(text);
+  const old = findStateComment(text);
   if (!old) {
     const lines = text.split("\n");
     const end = lines.at(-1) === "" ? lines.length - 1 : lines.length;
