@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { selectOwnCheckpoint } from "../../core/checkpoints/select";
+import { selectOwnNote } from "../../core/checkpoints/select";
 import { type FinishPlan, finishTask, pickLessons, planFinish } from "../../core/finish/finish";
 import { describeLesson } from "../../core/finish/lessons";
 import { describeFinished, describeFinishPlan, finishJson } from "../../core/finish/report";
@@ -23,7 +23,7 @@ export function addFinishCommands(program: Command): void {
         .option("--remember <numbers>", "keep these decisions and lessons as memory: 1,3 or all", readPositions)
         .option("--outcome <text>", "how the task ended, for its summary"),
     run: async ({ project, args, options, folder }) => {
-      const selected = await selectOwnCheckpoint(project, args[0], folder);
+      const selected = await selectOwnNote(project, args[0], folder);
       const plan = planFinish(project, selected, selected.checkpoint);
       const chosen = pickLessons(plan, options.remember ?? []);
       const lines = [describeFinishPlan(project, plan, chosen), ...(options.remember ? [] : offerLessons(plan))];

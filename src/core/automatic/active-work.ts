@@ -1,7 +1,7 @@
 import { MINUTE } from "../text/time";
 
 /** How long one sign of work counts for. It bridges reading and thinking, but not lunch. */
-export const ATTENTION_SPAN = 2 * MINUTE;
+const ATTENTION_SPAN = 2 * MINUTE;
 
 /** Adds up active work from signs of it, so that time spent away never brings a save nearer. */
 export class ActiveWork {

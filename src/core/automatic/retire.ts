@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { listCheckpoints } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
+import { readTextOrNull } from "../files/read";
 import { unmergedBranches } from "../git/branches";
 import { readTree } from "../git/objects";
 import type { Status } from "../git/status";
@@ -8,8 +9,11 @@ import { automaticPastLimits } from "../history/retention";
 import { sweepStore } from "../history/sweep";
 import type { Fingerprint } from "../notes/model";
 import { type Project, requireRepository } from "../project";
-import { dropRefs, listSnapshotRefs } from "../snapshots/refs";
+import { readNoteCopies } from "../snapshots/open";
+import { dropRefs, listSnapshotRefs, pickSnapshotRef, type SnapshotRef } from "../snapshots/refs";
 import { deleteCheckpoints } from "../snapshots/trash";
+
+const SAVE_TAKES = 5000;
 
 export async function overdueAutomatic(project: Project, all: readonly Checkpoint[]): Promise<Checkpoint[]> {
   const branches = await unmergedBranches(requireRepository(project), null);
@@ -25,7 +29,7 @@ export async function retireAutomatic(project: Project, status: Status, saved: C
   // It is the newest whatever the clock says.
   const all = [saved, ...listCheckpoints(project).filter(({ absolutePath }) => absolutePath !== saved.absolutePath)];
   const [overdue, refs] = await Promise.all([overdueAutomatic(project, all), listSnapshotRefs(repo)]);
-  const superseded = await supersededAmong(project, overdue, status);
+  const superseded = await supersededAmong(project, await untouchedAmong(project, overdue, refs), status);
   await deleteCheckpoints(
     project,
     overdue.filter((checkpoint) => !superseded.has(checkpoint)),
@@ -39,6 +43,27 @@ export async function retireAutomatic(project: Project, status: Status, saved: C
     project,
     refs.filter((ref) => !dropped.includes(ref)),
   );
+}
+
+/** Leaves out the notes that someone has typed in. Only one that was written after its save needs comparing. */
+async function untouchedAmong(
+  project: Project,
+  checkpoints: readonly Checkpoint[],
+  refs: readonly SnapshotRef[],
+): Promise<Checkpoint[]> {
+  const untouched = checkpoints.filter(({ modifiedAt, instant }) => Math.abs(modifiedAt - instant) < SAVE_TAKES);
+  const doubtful = checkpoints.flatMap((checkpoint) => {
+    const ref = untouched.includes(checkpoint) ? null : pickSnapshotRef(refs, checkpoint.note.state?.snapshot);
+    return ref ? [{ checkpoint, ref }] : [];
+  });
+  const copies = await readNoteCopies(
+    requireRepository(project),
+    doubtful.map(({ ref }) => ref),
+  );
+  const asStored = doubtful.filter(
+    ({ checkpoint }, index) => readTextOrNull(checkpoint.absolutePath) === copies[index]?.toString(),
+  );
+  return [...untouched, ...asStored.map(({ checkpoint }) => checkpoint)];
 }
 
 async function supersededAmong(

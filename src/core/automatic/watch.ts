@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { askOpenWindow } from "../agents/window";
 import type { SaveResult } from "../checkpoints/save";
 import { lstatOrNull } from "../files/read";
 import { readStatus } from "../git/status";
@@ -67,7 +68,8 @@ export class Watcher {
   async save(trigger: AutomaticTrigger): Promise<void> {
     this.work.reset();
     this.dueAt = Infinity;
-    const result = await saveAutomatic(this.project, { trigger }).catch((error: unknown) => this.fail(error));
+    const editors = await askOpenWindow(this.project);
+    const result = await saveAutomatic(this.project, { trigger, editors }).catch((error: unknown) => this.fail(error));
     if (result) this.isFailing = false;
     if (result?.kind === "saved") this.options.onSaved(result);
   }

@@ -2,6 +2,7 @@ import { type Document, documentsIn, textOf, titleOf } from "../finish/documents
 import { memoryIndexes } from "../finish/memory";
 import { newestPlan, statusBlockOf } from "../finish/plans";
 import type { Status } from "../git/status";
+import { listLines } from "../history/confirming";
 import { isNotePath, PRIVATE_FOLDER } from "../notes/locations";
 import type { Project } from "../project";
 import { maskCredentials } from "../secrets/credentials";
@@ -67,7 +68,5 @@ function planPart(project: Project): string[] {
 }
 
 function listed(heading: string, lines: readonly string[], most: number): string[] {
-  if (lines.length === 0) return [];
-  const rest = lines.length > most ? [`… and ${lines.length - most} more`] : [];
-  return [heading, ...[...lines.slice(0, most), ...rest].map((line) => `  ${line}`)];
+  return lines.length === 0 ? [] : [heading, ...listLines(lines, most)];
 }

@@ -2,7 +2,7 @@ import { overdueAutomatic } from "../automatic/retire";
 import type { Checkpoint } from "../checkpoints/model";
 import type { Survey } from "../checkpoints/select";
 import type { Fork } from "../forks/marker";
-import { sameVersionsOf } from "../history/plans";
+import { sameVersionsOf } from "../history/confirming";
 import { expiredRefs } from "../history/sweep";
 import { type Project, requireRepository } from "../project";
 import { listRecoverable, type Recoverable } from "../snapshots/recoverable";

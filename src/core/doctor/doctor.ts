@@ -1,9 +1,9 @@
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { isAutoSaveOn } from "../automatic/enabled";
 import type { Checkpoint } from "../checkpoints/model";
 import { survey } from "../checkpoints/select";
 import { CheckpointError } from "../errors";
-import { realPathOf } from "../files/paths";
+import { toRepoPath } from "../files/paths";
 import { readIndex } from "../git/index-entries";
 import type { Repository } from "../git/repository";
 import { AUTOMATIC_FOLDER, PRIVATE_FOLDER } from "../notes/locations";
@@ -56,16 +56,13 @@ async function describeStore(repo: Repository, refs: readonly SnapshotRef[]): Pr
 }
 
 async function checkNotes(project: Project, repo: Repository, all: readonly Checkpoint[]): Promise<Finding[]> {
-  const paths = all.filter(({ inMainCheckout }) => !inMainCheckout).map(({ path }) => path);
-  if (paths.length === 0) return [fine("notes", "No notes yet.")];
+  // By their real paths, since git refuses to look beyond a symlink.
+  const paths = all.flatMap(({ absolutePath }) => toRepoPath(repo.root, absolutePath) ?? []);
+  if (paths.length === 0) return [fine("notes", "No notes.")];
   const folders = [...new Set(paths.map((path) => posix.dirname(path)))];
-  // Git refuses to look beyond a symlink, and never tracks what lies there.
-  const visible = paths.filter(
-    (path) => realPathOf(join(repo.root, posix.dirname(path))) === join(repo.root, posix.dirname(path)),
-  );
   const [{ entries: tracked }, ignored] = await Promise.all([
-    readIndex(repo, visible),
-    matchIgnoreRules(repo.git, visible),
+    readIndex(repo, paths),
+    matchIgnoreRules(repo.git, paths),
   ]);
   const stateOf = (path: string): string =>
     tracked.has(path) ? "tracked" : ignored.has(path) ? "ignored" : "untracked";

@@ -1,14 +1,16 @@
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AGENTS } from "../agents/names";
 import { isSetUp, placeFor } from "../agents/setup/detect";
 import { applySetup, planSetup, type SetupPlan } from "../agents/setup/plan";
 import { CheckpointError } from "../errors";
+import { removeEmptyFolders } from "../files/remove";
 import { type Fork, projectAt } from "../forks/marker";
 import { listWorktrees } from "../git/worktrees";
 import type { Project } from "../project";
 import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../snapshots/lock";
 import { listRecoverable } from "../snapshots/recoverable";
-import { dropRefs, listSnapshotRefs, type SnapshotRef } from "../snapshots/refs";
+import { dropRefs, listSnapshotRefs, REF_PREFIX, type SnapshotRef } from "../snapshots/refs";
 import { nameSome } from "../text/words";
 import { removeForks, sortForks } from "./forks";
 import { countAll, describeKept, describeParts, type Kept, nameIn, type PlanPart, removeFiles } from "./removal";
@@ -76,7 +78,7 @@ export async function removeEverything(project: Project, agreed: RemovalPlan): P
   const repos = plan.worktrees.flatMap((stored) => stored.project.repo ?? []);
   if (
     !isDeepStrictEqual(outlineOf(plan), outlineOf(agreed)) ||
-    repos.some((repo) => isLocked(repo, WORKING_TREE_LOCK))
+    repos.some((each) => isLocked(each, WORKING_TREE_LOCK))
   ) {
     const message = "The checkpoints changed after the plan was made, so nothing was removed.";
     throw new CheckpointError("plan-outdated", message, "Look at the plan again.");
@@ -85,12 +87,14 @@ export async function removeEverything(project: Project, agreed: RemovalPlan): P
   if (plan.setup) await applySetup(plan.setup);
   const stayed = await removeForks(project, plan.forks);
   for (const stored of plan.worktrees) await removeStoredFiles(stored);
-  if (project.repo) {
-    const refs = await listSnapshotRefs(project.repo);
+  const { repo } = project;
+  if (repo) {
+    const refs = await listSnapshotRefs(repo);
     await dropRefs(
-      project.repo,
+      repo,
       refs.filter(({ kind, id }) => kind !== "saved" || !plan.keptSnapshots.has(id)),
     );
+    await removeEmptyFolders(join(repo.commonDir, REF_PREFIX), join(repo.commonDir, "refs"));
   }
   await removeFiles(project, repos.map(stateFolderOf));
   return [...plan.kept, ...stayed];
@@ -119,7 +123,7 @@ export function describeRemoval(project: Project, plan: RemovalPlan, most = Infi
 
 export function describeRemoved(kept: readonly Kept[]): string {
   const done = `Removed ${kept.length > 0 ? "the rest of what" : "everything that"} Checkpoint stored.`;
-  const gc = "Git frees the snapshots' space in its own time; git gc --prune=now does it at once.";
+  const gc = "The snapshots' contents stay in .git until git collects its garbage.";
   return [...kept.map((each) => `Kept ${describeKept(each)}.`), `${done} ${gc}`].join("\n");
 }
 

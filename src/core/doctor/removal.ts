@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { writeFailure } from "../errors";
 import { relativeInside } from "../files/paths";
-import { listLines } from "../history/plans";
+import { listLines } from "../history/confirming";
 import type { Project } from "../project";
 import { count, nameSome } from "../text/words";
 

@@ -4,10 +4,11 @@ import { keepIgnored, makeNotesFolder } from "../checkpoints/folders";
 import type { Checkpoint } from "../checkpoints/model";
 import type { Survey } from "../checkpoints/select";
 import { CheckpointError, writeFailure } from "../errors";
-import { resolveInside } from "../files/paths";
+import { resolveInside, toRepoPath } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import { createFile, makeFolder } from "../files/write";
-import { sameVersionsOf } from "../history/plans";
+import type { Git } from "../git/gateway";
+import { sameVersionsOf } from "../history/confirming";
 import { sweepStore } from "../history/sweep";
 import { slugOf } from "../notes/write/names";
 import type { Project } from "../project";
@@ -107,23 +108,29 @@ async function archive(project: Project, plan: FinishPlan, outcome: string | nul
   const document = written.reduceRight<Plan | null>((found, each) => found ?? planOf(project, each), null);
   const facts = { ...plan, task: written, finishedAt, outcome, plan: document?.path ?? null };
   const git = project.repo?.git.at(root);
-  const ignored =
-    git && (await matchIgnoreRules(git, [`${archiveFolder}/${stem}.md`, ...written.map(({ path }) => path)]));
-  // What git could not see as a note, it must not see in the archive.
-  const needsOwnRule = ignored !== undefined && ignored.size > 0 && !ignored.has(`${archiveFolder}/${stem}.md`);
+  const needsOwnRule = git !== undefined && (await wouldExpose(git, written, join(root, archiveFolder, `${stem}.md`)));
   for (let attempt = 1; ; attempt++) {
     const name = attempt === 1 ? stem : `${stem}-${attempt}`;
     const notes = `${archiveFolder}/${name}`;
     const path = `${notes}.md`;
     if (lstatOrNull(join(root, path))) continue;
     if (!(await (needsOwnRule ? makeNotesFolder(root, notes) : makeFolder(join(root, notes))))) continue;
-    if (git && needsOwnRule) await keepIgnored(git, path);
+    if (git && needsOwnRule) await keepIgnored(git, toRepoPath(root, join(root, path)) ?? path);
     for (const { id, absolutePath } of plan.archived) {
       await createFile(join(root, notes, `${id.replaceAll("/", "-")}.md`), await readFile(absolutePath));
     }
     const absolutePath = join(root, path);
     if (await createFile(absolutePath, renderSummary({ ...facts, notesFolder: name }))) return { path, absolutePath };
   }
+}
+
+/** Whether git ignores any of the notes, and would not ignore a summary that quotes them. */
+async function wouldExpose(git: Git, notes: readonly Checkpoint[], summary: string): Promise<boolean> {
+  const paths = [summary, ...notes.map(({ absolutePath }) => absolutePath)].flatMap(
+    (file) => toRepoPath(git.folder, file) ?? [],
+  );
+  const ignored = await matchIgnoreRules(git, paths);
+  return ignored.size > 0 && !ignored.has(paths[0] ?? "");
 }
 
 /** Inside the notes' folder it is as private as they are, also when this is what makes that folder. */

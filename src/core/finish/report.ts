@@ -1,4 +1,4 @@
-import { listLines } from "../history/plans";
+import { listLines } from "../history/confirming";
 import type { Project } from "../project";
 import { count } from "../text/words";
 import type { Finished, FinishPlan } from "./finish";

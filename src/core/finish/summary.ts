@@ -1,4 +1,5 @@
 import type { Checkpoint } from "../checkpoints/model";
+import type { Words } from "../notes/model";
 import { momentOf } from "../text/time";
 import { count, shortCommit, shorten } from "../text/words";
 import { WRITTEN_BY_FINISH } from "./archive";
@@ -24,13 +25,14 @@ export type SummaryFacts = {
 export function renderSummary(facts: SummaryFacts): string {
   const { task, outcome } = facts;
   const newestFirst = task.map(({ note }) => note).reverse();
-  const last = newestFirst.map(({ words }) => words).find((words) => Object.values(words).some((said) => said?.length));
+  const lastWith = (...fields: (keyof Words)[]): Words | undefined =>
+    newestFirst.find(({ words }) => fields.some((field) => words[field]?.length))?.words;
+  const checks = lastWith("verified", "notVerified");
   const dayOf = (checkpoint: Checkpoint): string => momentOf(new Date(checkpoint.instant)).iso.slice(0, 10);
   const days = [...new Set(task.map(dayOf))];
   const span = days.length > 1 ? `${days[0]} to ${days.at(-1)}` : days[0];
   const branch = newestFirst.find((note) => note.branch !== null)?.branch;
-  const goal = newestFirst.find(({ words }) => words.goal !== null)?.words.goal;
-  const state = newestFirst.find(({ words }) => words.state !== null)?.words.state;
+  const [goal, state] = [lastWith("goal")?.goal, lastWith("state")?.state];
   const files = new Set(newestFirst.flatMap((note) => note.state?.fingerprints ?? []).map(({ path }) => path));
   const labelled = (label: string, texts: readonly string[] = []): string[] => texts.map((text) => `${label}: ${text}`);
   const blocks = [
@@ -47,10 +49,10 @@ export function renderSummary(facts: SummaryFacts): string {
     ...(outcome ? ["## Outcome", `- ${asQuotedLine(outcome)}`] : []),
     ...section("Decisions and lessons", lessonsOf(task).map(describeLesson)),
     ...section("As last recorded", [
-      ...labelled("Next", last?.next.slice(0, 1)),
-      ...labelled("NOT verified", last?.notVerified),
-      ...labelled("Open", last?.open),
-      ...labelled("Verified", last?.verified),
+      ...labelled("Next", lastWith("next")?.next.slice(0, 1)),
+      ...labelled("NOT verified", checks?.notVerified),
+      ...labelled("Open", lastWith("open")?.open),
+      ...labelled("Verified", checks?.verified),
     ]),
     ...section("Files", [[...files].join(", ")]),
     `In full: [${count(task.length, "note")}](${facts.notesFolder}/)`,

@@ -5,7 +5,7 @@ import { CheckpointError } from "../errors";
 import { type Project, requireRepository } from "../project";
 import { deleteCheckpoints } from "../snapshots/trash";
 import { count } from "../text/words";
-import { listLines, sameVersionsOf } from "./plans";
+import { listLines, sameVersionsOf } from "./confirming";
 import { byBranch } from "./retention";
 import { sweepStore } from "./sweep";
 

@@ -247,6 +247,17 @@ describe("limits", () => {
     expect((await listRecoverable(project, all())).map(({ checkpoint }) => checkpoint.id)).toEqual([holder]);
   });
 
+  test("one that someone typed in goes to the trash", async () => {
+    const { repo, project, pass, edit, all } = await clockedProject({ keepAutomatic: 1 });
+    pass(-HOUR);
+    const { path } = (await saveAutomatic(project, timer)).checkpoint;
+    repo.write({ [path]: repo.read(path).replace("None recorded.", "My own thought") });
+    pass(HOUR);
+    edit();
+    await saveAutomatic(project, timer);
+    expect((await listRecoverable(project, all()))[0].checkpoint.note.body).toContain("My own thought");
+  });
+
   test("the snapshot of one that git clean took is recoverable, and bounded too", async () => {
     const { repo, project, pass, edit, refs } = await clockedProject({ keepAutomatic: 1 });
     edit();

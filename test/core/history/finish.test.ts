@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { saveAutomatic } from "../../../src/core/automatic/save";
 import { saveCheckpoint } from "../../../src/core/checkpoints/save";
 import { selectCheckpoint } from "../../../src/core/checkpoints/select";
+import { runDoctor } from "../../../src/core/doctor/doctor";
 import { listArchive } from "../../../src/core/finish/archive";
 import { finishTask, pickLessons, planFinish } from "../../../src/core/finish/finish";
 import { listMemory } from "../../../src/core/finish/memory";
@@ -42,6 +43,7 @@ describe("the archive", () => {
     await save("Coupons", {
       words: { next: ["Ship"], notVerified: ["Gift cards"], decisions: ["percent comes first"] },
     });
+    await save("Coupons");
     const bytes = repo.read(first.path);
     edit();
     await saveAutomatic(project, { trigger: "timer" });
@@ -49,11 +51,11 @@ describe("the archive", () => {
 
     const { summary, memories } = await finish(project, first.id, [], "Merged");
     const text = repo.read(summary.path);
-    expect(text).toMatch(/^# Coupons\n.*Checkpoints: 2.*Stack coupons.*Merged.*NOT verified: Gift cards.*a\.ts/s);
+    expect(text).toMatch(/^# Coupons\n.*Checkpoints: 3.*Stack coupons.*Merged.*NOT verified: Gift cards.*a\.ts/s);
     expect(text.match(/percent comes first/gi)).toHaveLength(1);
     expect(repo.read(summary.path.replace(/\.md$/, `/${first.id}.md`))).toBe(bytes);
     expect(titles()).toEqual(["Other task"]);
-    expect(await listRecoverable(project, all())).toHaveLength(3);
+    expect(await listRecoverable(project, all())).toHaveLength(4);
     expect(listArchive(project)).toMatchObject([{ title: "Coupons", finishedAt: project.now().getTime() }]);
     expect([memories, listMemory(project)]).toEqual([[], []]);
     expect(repo.git("status", "--porcelain", "-uall")).toBe(status);
@@ -110,6 +112,16 @@ describe("the archive", () => {
     expect((await finish(project)).summary.path).toContain(folder);
     expect(listArchive(project)).toHaveLength(1);
     expect(repo.git("status", "--porcelain", "-uall")).toBe("");
+  });
+
+  test("it works where the notes' folder is reached through a link", async () => {
+    const { repo, project, save, titles } = await withTasks();
+    repo.write({ "tools/keep": "" });
+    symlinkSync("tools", repo.path(".agents"));
+    await save("Task");
+    expect((await runDoctor(project)).find(({ code }) => code === "notes").message).toContain("1 ignored");
+    await finish(project);
+    expect([titles(), listArchive(project).length]).toEqual([[], 1]);
   });
 
   test("it works with no repository", async () => {
