@@ -16,6 +16,8 @@ export type DecodedNote = {
   readonly problems: readonly Problem[];
 };
 
+const SAMPLE_LENGTH = 4096;
+
 // Bytes 0x80 to 0x9f. The rest are Latin-1, and TextDecoder is wrong about these in some versions of Node.
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
@@ -27,19 +29,31 @@ export function decodeNote(bytes: Uint8Array): DecodedNote {
   const raw = byteOrderMark ? decoded.slice(1) : decoded;
   const lineEnd = lineEndOf(raw);
   const encoding = { charset, byteOrderMark, lineEnd };
-  // A crash can leave a text file padded with zeros; anywhere else they mean that it is no text.
-  const zero = raw.indexOf("\0");
-  if (zero >= 0 && (zero === 0 || /[^\0]/.test(raw.slice(zero)))) {
-    return { text: "", encoding, problems: [{ code: "binary", message: "The file is not text." }] };
-  }
-  const whole = zero < 0 ? raw : raw.slice(0, zero);
+  const isValid = charset === "utf-8" ? isUtf8(buffer) : charset === "windows-1252" || buffer.length % 2 === 0;
+  const hasZeros = raw.includes("\0");
+  if ((hasZeros || !isValid || charset === "windows-1252") && isBinary(raw))
+    return { text: "", encoding, problems: [BINARY] };
+  // A crash can leave a file padded with zeros.
+  const whole = hasZeros ? raw.replaceAll("\0", "") : raw;
   const text = whole.includes("\r") ? whole.replace(/\r\r\n|\r\n?/g, "\n") : whole;
-  const isDamaged =
-    zero >= 0 || (charset === "utf-8" ? !isUtf8(buffer) : charset !== "windows-1252" && buffer.length % 2 === 1);
-  const isForeign = charset === "windows-1252" && looksLikeAnotherCodePage(text);
-  return { text, encoding, problems: isDamaged ? [DAMAGED] : isForeign ? [UNKNOWN_ENCODING] : [] };
+  if (hasZeros || !isValid) return { text, encoding, problems: [DAMAGED] };
+  return {
+    text,
+    encoding,
+    problems: charset === "windows-1252" && looksLikeAnotherCodePage(text) ? [UNKNOWN_ENCODING] : [],
+  };
 }
 
+function isBinary(text: string): boolean {
+  let end = Math.min(text.length, SAMPLE_LENGTH);
+  while (end > 0 && text[end - 1] === "\0") end--;
+  let controls = 0;
+  for (let index = 0; index < end; index++)
+    if (text.charCodeAt(index) < 32 && !"\t\n\f\r\x1b".includes(text.charAt(index))) controls++;
+  return end === 0 || controls > end / 20;
+}
+
+const BINARY: Problem = { code: "binary", message: "The file is not text." };
 const DAMAGED: Problem = {
   code: "damaged-text",
   message: "Some bytes of the file are not valid text; it may have been cut short.",
@@ -82,13 +96,13 @@ function charsetOf(buffer: Buffer): NoteEncoding["charset"] {
 /** Markdown's spaces, marks and line ends are ASCII in any language, and their zero bytes all fall on one side. */
 function unmarkedUtf16(buffer: Buffer): "utf-16le" | "utf-16be" | null {
   let [little, big] = [0, 0];
-  const length = Math.min(buffer.length, 4096);
+  const length = Math.min(buffer.length, SAMPLE_LENGTH);
   const isMark = (byte: number | undefined): boolean => byte !== undefined && byte >= 9 && byte < 0x7f;
   for (let index = 0; index + 1 < length; index += 2) {
     if (buffer[index + 1] === 0 && isMark(buffer[index])) little++;
     if (buffer[index] === 0 && isMark(buffer[index + 1])) big++;
   }
-  if (Math.max(little, big) < Math.max(length / 40, 4 * Math.min(little, big), 2)) return null;
+  if (Math.max(little, big) < Math.max(length / 20, 4 * Math.min(little, big), 4)) return null;
   return little > big ? "utf-16le" : "utf-16be";
 }
 

@@ -5,7 +5,7 @@ import { readNote } from "../../../src/core/notes/read/read";
 
 export const COMMIT = "4be81c07d2a95f3e6b10c7d84f29a3e5b6071c9d";
 
-const fixture = (name: string) => readFileSync(join(__dirname, "../../fixtures/notes", name), "utf8");
+const fixture = (name: string) => readFileSync(join("test/fixtures/notes", name), "utf8");
 
 export const SHOP_FILES = fixture("tree.txt").trim().split("\n");
 

@@ -158,7 +158,8 @@ class PartFinder {
   private addParagraphLabel(label: Label, index: number, level: number): void {
     this.cutItems(index);
     // An unknown label in the text under another one is a part of that text.
-    const isAside = label.value !== "" && !exactTerm(label.name) && indentOf(this.line(index - 1)) <= level;
+    const endsList = this.stack.top?.meaning === "files" || indentOf(this.line(index - 1)) > level;
+    const isAside = label.value !== "" && !exactTerm(label.name) && !endsList;
     this.stack.closeWhile(index, (top) => isLabel(top) && top.level >= level && !(isAside && top.value === ""));
     this.addLabels(label, label.value === "" ? "heading" : "paragraph", index, level, null);
   }

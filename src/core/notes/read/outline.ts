@@ -11,7 +11,7 @@ export { headingText };
 
 export type Outline = {
   readonly format: NoteFormat | "free-form";
-  /** A fence around the whole note is blanked. */
+  /** With every column in its place, but a fence around the whole note and a terminal's colour codes blanked. */
   readonly lines: readonly string[];
   readonly blocks: readonly Block[];
   readonly frontMatter: Range | null;
@@ -24,12 +24,27 @@ export type Outline = {
   readonly end: number;
 };
 
+const ESCAPE = "\u001b";
+const COLOUR_CODE = new RegExp(`${ESCAPE}\\[[\\d;]{0,20}m`, "g");
+const blank = (text: string): string => " ".repeat(text.length);
+
+/** A line copied from a web page has no-break spaces even where Markdown needs real ones. */
+function withPlainSpaces(line: string): string {
+  const isCopied = !line.trimEnd().includes(" ") || /^(?:#{1,6}|[-*+]|\d{1,9}[.)])\u00a0/.test(line);
+  return isCopied ? line.replaceAll("\u00a0", " ") : line;
+}
+
 export function outlineOf(text: string): Outline {
-  const lines = text.split("\n");
+  const isPasted = text.includes("\u00a0") || text.includes(ESCAPE);
+  const lines = isPasted ? text.split("\n").map(withPlainSpaces) : text.split("\n");
   const wrapper = findWrapper(lines);
   for (const index of wrapper ?? []) lines[index] = "";
   const frontMatter = findFrontMatter(lines);
-  const blocks = parseBlocks(wrapper ? lines.join("\n") : text, lines, frontMatter);
+  const markdown = wrapper || isPasted ? lines.join("\n").replace(COLOUR_CODE, "") : text;
+  if (isPasted) for (const [index, line] of lines.entries()) lines[index] = line.replace(COLOUR_CODE, blank);
+  const blocks = parseBlocks(markdown, lines, frontMatter);
+  // What a chat said after the note is no part of its last section.
+  for (const block of wrapper ? blocks.slice(wrapper[1]) : []) if (block.kind === "text") block.kind = "mark";
   const format = formatOf(lines, blocks, frontMatter);
   const parts = findParts(lines, blocks, frontMatter, format !== "free-form");
   const owners = new Array<Part | null>(lines.length).fill(null);
