@@ -122,7 +122,7 @@ function noticesFor(
   const { unsaved, leftOut } = snapshot.manifest;
   const message = "Unsaved text is not written to a fork's files. Restore Snapshot in its window brings that back.";
   return [
-    ...describeLeftOut(settings, leftOut, "Not in the snapshot, and so not in a fork,"),
+    ...describeLeftOut(settings, leftOut, "Left out of the snapshot and its forks"),
     ...(unsaved.length > 0 ? [{ code: "unsaved-text", message }] : []),
   ];
 }

@@ -57,7 +57,7 @@ export async function writeIndex(scratch: Scratch, steps: readonly Step[]): Prom
     if (isConflict(after)) return after.map((entry, index) => line(path, entry, index + 1));
     return after === "intended" ? [] : [line(path, after, 0)];
   });
-  await change(repo, ["update-index", "--verbose", "-z", "--index-info"], [...removals, ...additions].join(""));
+  await change(repo, ["update-index", "-z", "--index-info"], [...removals, ...additions].join(""));
 
   const forPaths = async (args: readonly string[], chosen: typeof entries): Promise<void> => {
     if (chosen.length > 0) await change(repo, args, asInput(chosen.map(({ path }) => path)));

@@ -96,7 +96,7 @@ export class Scratch {
     const options = { env: { GIT_INDEX_FILE: index }, signal: this.signal };
     const input = wanted.map(({ path, content }) => `${content.mode} ${content.id}\t${path}\0`).join("");
     await mkdir(folder);
-    await this.repo.git.run(["update-index", "--no-split-index", "--verbose", "-z", "--index-info"], {
+    await this.repo.git.run(["update-index", "--no-split-index", "-z", "--index-info"], {
       ...options,
       input,
     });

@@ -52,7 +52,7 @@ export async function listRecoverable(
   });
 }
 
-/** The one that `query` names, by its id as a checkpoint or by its snapshot's. Of one note's versions, the newest. */
+/** The one that `query` names, by its id as a checkpoint or by its snapshot's. Of one path's notes, a lost one, else the newest. */
 export async function findRecoverable(
   project: Project,
   live: readonly Checkpoint[],
@@ -61,9 +61,10 @@ export async function findRecoverable(
   const all = await listRecoverable(project, live);
   const bySnapshot = all.find(({ ref }) => ref.id === query);
   if (bySnapshot) return bySnapshot;
-  const newest = new Map(all.toReversed().map(({ checkpoint }) => [checkpoint.path, checkpoint]));
+  const leastFirst = all.toReversed().sort((a, b) => Number(a.why === "lost") - Number(b.why === "lost"));
+  const byPath = new Map(leastFirst.map(({ checkpoint }) => [checkpoint.path, checkpoint]));
   try {
-    const found = findCheckpoint(project, [...newest.values()], query);
+    const found = findCheckpoint(project, [...byPath.values()], query);
     return all.find(({ checkpoint }) => checkpoint === found) ?? null;
   } catch (error) {
     if (error instanceof CheckpointError && error.code === "not-found") return null;

@@ -62,8 +62,7 @@ export class SnapshotWriter {
     const parts = [
       ...[...this.inline.values()].flatMap((bytes) => ["blob\n", ...data(bytes)]),
       ...commits.flatMap(commandsFor),
-      // Printing something spares the wait after a silent command.
-      "get-mark :1\ndone\n",
+      "done\n",
     ];
     const input = Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
     await despiteRefLocks(this.repo, () =>

@@ -75,11 +75,15 @@ async function choose(
   const buttonOf = ({ mode }: RestoreChoice): string => (choices.length > 1 ? WAYS[mode].button : "Restore");
   const blocks = choices.map(({ mode, plan }) => {
     const { button, meaning } = WAYS[mode];
-    const heading = choices.length > 1 ? [`${button}: ${meaning}.`] : waysDiffer ? [`Here ${meaning}.`] : plan.remarks;
+    const heading = choices.length > 1 ? [`${button}: ${meaning}.`] : waysDiffer ? [`Here ${meaning}.`] : [];
     return [...heading, ...describePlan(open, plan)].join("\n");
   });
+  const remarks = choices[0]?.plan.remarks.filter((remark) =>
+    choices.every(({ plan }) => plan.remarks.includes(remark)),
+  );
   const detail = [
     ...(isAgain ? [PLANNED_AGAIN] : []),
+    ...(remarks ?? []),
     ...blocks,
     "HEAD does not move, and Checkpoint: Undo Restore takes this back.",
   ];
