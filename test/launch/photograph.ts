@@ -2,6 +2,8 @@ import { Workbench } from "../browser/support/workbench";
 import { removeTemporaryFolders, TestRepo } from "../support/repo";
 import { createDemo, DEMO_TITLES } from "./demo";
 
+const WINDOW = { width: 1480, height: 800 };
+const SIDEBAR_WIDTH = 400;
 const SETTINGS = {
   "breadcrumbs.enabled": false,
   "editor.fontFamily": "'JetBrains Mono', Menlo, Consolas, monospace",
@@ -23,6 +25,7 @@ export async function photographDemo(vsix: string) {
   try {
     process.env.FONTCONFIG_FILE = new TestRepo().write({ "fonts.conf": FONTS }).path("fonts.conf");
     await workbench.open(vsix, { open: createDemo().root, settings: SETTINGS, scale: 1.5 });
+    await workbench.page.setViewportSize(WINDOW);
     await compose(workbench);
     const paths = [];
     for (const theme of ["light", "dark"] as const) {
@@ -32,6 +35,9 @@ export async function photographDemo(vsix: string) {
       await workbench.page.screenshot({ path: paths.at(-1) });
     }
     return paths;
+  } catch (error) {
+    if (workbench.page) console.error(`The window at the failure: ${await workbench.screenshot("failed screenshots")}`);
+    throw error;
   } finally {
     await workbench.close();
     removeTemporaryFolders();
@@ -41,10 +47,23 @@ export async function photographDemo(vsix: string) {
 async function compose(workbench: Workbench) {
   const { tree } = workbench;
   await tree.show();
+  await widenSidebar(workbench);
   await tree.clickInlineAction(DEMO_TITLES.stale, /Resume/);
   await workbench.tab("router.js").waitFor();
-  await tree.expand(DEMO_TITLES.stale);
   await tree.click(DEMO_TITLES.stale);
   await workbench.webview.getByText("Next step").first().waitFor();
+  await workbench.tab(new RegExp(DEMO_TITLES.stale)).click();
+  await workbench.run("View: Move Editor into Left Group");
+  await tree.expand(DEMO_TITLES.stale);
   await workbench.run("Notifications: Clear All Notifications");
+}
+
+async function widenSidebar({ page }: Workbench) {
+  const { x, y, width, height } = await page
+    .locator(".part.sidebar")
+    .evaluate((part) => part.getBoundingClientRect().toJSON());
+  await page.mouse.move(x + width, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + SIDEBAR_WIDTH, y + height / 2, { steps: 4 });
+  await page.mouse.up();
 }

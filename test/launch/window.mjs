@@ -75,7 +75,9 @@ async function launch({ settings, env }, start) {
 async function openInBrowser(editor, { profile, cleanUps, env }, { open, vsix, trusted, scale, paths = {}, onExit }) {
   const server = await startCodeServer(editor, profile, { vsix, trusted, env });
   cleanUps.push(server.stop);
-  const browser = await chromium.launch({ executablePath: findChromium(), timeout: LOAD_DEADLINE });
+  // Playwright's own handlers would close the browser and leave this process running.
+  const signals = { handleSIGTERM: false, handleSIGHUP: false };
+  const browser = await chromium.launch({ executablePath: findChromium(), timeout: LOAD_DEADLINE, ...signals });
   cleanUps.push(() => browser.close());
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await browser.newPage({ viewport: VIEWPORT, deviceScaleFactor: scale, permissions });
