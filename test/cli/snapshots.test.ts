@@ -172,3 +172,16 @@ test("delete asks first, and says how to take it back", async () => {
   run(...command.split(" "));
   expect(run("list", "--json").json).toHaveLength(1);
 });
+
+test("outside a repository, delete says that it is for good", () => {
+  const { root } = new TestRepo();
+  const { id } = checkpoint(root, ["save", "Plain", "--json"]).json;
+  expect(checkpoint(root, ["delete", id])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("cannot be recovered"),
+  });
+  expect([checkpoint(root, ["delete", id, "--yes"]).status, checkpoint(root, ["list", "--json"]).json]).toEqual([
+    0,
+    [],
+  ]);
+});

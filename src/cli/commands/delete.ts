@@ -1,8 +1,9 @@
+import { rm } from "node:fs/promises";
 import type { Command } from "commander";
 import { listCheckpoints, stemOf } from "../../core/checkpoints/catalog";
 import { findCheckpoint } from "../../core/checkpoints/find";
 import type { Checkpoint } from "../../core/checkpoints/model";
-import { CheckpointError } from "../../core/errors";
+import { CheckpointError, writeFailure } from "../../core/errors";
 import { sweepStore } from "../../core/history/sweep";
 import { type Project, requireRepository } from "../../core/project";
 import { putBack } from "../../core/snapshots/put-back";
@@ -17,11 +18,12 @@ export function addDeleteCommands(program: Command): void {
   addCommand<ConfirmOptions>(program, {
     usage: "delete <id>",
     summary: "Delete a checkpoint with its snapshot",
-    details: "It stays recoverable for a while.",
+    details: "In a repository it stays recoverable for a while.",
     examples: ["checkpoint delete chat-routing"],
     confirms: true,
     run: async ({ project, args: [query = ""], folder, options }) => {
       const { checkpoint, lost } = await findDeletable(project, query, folder);
+      if (!project.repo) return deleteForGood(checkpoint, options);
       const { id, path, title, paused } = checkpoint;
       const days = count(project.settings.recoverableDays, "day");
       const warning = paused ? " It is paused, so its snapshot may be the only copy of that work." : "";
@@ -65,6 +67,21 @@ export function addDeleteCommands(program: Command): void {
       };
     },
   });
+}
+
+/** The trash is in git, so without a repository there is none. */
+async function deleteForGood({ id, path, absolutePath }: Checkpoint, options: ConfirmOptions): Promise<Outcome> {
+  const plan = `This deletes ${path}. Without a git repository it cannot be recovered.`;
+  if (!options.dryRun) {
+    await confirm(options, plan, "Delete it for good?");
+    await rm(absolutePath).catch((error: unknown) => {
+      throw writeFailure(error, path);
+    });
+  }
+  return {
+    json: () => ({ applied: !options.dryRun, id, path, recoverableDays: 0 }),
+    text: () => (options.dryRun ? plan : `Deleted ${id} for good.`),
+  };
 }
 
 /** A checkpoint that is here, or else one whose note is lost and whose snapshot would otherwise stay for ever. */
