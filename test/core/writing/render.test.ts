@@ -117,15 +117,6 @@ describe.each(NOTE_FORMATS)("a note in the %s format", (format) => {
     if (format === "agent-handoff") expect(brokenRules(text)).toEqual([]);
   });
 
-  test("dates the words that an automatic save carried forward", () => {
-    const writtenAt = new Date(2026, 4, 11, 9, 30).getTime();
-    const carried = { from: "earlier", writtenAt, expiresAt: null, baseCommit: LATER, fingerprints: [] };
-    const words = { ...NO_WORDS, goal: WORDS.goal, next: WORDS.next };
-    const { note } = write(format, { words, state: { automatic: { trigger: "timer", carried } } });
-    expect(note.body.match(/Written on 2026-05-11 09:30:00 \S+ at 7d41e0b/g)).toHaveLength(2);
-    expect([note.words, note.commits]).toEqual([words, [HEAD]]);
-  });
-
   test("stays within the size limit whatever was observed, and says what it cut", () => {
     const files = Array.from({ length: 8000 }, (_, index) => ({
       path: `${"深/".repeat(9)}${index}.ts`,

@@ -1,9 +1,8 @@
-import { momentOf } from "../../text/time";
 import { count, shortCommit } from "../../text/words";
 import { FILLER } from "../conventions";
 import { escapeText } from "../escapes";
-import type { CarriedWords, DraftFile, Observations } from "../model";
-import { codeSpan, fenced, fileSpan, item, observedItem, timestamp } from "./markdown";
+import type { DraftFile, Observations } from "../model";
+import { codeSpan, fenced, fileSpan, item, observedItem } from "./markdown";
 
 export const UNKNOWN = "[unknown]";
 
@@ -29,14 +28,6 @@ function describeGit({ inRepository, branch, baseCommit, changes, worktree }: Ob
   const commit = baseCommit === null ? "before the first commit" : `at ${shortCommit(baseCommit)}`;
   const tree = changes.length === 0 ? "a clean working tree" : count(changes.length, "uncommitted file");
   return `${where} ${commit}${worktree === null ? "" : `, in the worktree ${codeSpan(worktree)}`}, with ${tree}.`;
-}
-
-export function carriedItem({ writtenAt, baseCommit }: CarriedWords): string {
-  const when = timestamp(momentOf(new Date(writtenAt)));
-  const where = baseCommit === null ? "" : ` at ${shortCommit(baseCommit)}`;
-  return observedItem(
-    `Written on ${when}${where}, and carried forward by an automatic save. Nobody has checked it since.`,
-  );
 }
 
 export function fileItems({ files }: Observations): string[] {

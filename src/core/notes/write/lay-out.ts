@@ -1,7 +1,6 @@
 import { FILLER, LABELS } from "../conventions";
 import { escapeText } from "../escapes";
 import type { NoteDraft, NoteFormat, Words } from "../model";
-import { carriedItem } from "./generated";
 import { fieldsIn, LAYOUTS, type SectionLayout } from "./layouts";
 import { item, labelled, wordItem } from "./markdown";
 import { promptFor } from "./prompts";
@@ -68,20 +67,12 @@ function headLines(section: SectionLayout, draft: NoteDraft, scaffold: boolean):
     ...(section.opening?.(draft) ?? []),
     ...(hasObjective ? [OBJECTIVE + objective] : []),
     ...(section.observed?.(draft.observed) ?? []),
-    ...fields.flatMap((field) =>
-      field === "goal" && hasObjective ? carriedLines(field, draft) : wordLines(field, true, draft, scaffold),
-    ),
+    ...fields.flatMap((field) => (field === "goal" && hasObjective ? [] : wordLines(field, true, draft, scaffold))),
   ];
 }
 
 function wordLines(field: keyof Words, withLabel: boolean, draft: NoteDraft, scaffold: boolean): string[] {
   const items = itemsOf(field, textsOf(draft.words, field), withLabel);
   const placeholder = scaffold && items.length === 0 && placeholderItem(field, withLabel);
-  return placeholder ? [placeholder] : [...items, ...carriedLines(field, draft)];
-}
-
-function carriedLines(field: keyof Words, { words, state }: NoteDraft): string[] {
-  const carried = state.automatic?.carried;
-  const isCarried = (field === "goal" || field === "next") && textsOf(words, field).length > 0;
-  return carried && isCarried ? [carriedItem(carried)] : [];
+  return placeholder ? [placeholder] : items;
 }
