@@ -12,7 +12,7 @@ import { structureFindings } from "./validation/sections";
 import { credentialFindings, todoFindings } from "./validation/text";
 import { lengthNotices } from "./write/fit";
 
-/** Strict validation also refuses all that agent-handoff/v1's own scripts would. */
+/** Strict validation also refuses the innocent text that agent-handoff/v1's own scripts would. */
 export type ValidationOptions = { readonly strict: boolean };
 
 /** All that is wrong with a saved note, in order of its lines. Starts no process. */

@@ -118,6 +118,23 @@ describe("agent-handoff/v1", () => {
     expect(await (await note.fix("Add checkpoint_schema")).problems()).toHaveLength(2);
   });
 
+  test("needs a commit or the word for none", async () => {
+    const note = (await Subject.saved()).edit(/^base_commit.*/m, "base_commit: [git error: bad HEAD]");
+    expect(await note.problems()).toEqual(["unknown-commit | base_commit: [git error: bad HEAD]"]);
+    expect(await (await note.fix("Say that the commit is unknown")).problems()).toEqual([]);
+  });
+
+  test("is told once of a file in play that is gone, and not while it belongs to another branch", async () => {
+    const repo = TestRepo.create(FILES);
+    repo.git("switch", "-qc", "topic");
+    const note = await Subject.saved({}, repo.write({ "src/new.ts": "new\n" }));
+    repo.commit("Add it");
+    repo.git("switch", "-q", "main");
+    expect(await note.problems()).toEqual([]);
+    repo.git("branch", "-D", "topic");
+    expect(await note.problems()).toEqual(["missing-file | - `src/new.ts` (created, uncommitted)"]);
+  });
+
   test("strictly refuses what its own scripts would, and the fixes satisfy them", async () => {
     const line = "1. Drop the TODO list, and refresh the token: it expires";
     const note = (await Subject.saved({ words: { next: ["Go"] } })).edit("1. Go", line);

@@ -7,16 +7,19 @@ import { shortCommit } from "../../text/words";
 import { escapeText } from "../escapes";
 import type { FileMention } from "../model";
 import type { Analysis } from "../read/analyse";
+import { unquote } from "../read/front-matter";
 import { type FileReference, fileReferences, mentionSpan } from "../references";
 import { UNKNOWN } from "../write/generated";
-import { type Finding, lineRemoval, replacement, spanAt, UPDATE } from "./finding";
+import { type Finding, lineRemoval, replacement, type Span, spanAt, UPDATE } from "./finding";
 
 /** The note knows that the file is not there. */
 const SAYS_ABSENT =
-  /\b(?:delet|remov|renam|mov|dropp)(?:ed|e)\b|\b(?:create|to add|to write|planned|not yet)\b|^\W*D\s|gelöscht|supprim|elimina|removid|удал|删除|削除|삭제/i;
+  /\b(?:deleted|removed|renamed|moved|dropped)\b|\b(?:create|to add|to write|planned|not yet)\b|^\W*D\s|gelöscht|supprim|elimina|removid|удал|删除|削除|삭제/i;
 const PLAIN_PATH = /^[^\s*?<>{}$@~\\:]+\/[^\s*?<>{}$/\\:]+\.[a-z]\w{0,9}$/i;
 
 export function missingFileFindings(project: Project, checkpoint: JudgedCheckpoint, { outline }: Analysis): Finding[] {
+  // Its files are meant to be on another branch, or in its snapshot.
+  if (checkpoint.freshness.verdict === "elsewhere" || checkpoint.paused) return [];
   const references = fileReferences(project, checkpoint);
   const resolved = new Set(references.map(({ mention }) => mention.at.line));
   // Git has no record of a file that was deleted long ago or never committed, but a list of files leaves no doubt.
@@ -29,9 +32,13 @@ export function missingFileFindings(project: Project, checkpoint: JudgedCheckpoi
   const wasKnownAbsent = ({ path, mention }: FileReference): boolean =>
     (absentThen.has(path) && checkpoint.note.state?.fingerprints !== undefined) ||
     SAYS_ABSENT.test(around(outline.lines, mention));
+  // Pasted output, such as git's status, is a record of how things were.
+  const isQuoted = ({ mention }: FileReference): boolean =>
+    !mention.listed && outline.blocks[mention.at.line - 1]?.kind === "code";
   return [...references, ...unknown]
-    .filter((it) => it.presentPath !== it.path && !lstatOrNull(join(project.root, it.path)) && !wasKnownAbsent(it))
-    .map((reference) => missingFile(reference, outline.lines, outline.blocks[reference.mention.at.line - 1]?.kind));
+    .filter(({ path }) => !lstatOrNull(join(project.root, path)))
+    .filter((reference) => !wasKnownAbsent(reference) && !isQuoted(reference))
+    .map((reference) => missingFile(reference, outline.lines));
 }
 
 function around(lines: readonly string[], { at }: FileMention): string {
@@ -40,19 +47,15 @@ function around(lines: readonly string[], { at }: FileMention): string {
   return `${line.slice(Math.max(0, at.column - 60), at.column)} ${line.slice(end, end + 40)}`;
 }
 
-function missingFile(
-  { mention, path, line, presentPath }: FileReference,
-  lines: readonly string[],
-  kind?: string,
-): Finding {
+function missingFile({ mention, path, line, presentPath }: FileReference, lines: readonly string[]): Finding {
   const span = mentionSpan(mention);
   if (presentPath !== null) {
     const text = escapeText(line === null ? presentPath : `${presentPath}:${line}`);
     const fixes = [replacement(`Change it to ${presentPath}`, span, text), UPDATE];
     return { code: "missing-file", message: `${path} no longer exists. It is now ${presentPath}.`, span, fixes };
   }
-  const isItsLine =
-    mention.listed && kind === "text" && /^\W*$/.test(lines[span.start.line]?.slice(0, span.start.column) ?? "");
+  const before = lines[span.start.line]?.slice(0, span.start.column) ?? "";
+  const isItsLine = mention.listed && /^[\W\d]*$/.test(before);
   const fixes = [...(isItsLine ? [lineRemoval("Remove it from the list", lines, span.start.line)] : []), UPDATE];
   return { code: "missing-file", message: `${path} no longer exists.`, span, fixes };
 }
@@ -63,15 +66,21 @@ export function unknownCommitFindings(
   analysis: Analysis,
 ): Finding[] {
   const { at, value } = analysis.facts.commit ?? {};
+  if (!at || !value) return unreadableCommit(analysis);
   // An automatic checkpoint is judged from another commit than the one that it names.
-  if (!project.repo || !at || !value || basis.baseKnown || note.state?.automatic?.carried) return [];
-  const span = spanAt(at);
-  return [
-    {
-      code: "unknown-commit",
-      message: `Git does not know the commit ${shortCommit(value)}. It may not have been fetched, or was rewritten.`,
-      span,
-      fixes: [UPDATE, replacement("Say that the commit is unknown", span, UNKNOWN)],
-    },
-  ];
+  if (!project.repo || basis.baseKnown || note.state?.automatic?.carried) return [];
+  const message = `Git does not know the commit ${shortCommit(value)}. It may not have been fetched, or was rewritten.`;
+  return [unknownCommit(message, spanAt(at))];
+}
+
+function unreadableCommit({ format, outline }: Analysis): Finding[] {
+  const field = outline.parts.find(({ kind, name }) => kind === "field" && name === "base_commit");
+  if (format !== "agent-handoff" || !field || ["", UNKNOWN].includes(unquote(field.value))) return [];
+  const span = spanAt({ ...field, length: field.value.length });
+  return [unknownCommit(`base_commit is neither a commit's id nor ${UNKNOWN}.`, span)];
+}
+
+function unknownCommit(message: string, span: Span): Finding {
+  const fixes = [UPDATE, replacement("Say that the commit is unknown", span, UNKNOWN)];
+  return { code: "unknown-commit", message, span, fixes };
 }
