@@ -9,13 +9,13 @@ const OPENING = "<!-- checkpoint-state";
 const CLOSING = "-->";
 
 /** Offsets in the note's text. `json` is null when the comment is damaged. */
-export type StateComment = {
+type StateComment = {
   readonly start: number;
   readonly end: number;
   readonly json: Record<string, unknown> | null;
 };
 
-export type SplitNote = {
+type SplitNote = {
   /** The text less its state comment. What follows the comment keeps its line numbers. */
   readonly body: string;
   readonly state: SavedState | null;

@@ -13,7 +13,7 @@ import { credentialFindings, todoFindings } from "./validation/text";
 import { lengthNotices } from "./write/fit";
 
 /** Strict validation also refuses the innocent text that agent-handoff/v1's own scripts would. */
-export type ValidationOptions = { readonly strict: boolean };
+type ValidationOptions = { readonly strict: boolean };
 
 /** All that is wrong with a saved note, in order of its lines. Starts no process. */
 export async function validateCheckpoint(

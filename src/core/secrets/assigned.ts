@@ -1,5 +1,5 @@
 /** A name that says its value is secret, the sign after it, and the value. */
-export type Assignment = {
+type Assignment = {
   readonly name: string;
   /** With the space around it. */
   readonly sign: string;

@@ -3,7 +3,7 @@ import { holdsSecret, isPlaceholder } from "./assigned";
 export const REDACTED = "[REDACTED]";
 
 /** The part of a text to replace. `kind` fits in a sentence: "a private key". */
-export type Credential = { readonly kind: string; readonly start: number; readonly end: number };
+type Credential = { readonly kind: string; readonly start: number; readonly end: number };
 
 /** Tokens that their issuers mark with a prefix. */
 const ISSUED: readonly (readonly [kind: string, pattern: RegExp])[] = [

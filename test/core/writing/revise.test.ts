@@ -193,6 +193,43 @@ describe.each(SAMPLES.filter(({ listed }) => listed))("another tool's note: $sam
   });
 });
 
+test("no word of a free-form note is lost, however it is laid out", () => {
+  const line = fc.constantFrom(
+    ...[
+      "",
+      "",
+      "@ @",
+      "  @",
+      "- @",
+      "  - @",
+      "1. @",
+      "- [x] @",
+      "- [ ] @",
+      "> @",
+      "<!-- @ -->",
+      "---",
+      "```",
+      "| @ | @ |",
+    ],
+    ...["# @", "## Goal", "## Next steps", "## Next: @", "## Current state", "## Notes", "## Verified", "### @"],
+    ...["Goal: @", "Next step (@): @", "**Next:** @ | **Branch:** main", "Next steps:", "- Next: @", "| Next | @ |"],
+    ...["<next_action>", "</next_action>", "<goal>@</goal>", "next_step: >", "Commit: 5be10c4 @", "## 2026-01-08 @"],
+  );
+  const words = { goal: "Ship", state: "Half", context: "Few\ntools", next: ["One"], verified: ["Lint"] };
+  fc.assert(
+    fc.property(fc.array(line, { minLength: 1, maxLength: 12 }), (lines) => {
+      let count = 0;
+      const text = `${lines.join("\n").replaceAll("@", () => `word${count++}x`)}\n`;
+      const after = revised(text, { ...UPDATE, words, state: { pinned: true } });
+      for (const word of [...(text.match(/word\d+x/g) ?? []), "Ship", "Half", "tools", "One", "Lint"]) {
+        expect(after).toContain(word);
+      }
+      expect(read(after).state).toEqual({ pinned: true });
+    }),
+    { seed: 7, numRuns: 300 },
+  );
+});
+
 describe("the file stays as it was saved", () => {
   const text = "# Café\n\nBranch: main\n\n## Next step\n- Réparer\n";
 

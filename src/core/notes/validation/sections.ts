@@ -1,11 +1,11 @@
 import { FILLER } from "../conventions";
 import type { Analysis } from "../read/analyse";
 import type { Outline } from "../read/outline";
+import { HEADINGS } from "../write/add-words";
 import { fillerOf, placeholderItem } from "../write/lay-out";
 import { fieldsIn, type SectionLayout } from "../write/layouts";
 import { item } from "../write/markdown";
 import { below, endOfText, findRegion, headingName, layoutOf, placeFor, topOf } from "../write/regions";
-import { HEADINGS } from "../write/revise-words";
 import { type Finding, type Fix, insertionAbove, lineSpan, UPDATE } from "./finding";
 
 const REQUIRED_KEYS = ["title", "created_at", "checkpoint_schema", "branch"];

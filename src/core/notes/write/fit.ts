@@ -6,7 +6,7 @@ const PRIVATE_LINE_LIMIT = 40;
 /** Left free in a new note, so that it can still be updated and edited. */
 const HEADROOM = 64 * 1024;
 
-export type Fitted = { readonly bytes: Buffer; readonly notices: Problem[] };
+type Fitted = { readonly bytes: Buffer; readonly notices: Problem[] };
 
 /** Cuts the state until the note that `write` makes of it is within the limit. Words are never cut. */
 export function fitState(state: SavedState, write: (state: SavedState) => Buffer): Fitted {

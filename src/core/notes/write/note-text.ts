@@ -65,6 +65,10 @@ export class NoteText {
     this.analysed = null;
   }
 
+  remove(lines: Iterable<number>): void {
+    this.splice(lines, 0, []);
+  }
+
   insert(at: number, blocks: readonly string[]): void {
     this.splice([], at, blocks);
   }

@@ -7,7 +7,7 @@ import { fitState, lengthNotices } from "./fit";
 import { layOut } from "./lay-out";
 import { LAYOUTS } from "./layouts";
 
-export type RenderedNote = { readonly text: string; readonly notices: readonly Problem[] };
+type RenderedNote = { readonly text: string; readonly notices: readonly Problem[] };
 
 /** A scaffold has a placeholder for each of the main words that the draft lacks. */
 export function renderNote(format: NoteFormat, draft: NoteDraft, options: { scaffold?: boolean } = {}): RenderedNote {

@@ -25,7 +25,7 @@ import {
 import { afterOwnEdit, reviseGenerated } from "./revise-generated";
 import { reviseWords } from "./revise-words";
 
-export type RevisedNote = { readonly bytes: Buffer; readonly notices: readonly Problem[] };
+type RevisedNote = { readonly bytes: Buffer; readonly notices: readonly Problem[] };
 
 const NEWER_STATE: Problem = {
   code: "state-newer",
@@ -115,9 +115,5 @@ function putStateComment(note: NoteText, comment: string): void {
   const further = text.slice(old.start, old.end).split("\n").slice(1);
   const [after] = text.slice(old.end).split("\n", 1);
   note.setLine(first, `${above.at(-1)}${comment}${after}`);
-  note.splice(
-    further.map((_, offset) => first + 1 + offset),
-    0,
-    [],
-  );
+  note.remove(further.map((_, offset) => first + 1 + offset));
 }
