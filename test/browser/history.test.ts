@@ -31,6 +31,7 @@ test("after a break, one offer names the next step and resumes", async () => {
 });
 
 test("a branch's editors are offered in the status bar", async () => {
+  await workbench.openFile(repo.path("cart.txt"), 2);
   const onMain = await workbench.statusTexts();
   repo.git("switch", "-qc", "topic");
   await expect.poll(() => workbench.statusTexts()).not.toEqual(onMain);
@@ -38,7 +39,7 @@ test("a branch's editors are offered in the status bar", async () => {
   await workbench.openFile(repo.path("totals.txt"));
   repo.git("switch", "-q", "main");
   const offer = workbench.statusItem("branchEditors");
-  await expect.poll(() => offer.innerText()).toContain("Reopen 1 editor of main");
+  await expect.poll(async () => (await workbench.statusTexts()).join()).toContain("Reopen 1 editor of main");
   await offer.click();
   await expect.poll(() => workbench.tabLabels()).toEqual(["cart.txt"]);
   await offer.waitFor({ state: "hidden" });

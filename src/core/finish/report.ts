@@ -21,7 +21,7 @@ export function describeFinishPlan(
     ...(chosen.length > 0
       ? [`Remembers in ${plan.memoryFolder}:`, ...listLines(chosen.map(describeLesson), most)]
       : []),
-    ...(project.repo ? [`Snapshots stay recoverable for ${days}. No working file changes.`] : []),
+    ...(project.repo ? [`Snapshots stay recoverable for ${days}. Your working files stay as they are.`] : []),
   ].join("\n");
 }
 

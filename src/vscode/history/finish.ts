@@ -6,10 +6,10 @@ import { describeFinished, describeFinishPlan } from "../../core/finish/report";
 import type { Host } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";
 import { asLabel, asLine } from "../shell/inert";
-import { ask, inform } from "../shell/messages";
+import { inform } from "../shell/messages";
 import { refreshed } from "../shell/pick";
 import { uriOfFile } from "../shell/uris";
-import { DIALOG_ROWS } from "./upkeep";
+import { askAbout, DIALOG_ROWS } from "./dialogs";
 
 export async function finish(host: Host, argument: unknown): Promise<void> {
   requireTrust();
@@ -27,7 +27,7 @@ export async function finish(host: Host, argument: unknown): Promise<void> {
   const remember = await chooseLessons(plan);
   if (!remember) return;
   const detail = describeFinishPlan(open.project, plan, remember, DIALOG_ROWS);
-  if (!(await ask(`Finish "${asLine(plan.title, 80)}"?`, detail, "Finish Task"))) return;
+  if (!(await askAbout(`Finish "${asLine(plan.title, 80)}"?`, detail, "Finish Task"))) return;
   const finished = await finishTask(open.project, plan, { remember });
   await open.refresh();
   void inform(describeFinished(plan, finished), "Open Summary").then(

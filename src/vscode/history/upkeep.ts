@@ -13,10 +13,8 @@ import { requireRepository } from "../../core/project";
 import { SETTINGS_FILE } from "../../core/settings/settings";
 import { count } from "../../core/text/words";
 import type { OpenProject } from "../host";
-import { ask, inform } from "../shell/messages";
-
-/** How many rows of each list a modal dialog shows. */
-export const DIALOG_ROWS = 6;
+import { flash, inform } from "../shell/messages";
+import { askAbout, DIALOG_ROWS } from "./dialogs";
 
 export async function prune(open: OpenProject): Promise<void> {
   requireRepository(open.project);
@@ -30,10 +28,10 @@ export async function prune(open: OpenProject): Promise<void> {
   const plan = planPrune(open.project, { keep: Number(answer) });
   const described = describePrunePlan(open.project, plan, DIALOG_ROWS);
   if (plan.remove.length === 0) return void inform(described);
-  if (!(await ask(`Remove ${count(plan.remove.length, "checkpoint")}?`, described, "Prune"))) return;
+  if (!(await askAbout(`Remove ${count(plan.remove.length, "checkpoint")}?`, described, "Prune"))) return;
   const removed = await applyPrune(open.project, plan);
   await open.refresh();
-  void inform(describePruned(open.project, removed));
+  flash(describePruned(open.project, removed));
 }
 
 export async function cleanUp(open: OpenProject): Promise<void> {
@@ -44,7 +42,7 @@ export async function cleanUp(open: OpenProject): Promise<void> {
   const hasPlain = countCleanup(plan, {}) > 0;
   if (!hasPlain && plan.lost.length === 0) return void inform(describeCleanup(project, plan, {}, DIALOG_ROWS));
   const buttons = hasPlain && plan.lost.length > 0 ? [plain, withLost] : [plain];
-  const choice = await ask(
+  const choice = await askAbout(
     "Clean up?",
     describeCleanup(project, plan, { withLost: !hasPlain }, DIALOG_ROWS),
     ...buttons,
@@ -53,7 +51,7 @@ export async function cleanUp(open: OpenProject): Promise<void> {
   const choices = { withLost: !hasPlain || choice === withLost };
   const stayed = await applyCleanup(project, plan, choices);
   await open.refresh();
-  void inform(describeCleaned(plan, choices, stayed));
+  (stayed.length > 0 ? inform : flash)(describeCleaned(plan, choices, stayed));
 }
 
 /** False when the user backs out. */
@@ -65,7 +63,7 @@ export async function removeAllStored(open: OpenProject): Promise<boolean> {
     void inform(described);
     return true;
   }
-  if (!(await ask("Remove everything that Checkpoint stored here?", described, "Remove Everything"))) return false;
+  if (!(await askAbout("Remove everything that Checkpoint stored here?", described, "Remove Everything"))) return false;
   const kept = await removeEverything(project, plan);
   await open.refresh();
   void inform(describeRemoved(kept));
