@@ -116,6 +116,8 @@ describe("the branch and the commit", () => {
     ["## Current state\n- **`main` at `1a2b3c4`, pushed.**", "main", ["1a2b3c4"]],
     ["# Cart\nRepositorio al día. Rama master, sin cambios.", "master", []],
     ["## Current state\nThe old code is kept on branch `archive/v1`.\nIt runs on `node-20`.", null, []],
+    ["## Rules\n- All work is on branch `fix/a`.", "fix/a", []],
+    ["## Current state\nThe cache is in (commit 9f8e7d6).", null, []],
     ["Default branch: main\nTarget branch: release/1\nCommit message: fix 1a2b3c4", null, []],
     ["Branch: not created yet\nCommit: none", null, []],
     ["Branch: (detached)\nCommit: see PR #1048576", null, []],
@@ -200,6 +202,11 @@ describe("in a log, the newest entry counts", () => {
 
   test("an older entry's step is not offered when the newest has none", () => {
     expect(read("# Log\n## 2026-01-02\n- Next: old\n## 2026-01-09\n- Done: all of it").words.next).toEqual([]);
+  });
+
+  test("dated sections on different subjects are no log", () => {
+    const note = read("# Cart\n## Checkout (2026-01-02)\nBranch: fix/a\n## Benchmarks (2026-01-09)\nFine.");
+    expect(note).toMatchObject({ branch: "fix/a", createdAt: { iso: "2026-01-09" } });
   });
 
   test("a section after the entries belongs to the whole note", () => {

@@ -29,6 +29,7 @@ describe("next steps", () => {
     ["plain text", "NEXT STEPS\n1) First\n2) Second\n\nNOTES\nOther", ["First", "Second"]],
     ["a padded label", "Next concrete action: First,\nwrapped.\n\nOther.", ["First,\nwrapped."]],
     ["a heading's own line", "## Next step: First", ["First"]],
+    ["a heading's topic", "## Immediate next task: Tax\n- First\n- Second", ["Tax — First", "Second"]],
     ["a table row", "| Key | Value |\n|--|--|\n| Next step | First |\n| Owner | Kim |", ["First"]],
     [
       "a table of steps",
@@ -115,6 +116,13 @@ test("a check that was not made is not among the verified", () => {
   );
   expect(words).toMatchObject({ verified: ["unit tests"], notVerified: ["staging", "Safari: not tested"] });
 });
+
+test.each(["What was NOT actually verified", "O que não foi verificado", "Was nicht im Browser getestet ist"])(
+  "nothing under %s is verified",
+  (heading) => {
+    expect(read(`# Cart\n## ${heading}\n- Safari`).words).toEqual({ ...NO_WORDS, notVerified: ["Safari"] });
+  },
+);
 
 test("filler, prompts, observations and replaced words are nobody's words", () => {
   const note = read(`---\ncheckpoint_schema: agent-handoff/v1\ncreated_at: 2026-01-09\n---

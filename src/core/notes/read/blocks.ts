@@ -121,9 +121,5 @@ export function isBlank(line: string): boolean {
 
 /** In characters, so that a tab counts as one. */
 export function indentOf(line: string): number {
-  let index = 0;
-  for (let code = line.charCodeAt(0); code === 32 || code === 9 || code === 0xa0 || code === 0x3000; ) {
-    code = line.charCodeAt(++index);
-  }
-  return index;
+  return line.length - line.trimStart().length;
 }

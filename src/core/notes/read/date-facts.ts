@@ -1,11 +1,13 @@
 import type { Problem } from "../../errors";
 import type { Moment } from "../../text/time";
 import { atTime, dateInPath, findDate } from "./dates";
-import { fieldOf } from "./meanings";
+import { fieldOf, type Meaning } from "./meanings";
 import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources";
 import { exactTerm, looseTerm, namesANote, paddedTerm } from "./vocabulary";
 
 const OPENING_LINES = 6;
+const STARTS_WITH_DATE = /^[*_[>\s]{0,4}\d{4}[-/.]\d\d?[-/.]\d/;
+const HEADS_WITH_DATE = /^[^\p{L}\d]{0,12}\d|[(（]\D{0,12}\d{4}-/u;
 
 const dayOf = (moment: Moment): string => moment.iso.slice(0, 10);
 
@@ -64,27 +66,21 @@ export class DateFacts {
     return entry && (!labelled || dayOf(entry.value) > dayOf(labelled.value)) ? entry : labelled;
   }
 
-  /** The newest of the lines that start with a date; else one near the top; else one in a heading on the state. */
+  /** A date near the top; else the newest of those that start a line or stand in a heading, outside of plans. */
   private unlabelledDate(): Fact<Moment> | null {
-    const isReport = (about: Parameters<typeof fieldOf>[0]): boolean =>
-      about === null || about === "history" || fieldOf(about) === "state";
-    const logged = this.sources
-      .lines(["text"], isReport)
-      .filter(({ text }) => /^[*_[>\s]{0,4}\d{4}[-/.]\d\d?[-/.]\d/.test(text));
-    const opening = this.sources.lines(["text", "heading"], (about, order) => about === null && order < OPENING_LINES);
-    const headings = this.sources.outline.parts.filter(
-      (part) =>
-        part.kind === "heading" &&
-        !part.superseded &&
-        (fieldOf(part.meaning) === "state" || (!part.meaning && namesANote(part.name))),
-    );
-    return (
-      this.firstDate(
-        opening.filter((source) => !logged.some(({ line }) => line === source.line) && datesTheNote(source.text)),
-      ) ??
-      this.newestDate(logged) ??
-      this.newestDate(headings.slice(0, 50).map((part) => this.sources.textOf(part)))
-    );
+    const { sources } = this;
+    const isReport = (about: Meaning | null): boolean =>
+      about === null || about === "history" || about === "git" || fieldOf(about) === "state";
+    const opening = sources.lines(["text"], (about, order) => about === null && order < OPENING_LINES);
+    const logged = sources.lines(["text"], isReport).filter(({ text }) => STARTS_WITH_DATE.test(text));
+    const headings = sources
+      .lines(["heading"], isReport)
+      .filter(
+        ({ text }) =>
+          HEADS_WITH_DATE.test(text) || namesANote(text) || fieldOf(looseTerm(text)?.meaning ?? null) === "state",
+      );
+    const atTop = opening.filter(({ text }) => !STARTS_WITH_DATE.test(text) && datesTheNote(text));
+    return this.firstDate(atTop) ?? this.newestDate([...logged, ...headings]);
   }
 
   private firstDate(sources: readonly Source[]): Fact<Moment> | null {
@@ -134,7 +130,7 @@ export class DateFacts {
   }
 }
 
-/** Whether the line's date starts it, stands in a heading, or follows a word such as "updated". */
+/** Whether the line's date starts it, or follows a word such as "updated". */
 function datesTheNote(line: string): boolean {
   const date = findDate(line);
   if (!date) return false;
@@ -145,7 +141,6 @@ function datesTheNote(line: string): boolean {
   const isCalledANote = words.length <= 3 && namesANote(before);
   return (
     words.length === 0 ||
-    line.startsWith("#") ||
     isCalledANote ||
     [1, 2].some((count) => isDateWord(words.slice(-count).join(" "))) ||
     isDateWord(words[0] ?? "")

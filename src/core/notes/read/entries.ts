@@ -1,12 +1,12 @@
 import type { Moment } from "../../text/time";
 import { findDate } from "./dates";
-import { fieldOf, isProse } from "./meanings";
+import { fieldOf, isProse, type Meaning } from "./meanings";
 import type { Outline } from "./outline";
 import type { Part } from "./parts";
 import { namesANote } from "./vocabulary";
 
 /** One entry of a log. `part` is its heading, or its date label where it has none. */
-export type Entry = {
+type Entry = {
   readonly part: Part;
   readonly end: number;
   /** The heading or label that dates it. */
@@ -14,23 +14,21 @@ export type Entry = {
   readonly date: Moment | null;
 };
 
+/** `superseded` says for each line whether it is in an older entry. */
 export type Log = { readonly newest: Entry | null; readonly superseded: readonly boolean[] };
+
+type Children = ReadonlyMap<Part | null, readonly Part[]>;
 
 /** Finds the logs in a note, and marks all but the newest entry of each as superseded. */
 export function readLog(outline: Outline): Log {
+  if (outline.format === "agent-handoff") return { newest: null, superseded: [] };
   const superseded = new Array<boolean>(outline.lines.length).fill(false);
-  if (outline.format === "agent-handoff") return { newest: null, superseded };
-  const children = new Map<Part | null, Part[]>();
-  for (const part of outline.parts) {
-    if (part.kind === "field") continue;
-    const siblings = children.get(part.parent) ?? [];
-    if (siblings.push(part) === 1) children.set(part.parent, siblings);
-  }
+  const children = childrenOf(outline.parts);
   let newest: Entry | null = null;
   for (const [parent, siblings] of children) {
     const field = fieldOf(parent?.meaning ?? null);
     if (siblings.length < 2 || (field && !isProse(field)) || (parent && superseded[parent.line])) continue;
-    const entries = headedEntries(siblings, children) ?? labelledEntries(siblings, parent?.end ?? outline.lines.length);
+    const entries = headedEntries(siblings, children) ?? labelledEntries(siblings, parent?.end ?? superseded.length);
     if (!entries) continue;
     const latest = newestOf(entries, saysNewestFirst(outline, entries));
     for (const entry of entries) if (entry !== latest) superseded.fill(true, entry.part.line, entry.end);
@@ -40,33 +38,58 @@ export function readLog(outline: Outline): Log {
   return { newest, superseded };
 }
 
-function dateOf(part: Part | undefined): Moment | null {
-  return (part && findDate(`${part.kind === "heading" ? part.name : ""} ${part.value}`)?.readings[0]) ?? null;
+function childrenOf(parts: readonly Part[]): Children {
+  const children = new Map<Part | null, Part[]>();
+  for (const part of parts) {
+    if (part.kind === "field") continue;
+    const siblings = children.get(part.parent) ?? [];
+    if (siblings.push(part) === 1) children.set(part.parent, siblings);
+  }
+  return children;
 }
 
-function headedEntries(siblings: readonly Part[], children: ReadonlyMap<Part | null, Part[]>): Entry[] | null {
-  const headings = siblings.filter((part) => part.kind === "heading");
-  const all = headings.flatMap((part): Entry[] => {
-    const label = children.get(part)?.find((child) => child.meaning === "date" || child.meaning === "started");
-    const dated = [label, part].find((source) => dateOf(source)) ?? null;
-    const isNumbered = /\d/.test(part.name) && namesANote(part.name) && fieldOf(part.meaning) !== "next";
-    return dated || isNumbered ? [{ part, end: part.end, dated, date: dateOf(dated ?? undefined) }] : [];
-  });
-  // "Status (1 May)" and "Next steps (2 May)" are two sections, not two entries.
-  const kindOf = ({ part }: Entry): string =>
-    fieldOf(part.meaning) === "state"
-      ? "state"
-      : part.meaning === "title" || part.meaning === "history" || part.meaning === "date"
-        ? ""
-        : (part.meaning ?? "");
-  const plain = all.filter((entry) => kindOf(entry) === "" || (kindOf(entry) === "state" && children.has(entry.part)));
-  const entries = plain.length >= 2 ? plain : all.filter((entry) => kindOf(entry) === "state");
-  if (entries.length < 2) return null;
+function dateOf(part: Part): Moment | null {
+  return findDate(part.kind === "heading" ? `${part.name} ${part.value}` : part.value)?.readings[0] ?? null;
+}
 
-  // In a flat log, the sections that repeat belong to the entry above them.
+// "Next steps (2 May)" is a section with a date, not an entry.
+const MEANINGS_OF_ENTRIES = new Set<Meaning | null>([null, "title", "history", "date"]);
+
+function headedEntries(siblings: readonly Part[], children: Children): Entry[] | null {
+  const headings = siblings.filter((part) => part.kind === "heading");
+  const candidates = headings.flatMap((part) => entryUnder(part, children.get(part) ?? []) ?? []);
+  const reports = candidates.filter(({ part }) => fieldOf(part.meaning) === "state");
+  const whole = candidates.filter(
+    ({ part }) => MEANINGS_OF_ENTRIES.has(part.meaning) || (fieldOf(part.meaning) === "state" && children.has(part)),
+  );
+  if (whole.length >= 2 && areAlike(whole, children)) return withFlatSections(whole, headings);
+  return reports.length >= 2 ? withFlatSections(reports, headings) : null;
+}
+
+function entryUnder(part: Part, children: readonly Part[]): Entry | null {
+  const isItsDate = ({ meaning, line }: Part): boolean =>
+    (meaning === "date" || meaning === "started") && line <= part.line + 4;
+  const dated = [children.find(isItsDate), part].find((source) => source && dateOf(source)) ?? null;
+  const isNumbered = /\d/.test(part.name) && namesANote(part.name);
+  return dated || isNumbered ? { part, end: part.end, dated, date: dated && dateOf(dated) } : null;
+}
+
+/** Dated sections on different subjects are no log: entries are headed like entries, or state the same things. */
+function areAlike(entries: readonly Entry[], children: Children): boolean {
+  const isHeadedAsEntry = ({ part }: Entry): boolean =>
+    namesANote(part.name) || (findDate(part.name)?.index ?? 9) <= 4 || part.meaning === "date";
+  if (entries.filter(isHeadedAsEntry).length >= 2) return true;
+  const meanings = entries.flatMap(({ part }) => [
+    ...new Set(children.get(part)?.flatMap(({ meaning }) => meaning ?? [])),
+  ]);
+  return new Set(meanings).size < meanings.length;
+}
+
+/** In a log whose sections stand level with its entries, those that repeat belong to the entry above them. */
+function withFlatSections(entries: readonly Entry[], headings: readonly Part[]): Entry[] {
   const uses = new Map<string, number>();
   for (const { name } of headings) uses.set(name, (uses.get(name) ?? 0) + 1);
-  const ends = new Map<Part, number>(entries.map(({ part }) => [part, part.end]));
+  const ends = new Map(entries.map(({ part }) => [part, part.end]));
   let current: Part | null = null;
   for (const heading of headings) {
     if (ends.has(heading)) current = heading;
@@ -79,7 +102,7 @@ function headedEntries(siblings: readonly Part[], children: ReadonlyMap<Part | n
 function labelledEntries(siblings: readonly Part[], end: number): Entry[] | null {
   const first = siblings.find((part) => part.meaning === "date");
   const dates = siblings.filter((part) => part.kind === "label" && part.name === first?.name && dateOf(part));
-  if (!first || dates.length < 2) return null;
+  if (dates.length < 2) return null;
   const heading = siblings.find((part) => part.kind === "heading");
   return dates.map((part, index) => {
     const next = dates[index + 1]?.line ?? (heading && heading.line > part.line ? heading.line : end);
@@ -87,7 +110,9 @@ function labelledEntries(siblings: readonly Part[], end: number): Entry[] | null
   });
 }
 
-/** By date; within a day by time, else by number, else by the way the log runs, which is downwards unless it shows otherwise. */
+const CALLED_LATEST = /(?:^\W{0,8}|[([])(?:latest|current|newest|most recent)\b|最新/i;
+
+/** By date; within a day by time, by name, by number, or by the way the log runs: down, unless it shows otherwise. */
 function newestOf(entries: readonly Entry[], isNewestFirst: boolean): Entry {
   const dayOf = (entry: Entry): string => entry.date?.iso.slice(0, 10) ?? "";
   const days = entries.map(dayOf).filter(Boolean);
@@ -96,32 +121,38 @@ function newestOf(entries: readonly Entry[], isNewestFirst: boolean): Entry {
   const greatest = (rank: (entry: Entry) => number | null): Entry | undefined => {
     const ranks = tied.map(rank);
     const most = ranks.reduce((a: number, b) => Math.max(a, b ?? 0), 0);
-    return ranks.includes(null) || ranks.indexOf(most) !== ranks.lastIndexOf(most)
-      ? undefined
-      : tied[ranks.indexOf(most)];
+    const isClear = !ranks.includes(null) && ranks.indexOf(most) === ranks.lastIndexOf(most);
+    return isClear ? tied[ranks.indexOf(most)] : undefined;
   };
   const runsUpwards = days[0] === days.at(-1) ? isNewestFirst : (days[0] ?? "") > (days.at(-1) ?? "");
   return (
     greatest(({ date }) => (date && date.precision !== "day" ? date.instant : null)) ??
-    greatest(({ part }) => (/(?:^\W*|[([])(?:latest|current|newest|most recent)\b|最新/i.test(part.name) ? 1 : 0)) ??
-    greatest(({ part }) => numberIn(part.name)) ??
+    greatest(({ part }) => Number(CALLED_LATEST.test(part.name))) ??
+    greatest(({ part }) => numberIn(part.name) ?? 0) ??
     (tied.at(runsUpwards ? 0 : -1) as Entry)
   );
 }
 
+/** The 12 of "Session 12" or "#12". */
 function numberIn(heading: string): number | null {
   const date = findDate(heading);
   const rest = date ? heading.slice(0, date.index) + heading.slice(date.index + date.length) : heading;
-  const match = /^([^\d—–:：]{0,30})(\d{1,5})/.exec(rest.replace(/^[\s—–:(-]+/, ""));
-  return match && (namesANote(match[1] ?? "") || /^\W*$|#$|第$|(?:part|round|day|cp)\W*$/i.test(match[1] ?? ""))
-    ? Number(match[2])
-    : null;
+  const [, name = "", number] = /^([^\d—–:：]{0,30})(\d{1,5})/.exec(rest.replace(/^[\s—–:(-]+/, "")) ?? [];
+  const counts =
+    namesANote(name) ||
+    /#$|第$|(?:part|round|day)\W*$/i.test(name) ||
+    (name === "" && /^\d+[.)]/.test(rest.replace(/^\W+/, "")));
+  return number !== undefined && counts ? Number(number) : null;
 }
 
-const NEWEST_FIRST =
-  /(?:newest|latest|most recent|new entries)[^.\n]{0,30}(?:first|top)|reverse.chronological|prepend|倒序|最新.{0,6}(?:上|前)|新しい.{0,6}(?:上|順)|최신.{0,6}(?:위|순)|neueste.{0,20}(?:oben|zuerst)|plus récente?s?.{0,12}(?:haut|premier)|m[áa]i?s reci?entes?.{0,12}(?:arriba|primero|primeiro|topo)|новые.{0,12}сверху/i;
+const NEWEST_FIRST = [
+  /(?:newest|latest|most recent|new entries)[^.]{0,30}(?:first|top)|reverse.chronological|prepend/i,
+  /倒序|最新.{0,6}[上前]|新しい.{0,6}[上順]|최신.{0,6}[위순]/,
+  /neueste.{0,20}(?:oben|zuerst)|plus récent.{0,14}(?:haut|premier)|reci?ente.{0,14}(?:arriba|prime[ri]|topo)|новые.{0,12}сверху/i,
+];
 
 function saysNewestFirst({ lines }: Outline, [first]: readonly Entry[]): boolean {
   const start = first?.part.line ?? 0;
-  return lines.slice(Math.max(0, start - 15), start).some((line) => NEWEST_FIRST.test(line.slice(0, 400)));
+  const introduction = lines.slice(Math.max(0, start - 15), start).map((line) => line.slice(0, 400));
+  return NEWEST_FIRST.some((pattern) => introduction.some((line) => pattern.test(line)));
 }

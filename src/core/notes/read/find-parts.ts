@@ -4,7 +4,7 @@ import { fieldOf, isFact, isMuted } from "./meanings";
 import { holderOf, type Named, type Part, PartStack } from "./parts";
 import { meaningOf, type Position } from "./scope";
 import { isRow, statementsInRow } from "./tables";
-import { exactTerm } from "./vocabulary";
+import { exactTerm, paddedTerm } from "./vocabulary";
 
 const OPENING_TAG = /^\s*<([A-Za-z][\w\\-]{1,40})(?:\s[^<>]{0,200})?>/;
 const CLOSING_TAG = /<\/([A-Za-z][\w\\-]{1,40})>\s{0,20}$/;
@@ -97,7 +97,7 @@ class PartFinder {
       return;
     }
     const label = parseLabel(line, line.indexOf(whole.name));
-    const named = label?.value && exactTerm(label.name) ? label : whole;
+    const named = label?.value && (exactTerm(label.name) ?? paddedTerm(label.name)) ? label : whole;
     const meaning = meaningOf(named, "heading", this.stack.top, this.inDialect);
     this.stack.open("heading", named, meaning ?? (isFirst && index < 10 ? "title" : null), index, level);
   }

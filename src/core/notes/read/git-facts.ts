@@ -3,9 +3,10 @@ import { unquote } from "./front-matter";
 import type { Meaning } from "./meanings";
 import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources";
 import { asBranch, branchIn, commitsIn, looksLikeBranch, type Piece } from "./values";
-import { exactTerm, paddedTerm } from "./vocabulary";
+import { exactTerm, isPadded, paddedTerm } from "./vocabulary";
 
 const OPENING_LINES = 10;
+const SAYS_WHERE_THE_WORK_IS = /^\W{0,3}(?:all work is|work is|we are|you are|currently) on\b/i;
 
 export function branchOf(sources: Sources): Fact<string> | null {
   const own = sources.field("branch");
@@ -76,16 +77,21 @@ function besideBranch({ outline }: Sources, branch: Fact<string> | null): Fact<s
 function statusLines(sources: Sources): Source[] {
   const isAboutNow = (about: Meaning | null): boolean =>
     about === "git" || about === "state" || about === "status" || about === "branch";
-  const prose = sources.lines(
-    ["text"],
-    (about, order) => isAboutNow(about) || (about === null && order < OPENING_LINES),
-  );
+  const firstSection = sources.outline.parts.find(({ kind, meaning }) => kind === "heading" && meaning !== "title");
+  const opening = sources.lines(["text"], (about, order) => about === null && order < OPENING_LINES);
+  const prose = [
+    ...opening.filter(({ line }) => line < (firstSection?.line ?? Infinity)),
+    ...sources.lines(["text"], isAboutNow),
+    ...sources
+      .lines(["text"], (about) => about === null || about === "context")
+      .filter(({ text }) => SAYS_WHERE_THE_WORK_IS.test(text)),
+  ];
   return [...prose, ...sources.lines(["code"], (about) => about === "git" || about === "branch")];
 }
 
 const GIT_STATUS = /^(?:On branch |## )([^\s.]+(?:\.[^\s.]+)*)(?:$|\.{3}|[,.]\s)/;
 const STARTS_ON_BRANCH =
-  /^(?:[\w *]{1,20}:\**\s)?\**(?:(?:currently|still|now|working|we are|we're|you are|all work is|work is) )*on (?:the )?\**`([^`\s]+)`/i;
+  /^(?:[\w *]{1,20}:\**\s)?\**(?:(?:currently|still|now|working|we are|we're|you are|all work is|work is) )*on (?:the )?(?:branch )?\**`([^`\s]+)`/i;
 const BRANCH_AT_COMMIT = /^\**`([^`\s]+)`\** (?:is )?(?:at|@) \**`?[0-9a-f]{7}/;
 
 function branchInSentence(whole: string): Piece | null {
@@ -95,20 +101,28 @@ function branchInSentence(whole: string): Piece | null {
   for (const word of text.matchAll(/(?<=`)[^`\s]+(?=`)|(?<=\s)[\w./-]*\w(?=[,;)]|\.\s|\.?$)/g)) {
     const isQuoted = text[word.index - 1] === "`";
     const isBranch = isQuoted ? asBranch(word[0]) !== null : looksLikeBranch(word[0]);
-    if (isBranch && introduces(text, word.index) === "branch") return { text: word[0], index: word.index };
+    if (isBranch && meaningOf(leadBefore(text, word.index)) === "branch") return { text: word[0], index: word.index };
   }
   return null;
 }
 
+/** Any sentence may name a commit; only one that it calls HEAD, or the last, is the note's. */
 function commitInSentence(text: string): Piece | null {
-  const isCalledHead = ({ text: id, index }: Piece): boolean =>
-    /^`?\s?(?:is|=|が)\s?HEAD/.test(text.slice(index + id.length));
-  return commitsIn(text).find((piece) => introduces(text, piece.index) === "commit" || isCalledHead(piece)) ?? null;
+  const isHead = ({ text: id, index }: Piece): boolean => {
+    const lead = leadBefore(text, index);
+    if (meaningOf(lead) === "commit")
+      return isPadded(lead) || /head|tip/i.test(lead) || text.trimStart().startsWith(lead);
+    return /^`?\s?(?:is|=|が)\s?HEAD/.test(text.slice(index + id.length));
+  };
+  return commitsIn(text).find(isHead) ?? null;
 }
 
-/** What the words between the last punctuation and this place mean, as in "…, on branch `x`". */
-function introduces(text: string, index: number): Meaning | null {
+/** The words between the last punctuation and this place, as in "…, on branch `x`". */
+function leadBefore(text: string, index: number): string {
   const before = text.slice(Math.max(0, index - 50), index).replace(/[`*:：=\s]+$/, "");
-  const lead = before.split(/[.,;:()`|·—，；。：（]/).at(-1) ?? "";
+  return before.split(/[.,;:()`|·—，；。：（/]/).at(-1) ?? "";
+}
+
+function meaningOf(lead: string): Meaning | null {
   return (exactTerm(lead) ?? paddedTerm(lead))?.meaning ?? null;
 }

@@ -41,6 +41,8 @@ export type Language = {
   readonly phrases: Partial<Record<Meaning, string>>;
   /** Words that leave a label's meaning as it is, as in "Latest known commit at handoff". */
   readonly padding: string;
+  /** Words that turn "verified" into "not verified" and "done" into "remaining". */
+  readonly negations: string;
   /** January to December, separated by commas; a month's other forms follow it after spaces. */
   readonly months?: string;
   /** Its writers put the day before the month in 03/04/2026. */

@@ -22,6 +22,7 @@ export type Passage = {
 /** Of the passages for one field, only those of the lowest rank count: a list of what remains stands in for next steps. */
 const RANKS: Partial<Record<Meaning, number>> = { task: 1, done: 1, status: 2, remaining: 2, resume: 3 };
 const RANK_OF_THE_PAST = 10;
+const LONGEST_MERE_LEAD_IN = 50;
 
 const TICKED = /^(?:\[[xX✓✔]\]|\**[✅✔☑✓]|~~(?:[^~]|~[^~]){1,400}~~(?:\W{0,6}$|\W{0,6}(?:done|✅|✓|\(|[-–—])))/i;
 const BOX = /^(?:\[[ xX]\]|[⬜☐])\s*/;
@@ -144,7 +145,7 @@ function asProse(outline: Outline, part: Part, units: readonly Unit[]): readonly
 
 /**
  * One unit for each step, check or question. A subheading is one together with its text, or with the first of the
- * numbered steps that it heads. A line that ends in a colon takes the bullets under it, and yields to numbered steps.
+ * numbered steps that it heads. A line that ends in a colon takes the bullets under it; a short one yields to steps.
  */
 function asList(outline: Outline, blocks: readonly Unit[], field: keyof Words): readonly Unit[] {
   if (blocks.every(({ kind }) => kind === "item" || kind === "step")) return blocks;
@@ -156,9 +157,13 @@ function asList(outline: Outline, blocks: readonly Unit[], field: keyof Words): 
   let topic = "";
   for (const [index, unit] of units.entries()) {
     const last = list.at(-1);
-    const headsSteps = units[index + 1]?.kind === "step";
-    if (unit.kind === "heading") {
-      const isGroup = outline.owners[unit.line]?.meaning === "group" && outline.owners[unit.line]?.line === unit.line;
+    const following = units[index + 1]?.kind;
+    const owner = outline.owners[unit.line];
+    // What follows the colon in "## Next: the tax rules" heads what stands below, if anything does.
+    const isTopic = owner?.kind === "heading" && owner.line === unit.line && owner.meaning !== "group";
+    const headsSteps = following === "step" || (isTopic && following === "item");
+    if (unit.kind === "heading" || isTopic) {
+      const isGroup = owner?.meaning === "group" && owner.line === unit.line;
       topic = headsSteps && !isGroup ? `${unit.text.replace(/[:：](?=\**$)/, "")} — ` : "";
       gathering = isGroup || headsSteps ? null : "all";
       if (gathering) list.push(unit);
@@ -174,7 +179,7 @@ function asList(outline: Outline, blocks: readonly Unit[], field: keyof Words): 
     } else {
       const leadsIn: boolean = unit.kind === "paragraph" && /[:：]\**$/.test(unit.text.slice(-4));
       gathering = leadsIn ? "item" : null;
-      if (leadsIn && headsSteps) continue;
+      if (leadsIn && headsSteps && unit.text.length <= LONGEST_MERE_LEAD_IN) continue;
       const takesTopic = topic !== "" && field === "next" && !TICKED.test(unit.text);
       list.push(takesTopic ? { ...unit, text: topic + unit.text.replace(BOX, "") } : unit);
       if (takesTopic) topic = "";

@@ -43,7 +43,8 @@ function looseMeaning(name: string, position: Position, around: Meaning | null):
   if (loose === "title" || (isFact(loose) && loose !== "branch" && loose !== "commit")) return null;
   if (around === "done") return APART_FROM_A_REPORT.has(loose) ? loose : null;
   const field = fieldOf(around);
-  if (field === "next") return loose === "group" && !/[:：—]\s*\S|\s[-–]\s/.test(name) ? loose : null;
+  if (field === "next")
+    return (loose === "group" || loose === "first") && !/[:：—]\s*\S|\s[-–]\s/.test(name) ? "group" : null;
   return field === null || isProse(field) ? loose : null;
 }
 

@@ -79,6 +79,11 @@ const padding = lazy(() => {
   return new RegExp(anyOf(words), "g");
 });
 
+/** Whether the words say which one is meant, as "last commit" does and "commit" does not. */
+export function isPadded(name: string): boolean {
+  return fold(name).search(padding()) >= 0;
+}
+
 /** The term of a label with a few more words, such as "Branch for this session". */
 export const paddedTerm = remembering((name: string): Term | null => {
   const key = name.length > LONGEST_NAME ? "" : fold(withoutTrimmings(name));
@@ -96,8 +101,17 @@ export const looseTerm = remembering((name: string): Term | null => {
   const key = fold(lead);
   const isShort = HAS_UNSPACED.test(key) ? key.length <= 28 : key.split(" ").length <= 8;
   const afterDash = (): Term | undefined => rest.map((piece) => lookUp(fold(piece))).find((term) => term !== null);
-  return steps ?? pieces[0] ?? (isShort ? cueIn(lead) : null) ?? pieces.find(Boolean) ?? afterDash() ?? null;
+  const cue = (): Term | null => (isShort ? negatedBy(key, cueIn(lead)) : null);
+  return steps ?? pieces[0] ?? cue() ?? pieces.find(Boolean) ?? afterDash() ?? null;
 });
+
+const OPPOSITES: Partial<Record<Meaning, Meaning>> = { verified: "notVerified", done: "remaining" };
+const negation = lazy(() => new RegExp(anyOf(LANGUAGES.flatMap((language) => phrasesOf(language.negations)))));
+
+function negatedBy(heading: string, term: Term | null): Term | null {
+  const opposite = term && OPPOSITES[term.meaning];
+  return opposite && negation().test(heading) ? { ...term, meaning: opposite } : term;
+}
 
 /** A pattern for the longest of these folded phrases, as whole words where the script has words. */
 function anyOf(phrases: readonly string[]): string {

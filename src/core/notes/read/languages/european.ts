@@ -38,6 +38,7 @@ export const GERMAN: Language = {
     "januar jänner, februar, märz mrz maerz, april, mai, juni, juli, august, september, oktober, november, dezember",
   dayFirst: true,
   padding: "aktuell, aktueller, aktuelle, letzter, letzte, der, empfohlener, empfohlene, konkreter, übergabe",
+  negations: "nicht, ohne",
   nothing: "keine, keiner, nichts, unbekannt",
   noteNames: "übergabe, sitzung, zwischenstand",
 };
@@ -78,6 +79,7 @@ export const FRENCH: Language = {
   months: "janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre",
   dayFirst: true,
   padding: "actuel, actuelle, dernier, dernière, de, du, la, le, recommandée, recommandées",
+  negations: "pas, non, sans",
   nothing: "aucun, aucune, rien, néant, inconnu, ras",
   noteNames: "passation, point de reprise, relais",
 };
@@ -118,7 +120,8 @@ export const SPANISH: Language = {
   months:
     "enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre setiembre, octubre, noviembre, diciembre",
   dayFirst: true,
-  padding: "actual, último, última, del, el, sesión, recomendado, sugerido, exacto, concreto",
+  padding: "actual, último, última, del, el, sesión, recomendado, sugerido, exacto, pusheado, concreto",
+  negations: "no, sin, falta",
   nothing: "ninguno, ninguna, nada, desconocido",
   noteNames: "traspaso, sesión, punto de control, relevo",
 };
@@ -138,10 +141,10 @@ export const PORTUGUESE: Language = {
     uncommitted: "~não commitado, ~não commitados, ~não commitadas, ~sem commit",
     task: "tarefa, ~tarefa atual",
     state:
-      "~estado atual, ~status atual, ~em andamento, progresso, ~situação atual, ~onde paramos, ~onde estamos, ~onde parei, ~estado do projeto",
+      "~estado atual, ~status atual, ~em andamento, progresso, ~situação atual, ~onde paramos, ~onde estamos, ~onde parei, ~onde parou, ~estado do projeto",
     done: "~feito, ~concluído, ~concluídas, ~o que foi feito, resumo, ~entregue, ~foi implementado",
     context: "observações, ~pontos de atenção",
-    next: "~próximos passos, ~próximo passo, ~próximo, ~próxima ação, ~próximas ações, ~próxima sessão, ~próxima etapa, ~próximas etapas, ~próxima tarefa, a seguir",
+    next: "~próximos passos, ~próximo passo, ~próximo, ~próxima ação, ~próximas ações, ~próxima sessão, ~próxima etapa, ~próximas etapas, ~próxima tarefa, ~a seguir",
     remaining: "~pendências, ~pendente, ~pendentes, ~a fazer, ~o que falta, ~tarefas pendentes",
     resume: "~como retomar, ~retomada",
     group: "~imediato, ~imediatos, ~curto prazo, ~médio prazo, ~longo prazo, ~prioridade alta, ~alta prioridade",
@@ -155,6 +158,7 @@ export const PORTUGUESE: Language = {
   months: "janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro, dezembro",
   dayFirst: true,
   padding: "atual, da, do, sessão, exato",
+  negations: "não, sem",
   nothing: "nenhum, nenhuma, desconhecido",
   noteNames: "passagem, sessão, ponto de controle",
 };
@@ -182,13 +186,13 @@ export const RUSSIAN: Language = {
     next: `~следующий, ~следующие, ~следующая, первые шаги, ~следующие шаги, ~следующий шаг, ~что дальше, дальше, далее, ~следующая задача, ~следующие задачи, ~следующее действие,
       ~дальнейшие шаги, ~следующая сессия, ~следующей сессии, ~что делать дальше, ~ближайшие шаги, ~следующие действия, ~следующий этап`,
     remaining:
-      "~осталось, ~что осталось, ~не сделано, ~не доделано, ~нужно сделать, ~оставшиеся задачи, ~открытые задачи, ~осталось сделать",
+      "~осталось, ~запланировано, планы, ~что осталось, ~не сделано, ~не доделано, ~нужно сделать, ~оставшиеся задачи, ~открытые задачи, ~осталось сделать",
     resume: "~как продолжить, ~как возобновить",
     group: "срочно, сейчас, потом, позже, ~высокий приоритет, ~средний приоритет, ~низкий приоритет",
     verified: "~проверено, проверка, проверки, тесты, ~протестировано, ~результаты тестов",
     notVerified: "~не проверено, ~не протестировано, ~нужно проверить, ~непроверенное, ~не проверялось",
     decisions: "~решения, решение, ~принятые решения",
-    open: "~открытые вопросы, вопросы, проблемы, ~известные проблемы, ~блокеры, риски, ~нерешённые, ~открытые проблемы",
+    open: "~открытые вопросы, ~открытые решения, вопросы, проблемы, ~известные проблемы, ~блокеры, риски, ~нерешённые, ~открытые проблемы",
     avoid: "~не трогать, ~не повторять, ~не делать, ~не переделывать, ~не сработало, ~избегать, ~тупики",
     history: "~история, ~журнал, ~предыдущая сессия, ~архив",
   },
@@ -196,6 +200,7 @@ export const RUSSIAN: Language = {
     сентябрь сентября, октябрь октября, ноябрь ноября, декабрь декабря`,
   dayFirst: true,
   padding: "текущая, текущий, последний, последнее, сессии, рекомендуемый",
+  negations: "не, без",
   nothing: "нет, ничего, отсутствуют, неизвестно",
   noteNames: "передача, сессия, чекпоинт, чекпойнт, контрольная точка",
 };
