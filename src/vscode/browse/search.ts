@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { isReadable } from "../../core/checkpoints/catalog";
 import { nameSome } from "../../core/text/words";
 import type { CheckpointRef, Host, Target } from "../host";
 import { asLabel } from "../shell/inert";
@@ -61,7 +62,7 @@ function resultOf({ open, checkpoint, paths }: Entry, terms: readonly string[], 
     ...item,
     description: joinFacts(item.description, nameProject && asLabel(basename(open.project.root))),
     detail: joinFacts(asLabel(nameSome(matching)), item.detail) || undefined,
-    buttons: [RESUME],
+    buttons: isReadable(checkpoint) ? [RESUME] : [],
     // The editor's own filter would hide a match in text that the item does not show.
     alwaysShow: true,
   };

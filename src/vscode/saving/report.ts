@@ -10,16 +10,13 @@ const WORDING = {
   update: { doing: "Updating the checkpoint", done: "Updated" },
 };
 
-/** Runs a save or an update and says how it went. If it fails, what was typed comes back in an untitled editor. */
+/** Runs a save or an update and says how it went. */
 export async function runAndReport(
   open: OpenProject,
   kind: keyof typeof WORDING,
   work: (signal: AbortSignal) => Promise<SaveResult>,
 ): Promise<SaveResult> {
-  const result = await withProgress(WORDING[kind].doing, work).catch(async (error: unknown) => {
-    if (error instanceof SaveFailure) await handBack(error.typed);
-    throw error;
-  });
+  const result = await withProgress(WORDING[kind].doing, work).catch(handBackTyped);
   flash(`${WORDING[kind].done} "${asLine(result.checkpoint.title, 60)}"`);
   // The sidebar already says why git cannot be asked, and the sharing notice has a button of its own.
   const saidOtherwise = [open.project.whyNoRepo?.code, "private-by-default"];
@@ -29,8 +26,13 @@ export async function runAndReport(
   return result;
 }
 
-async function handBack(content: string): Promise<void> {
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content, language: "markdown" }));
+/** Opens what a failed save could not keep in an untitled editor, and throws the failure on. */
+export async function handBackTyped(error: unknown): Promise<never> {
+  if (error instanceof SaveFailure) {
+    const document = await vscode.workspace.openTextDocument({ content: error.typed, language: "markdown" });
+    await vscode.window.showTextDocument(document);
+  }
+  throw error;
 }
 
 async function offerSharing(root: string): Promise<void> {

@@ -21,7 +21,7 @@ export function writtenRows(open: OpenProject, state: ProjectState): Row[] {
 export function automaticRows(open: OpenProject, state: ProjectState): Row[] {
   const { root } = open.project;
   const automatic = state.checkpoints.filter((checkpoint) => checkpoint.automatic);
-  const newest = automatic[0] && `last ${describeAge(automatic[0].instant, open.project.now())}`;
+  const newest = automatic[0] && describeAge(automatic[0].instant, open.project.now());
   const description = joinFacts(String(automatic.length), newest);
   return folder(root, { id: `${root}/automatic`, label: "Automatic", description, icon: "history" }, automatic, (one) =>
     quietRow(open, one, one.note.branch === state.status?.branch ? null : one.note.branch),

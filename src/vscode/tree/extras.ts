@@ -44,8 +44,9 @@ export class Extras {
     );
     const sections = await Promise.all(loading);
     if (this.loadedFor.get(open) !== state) return;
+    const hadRows = this.rowsOf(open).length > 0;
     this.sections.set(open, sections);
-    this.onLoad();
+    if (hadRows || this.rowsOf(open).length > 0) this.onLoad();
   }
 }
 
