@@ -80,13 +80,17 @@ function sizeOf(folder: string) {
 function measureMemory(): Figure[] {
   const probe = new TestRepo().write({
     "probe.cjs": "process.on('exit', () => require('fs').writeSync(1, '\\n' + process.resourceUsage().maxRSS));",
+    // A child starts with its parent's peak, so a small process stands between this one and the one that is measured.
+    "start.cjs":
+      "require('child_process').execFileSync(process.execPath, process.argv.slice(2), { stdio: 'inherit' });",
   });
   const peaksWith = (megabytes: number) => {
     const repo = TestRepo.create({ data: "0" });
     const peakOf = (fill: number, ...args: string[]) => {
       const content = Buffer.alloc(megabytes * MEGABYTE, fill);
       repo.write({ data: content });
-      const output = runProgram(repo.root, [process.execPath, "--require", probe.path("probe.cjs"), CLI, ...args]);
+      const start = [process.execPath, probe.path("start.cjs"), "--require", probe.path("probe.cjs")];
+      const output = runProgram(repo.root, [...start, CLI, ...args]);
       return Number(output.toString().split("\n").at(-1)) / 1024;
     };
     return { save: peakOf(1, "save"), restore: peakOf(2, "restore", "--yes") };
