@@ -17,6 +17,8 @@ export type Wish = {
   readonly work?: Content | null;
   readonly staged?: Staged;
   readonly conflict?: ConflictKind;
+  /** We wrote this file, so it is work like a tracked one, whatever its size. */
+  readonly tracked?: boolean;
   /** The bytes of a staged version that git does not have yet. */
   readonly stagedBytes?: Buffer;
 };

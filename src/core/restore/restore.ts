@@ -1,5 +1,6 @@
 import type { Checkpoint } from "../checkpoints/model";
 import { CheckpointError } from "../errors";
+import { isRepoPath } from "../files/paths";
 import type { TreeEntry } from "../git/status";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
@@ -40,7 +41,7 @@ export async function planRestore(
   if (request.paths) await requireKnown(project, present, manifest, request.paths);
   const chosen = request.paths && new Set(request.paths);
   const isChosen = (path: string): boolean =>
-    !isNotePath(project.settings, path) && (!chosen || isAtOrBelow(path, chosen));
+    isRepoPath(path) && !isNotePath(project.settings, path) && (!chosen || isAtOrBelow(path, chosen));
   const plan = async (survey: Survey): Promise<Plan> => {
     const wishes = await wishesFor(survey, manifest, request.mode, isChosen);
     const isAskedFor = (path: string): boolean => checkpoint.paused || chosen?.has(path) === true;

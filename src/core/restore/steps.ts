@@ -82,7 +82,7 @@ function sight({ project, present }: Survey, wishes: readonly Wish[]): Sighted[]
       : wish.work === undefined
         ? { kind: "absent" }
         : look(path);
-    return { ...wish, source, tracked: present.index.has(path) || inHead.has(path) };
+    return { ...wish, source, tracked: wish.tracked || present.index.has(path) || inHead.has(path) };
   });
 }
 

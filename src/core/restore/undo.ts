@@ -29,6 +29,7 @@ export async function planUndo(project: Project, id?: string, signal?: AbortSign
   const wishes = manifest.files.map(
     ({ path, work, staged }): Wish => ({
       path,
+      tracked: true,
       work: work === undefined ? undefined : raw(work),
       // The old index entry of a file that has been committed since would stage that commit's reversal.
       staged: sameEntry(base.get(path), head.get(path)) ? staged : undefined,

@@ -21,18 +21,13 @@ const NAMED = 8;
 export const PLANNED_AGAIN = "Files changed while you were deciding, so this is a new plan.";
 
 /** A plan as the lines of a dialog. */
-export function describePlan({ project }: OpenProject, plan: Plan): string[] {
-  const line = (heading: string, names: readonly string[]): string[] =>
-    names.length > 0
-      ? [
-          `${heading}: ${nameSome(
-            names.map((name) => asLine(name, 80)),
-            NAMED,
-          )}`,
-        ]
-      : [];
+export function describePlan({ project }: OpenProject, plan: Plan, overwrite = HEADINGS.overwrite): string[] {
+  const line = (heading: string, names: readonly string[]): string[] => {
+    const shown = names.map((name) => asLine(name, 80));
+    return shown.length > 0 ? [`• ${heading}: ${nameSome(shown, NAMED)}`] : [];
+  };
   return [
-    ...ACTIONS.flatMap((action) => line(HEADINGS[action], pathsFor(plan, action))),
+    ...ACTIONS.flatMap((action) => line({ ...HEADINGS, overwrite }[action], pathsFor(plan, action))),
     ...line(
       "Conflicts",
       plan.conflicts.map(({ path }) => path),

@@ -62,7 +62,8 @@ async function showComparison(open: OpenProject, from: JudgedCheckpoint, to?: Ju
     return void inform([same, ...comparison.notices.map(({ message }) => message)].join(" "));
   }
   await vscode.commands.executeCommand("vscode.changes", titleFor(from, to), changes);
-  showNotices(comparison.notices);
+  // The save has already named what it left out.
+  showNotices(comparison.notices.filter(({ code }) => code === "no-snapshot"));
 }
 
 function changesOf(open: OpenProject, { differences, unsaved, withNow }: Comparison): Change[] {

@@ -7,6 +7,7 @@ import { count } from "../../core/text/words";
 import { closeEditors } from "../editors/unsaved";
 import type { Host } from "../host";
 import { askForCheckpoint } from "../saving/prompts";
+import { handBackTyped } from "../saving/report";
 import { asLine } from "../shell/inert";
 import { ask, inform, showFailure, showNotices, withProgress } from "../shell/messages";
 import { stateOf } from "../shell/pick";
@@ -23,7 +24,7 @@ export async function pause(host: Host, argument: unknown): Promise<void> {
   if (preview.steps.length > 0) {
     const detail = [
       "Your work is saved first, and the editors close. Resuming the checkpoint brings everything back.",
-      describePlan(open, preview).join("\n"),
+      describePlan(open, preview, "Return to HEAD").join("\n"),
     ];
     if (!(await ask(`Save, then clear ${count(preview.steps.length, "file")}?`, detail.join("\n\n"), "Pause"))) return;
   }
@@ -34,7 +35,9 @@ export async function pause(host: Host, argument: unknown): Promise<void> {
   const editors = await host.captureEditors(project);
   const { checkpoint, notices, plan, stored } = await withProgress("Pausing", (signal, onProgress) =>
     pauseWork(project, { ...answers, editors }, { signal, onProgress }),
-  ).finally(() => open.refresh());
+  )
+    .catch(handBackTyped)
+    .finally(() => open.refresh());
   await closeEditors(open, stored);
   const remarks = [
     ...plan.remarks,

@@ -12,9 +12,9 @@ import { carryOut, describePlan, PLANNED_AGAIN, report } from "./carry-out";
 import { pickTarget, WITH_SNAPSHOT } from "./target";
 
 const WAYS: Record<RestoreMode, { readonly button: string; readonly meaning: string }> = {
-  replace: { button: "Replace My Edits", meaning: "the saved edits take the place of your uncommitted ones" },
-  "keep-edits": { button: "Keep My Edits", meaning: "the saved edits are merged with your uncommitted ones" },
-  exact: { button: "Exactly as Saved", meaning: "the files become what they were, whatever was committed since" },
+  replace: { button: "Replace My Edits", meaning: "the saved edits, instead of your present ones" },
+  "keep-edits": { button: "Keep My Edits", meaning: "the saved edits, merged with your present ones" },
+  exact: { button: "Exactly as Saved", meaning: "the saved files, whatever was committed since" },
 };
 
 type Options = { readonly keepEdits?: boolean; readonly paths?: readonly string[] };
@@ -75,8 +75,8 @@ async function choose(
   const buttonOf = ({ mode }: RestoreChoice): string => (choices.length > 1 ? WAYS[mode].button : "Restore");
   const blocks = choices.map(({ mode, plan }) => {
     const { button, meaning } = WAYS[mode];
-    const heading = choices.length > 1 ? [`${button}: ${meaning}.`] : waysDiffer ? [`Here ${meaning}.`] : [];
-    return [...heading, ...describePlan(open, plan)].join("\n");
+    const heading = choices.length > 1 ? [`${button}: ${meaning}.`] : waysDiffer ? [`This gives ${meaning}.`] : [];
+    return [...heading, ...describePlan(open, plan, mode === "keep-edits" ? "Merge into" : undefined)].join("\n");
   });
   const remarks = choices[0]?.plan.remarks.filter((remark) =>
     choices.every(({ plan }) => plan.remarks.includes(remark)),
@@ -85,7 +85,7 @@ async function choose(
     ...(isAgain ? [PLANNED_AGAIN] : []),
     ...(remarks ?? []),
     ...blocks,
-    "HEAD does not move, and Checkpoint: Undo Restore takes this back.",
+    "HEAD does not move, and you can undo this.",
   ];
   const question = checkpoint.paused ? `Bring back the paused work of "${title}"?` : `Restore "${title}"?`;
   const answer = await ask(question, detail.join("\n\n"), ...choices.map(buttonOf));

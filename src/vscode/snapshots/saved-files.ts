@@ -8,14 +8,14 @@ import type { Host, OpenProject } from "../host";
 
 export const SAVED_FILE_SCHEME = "checkpoint-snapshot";
 
-/** A read-only version of a file. It keeps the file's name, so that its language and its editor are the usual ones. */
+/** A read-only version of a file. It has the file's own path, or a diff would show it as renamed. */
 export function savedFileUri(
   open: OpenProject,
   path: string,
   content: Pick<Content, "id" | "form"> | null,
 ): vscode.Uri {
-  const query = JSON.stringify({ root: open.project.root, id: content?.id ?? null, form: content?.form });
-  return vscode.Uri.from({ scheme: SAVED_FILE_SCHEME, path: `/${path}`, query });
+  const query = JSON.stringify({ root: open.project.root, path, id: content?.id ?? null, form: content?.form });
+  return vscode.Uri.from({ scheme: SAVED_FILE_SCHEME, path: open.uriOf(path).path, query });
 }
 
 /** A file system rather than a text provider, so that images and other encodings can be compared too. */
@@ -26,10 +26,10 @@ export class SavedFiles implements vscode.FileSystemProvider {
   constructor(private readonly host: Host) {}
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
-    const { root, id, form } = parseObject(uri.query) ?? {};
+    const { root, path, id, form } = parseObject(uri.query) ?? {};
     if (id === null) return new Uint8Array();
-    const path = uri.path.slice(1);
-    if (typeof id !== "string" || !isObjectId(id) || !isRepoPath(path)) throw vscode.FileSystemError.FileNotFound(uri);
+    const isValid = typeof id === "string" && isObjectId(id) && typeof path === "string" && isRepoPath(path);
+    if (!isValid) throw vscode.FileSystemError.FileNotFound(uri);
     const open = await this.host.pickProject({ root: String(root) });
     if (!open) throw vscode.FileSystemError.FileNotFound(uri);
     const how = form === "committed" ? ["--filters", `--path=${path}`] : ["blob"];

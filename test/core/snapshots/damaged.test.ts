@@ -74,6 +74,26 @@ test.each([
   expect([stateOf(repo), readdirSync(outside), refsOf(repo, "safety")]).toEqual([before, [], []]);
 });
 
+test("a hand-made base commit writes nothing outside the tree or into .git", async () => {
+  const { repo, checkpoint } = await forge((manifest) => manifest);
+  const treeOf = (entries: string) => gitWithInput(repo, entries, "mktree");
+  const inner = treeOf(`100644 blob ${repo.git("rev-parse", "HEAD:a")}\tescape\n`);
+  const base = repo.git("commit-tree", "-m", "base", treeOf(`040000 tree ${inner}\t..\n040000 tree ${inner}\t.git\n`));
+  const [ref] = refsOf(repo);
+  const manifest = JSON.stringify({ ...JSON.parse(repo.git("show", `${ref}^2:manifest.json`)), base });
+  const contents = treeOf(
+    `100644 blob ${gitWithInput(repo, manifest, "hash-object", "-w", "--stdin")}\tmanifest.json\n`,
+  );
+  const parents = ["-p", base, "-p", repo.git("commit-tree", "-m", "contents", contents)];
+  repo.git(
+    "update-ref",
+    ref,
+    repo.git("commit-tree", "-m", repo.git("log", "-1", "--format=%B", ref), ...parents, "HEAD^{tree}"),
+  );
+  await restore(repo, checkpoint, "exact");
+  expect([filesOf(repo), repo.exists("../escape"), repo.exists(".git/escape")]).toEqual([{ a: "1" }, false, false]);
+});
+
 test("a snapshot of a later format says so", async () => {
   const { repo, checkpoint } = await forge((manifest) => ({ ...manifest, version: 2 }));
   await expect(restore(repo, checkpoint)).rejects.toMatchObject({ code: "snapshot-too-new" });

@@ -480,6 +480,16 @@ describe("undo", () => {
     expect(filesOf(repo)).toEqual({ a: "later", b: "since", c: "since" });
   });
 
+  test("takes away a large file that the restore brought back", async () => {
+    const repo = TestRepo.create({ large: "x".repeat(2000), [SETTINGS]: '{ "maxFileMegabytes": 0.001 }' });
+    const checkpoint = await save(repo);
+    repo.commit("later", { large: null });
+    await restore(repo, checkpoint, "exact");
+    expect(repo.exists("large")).toBe(true);
+    await undo(repo);
+    expect(repo.exists("large")).toBe(false);
+  });
+
   test("after a commit, stages no reversal of it", async () => {
     const repo = TestRepo.create({ a: "0" });
     repo.write({ a: "saved" }).git("add", "a");
