@@ -14,7 +14,7 @@ export default async function measure(): Promise<Figure[]> {
   );
   const { skim, read } = await medians({
     skim: () => notes.map((bytes) => skimNote(bytes, PATH)),
-    read: () => notes.map((bytes) => readNote(bytes, PATH)),
+    read: () => notes.map((bytes) => readNote(bytes, PATH)?.words),
   });
   return [
     {

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
 import { KnownPaths, resolveMentions } from "../../../src/core/notes/mentions";
+import { listedMentions } from "../../../src/core/notes/read/read";
+import { renderNote } from "../../../src/core/notes/write/render";
+import { draft, PATHS, WORDS } from "../writing/drafts";
 import { filesIn, read, SHOP_FILES } from "./reading";
 
 const KNOWN = [
@@ -100,4 +103,11 @@ test.each([
   [`Working tree: clean, with ${VAT} pushed`, true, false],
 ])("%j is listed: %s, uncommitted: %s", (text, listed, uncommitted) => {
   expect(resolved(text)).toMatchObject([{ path: VAT, listed, uncommitted }]);
+});
+
+test.each(Object.keys(PATHS))("the list of files in the %s format is found without the rest", (format) => {
+  const { text } = renderNote(format, draft({ words: { ...WORDS, goal: "Mend src/prose.ts" } }));
+  const note = read(text.replace("## Verification", "- src/by hand.ts (uncommitted)\n\n$&"), PATHS[format]);
+  expect(listedMentions(note)).toEqual(note.mentions.filter(({ listed }) => listed));
+  expect(listedMentions(note)[0]).toMatchObject({ text: "src/router.ts", line: 42 });
 });

@@ -17,11 +17,13 @@ type Entry = {
 /** `superseded` says for each line whether it is in an older entry. */
 export type Log = { readonly newest: Entry | null; readonly superseded: readonly boolean[] };
 
+export const NO_LOG: Log = { newest: null, superseded: [] };
+
 type Children = ReadonlyMap<Part | null, readonly Part[]>;
 
 /** Finds the logs in a note, and marks all but the newest entry of each as superseded. */
 export function readLog(outline: Outline): Log {
-  if (outline.format === "agent-handoff") return { newest: null, superseded: [] };
+  if (outline.format === "agent-handoff") return NO_LOG;
   const superseded = new Array<boolean>(outline.lines.length).fill(false);
   const children = childrenOf(outline.parts);
   let newest: Entry | null = null;

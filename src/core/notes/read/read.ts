@@ -3,10 +3,13 @@ import type { Problem } from "../../errors";
 import { formatBytes } from "../../text/words";
 import { decodeNote } from "../encoding";
 import { unescapeText } from "../escapes";
-import { NO_WORDS, NOTE_SIZE_LIMIT, type Note, type NoteHead } from "../model";
+import { type FileMention, NO_WORDS, NOTE_SIZE_LIMIT, type Note, type NoteHead } from "../model";
 import { splitStateComment } from "../state-comment";
-import { analyseNote } from "./analyse";
+import { type Analysis, analyseNote } from "./analyse";
 import { dateInPath, findDate } from "./dates";
+import { NO_LOG } from "./entries";
+import { lazy } from "./lazy";
+import { outlineOf } from "./outline";
 import { findMentions } from "./file-mentions";
 import { unquote } from "./front-matter";
 import { wordsOf } from "./passages";
@@ -24,10 +27,11 @@ export function readNote(bytes: Uint8Array, path: string): Note | null {
       : unreadNote(path, decoded.problems[0] ?? { code: "empty", message: "The note is empty." });
   }
   const { body, state, problem } = splitStateComment(decoded.text);
-  const analysis = analyseNote(body, path);
+  const head = state && analyseHead(body, path);
+  const analysis = head ?? analyseNote(body, path);
   if (!state && !problem && !isCheckpoint(analysis, path)) return null;
-  const { format, outline, facts, log } = analysis;
-  return {
+  const { format, outline, facts } = analysis;
+  const note = {
     format,
     title: facts.title && asTyped(facts.title.value),
     createdAt: facts.createdAt?.value ?? null,
@@ -35,13 +39,56 @@ export function readNote(bytes: Uint8Array, path: string): Note | null {
     author: facts.author && asTyped(facts.author.value),
     branch: (format === "free-form" ? facts.branch?.value.normalize() : facts.branch?.value) ?? null,
     commits: facts.commits,
-    words: wordsOf(analysis.passages),
-    sections: sectionsOf(outline),
-    mentions: findMentions(outline, log),
     body: unescapeText(outline.start > 0 ? outline.lines.join("\n") : body),
     state,
     problems: [...decoded.problems, ...facts.problems, ...(problem ? [problem] : [])],
   };
+  return head ? withContentsOnDemand(note, body, path) : { ...note, ...contentsOf(analysis) };
+}
+
+/** Front matter that states every fact, so that nothing below it can change one. */
+const WHOLE_HEAD =
+  /^---\ntitle: \S.*\ncreated_at: .*\nexpires_at: .*\ncheckpoint_schema: agent-handoff\/v1\n(?:[a-z_]+: .*\n){2}created_by: .*\n[a-z_]+: .*\nbranch: .*\nbase_commit: .*\n(?:[a-z_]+: .*\n)*---\n/;
+
+function analyseHead(body: string, path: string): Analysis | null {
+  const head = WHOLE_HEAD.exec(body)?.[0];
+  const analysis = head ? analyseNote(head, path) : null;
+  return analysis?.facts.title && analysis.facts.problems.length === 0 ? analysis : null;
+}
+
+type Contents = Pick<Note, "words" | "sections" | "mentions">;
+
+function contentsOf({ outline, log, passages }: Analysis): Contents {
+  return { words: wordsOf(passages), sections: sectionsOf(outline), mentions: findMentions(outline, log) };
+}
+
+/** A list of thousands of checkpoints shows the words of none. */
+function withContentsOnDemand(note: Omit<Note, keyof Contents>, body: string, path: string): Note {
+  const contents = lazy(() => contentsOf(analyseNote(body, path)));
+  return {
+    ...note,
+    get words() {
+      return contents().words;
+    },
+    get sections() {
+      return contents().sections;
+    },
+    get mentions() {
+      return contents().mentions;
+    },
+  };
+}
+
+const FILES_IN_PLAY = /^## Files In Play\n(?:(?!## ).*\n)*/m;
+
+/** The mentions in a note's list of files. In agent-handoff/v1 that is one section, and only it is read. */
+export function listedMentions(note: Note): FileMention[] {
+  const section = note.format === "agent-handoff" ? FILES_IN_PLAY.exec(note.body) : null;
+  if (!section) return note.mentions.filter(({ listed }) => listed);
+  const linesAbove = note.body.slice(0, section.index).split("\n").length - 1;
+  return findMentions(outlineOf(section[0]), NO_LOG)
+    .filter(({ listed }) => listed)
+    .map((mention) => ({ ...mention, at: { ...mention.at, line: mention.at.line + linesAbove } }));
 }
 
 export function tooLarge(size: number): Problem {
