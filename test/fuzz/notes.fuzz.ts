@@ -66,11 +66,25 @@ export default {
     if (at) assert.equal(lines[at.line].slice(at.column, at.column + at.length).toLowerCase(), value);
   }),
 
-  "a note reads the same below a blank line, which takes it off every fast path": fc.property(damaged, paths, (text, path) => {
-    const meaningOf = (note) => note && { ...note, body: null, problems: note.problems.map(({ code }) => code), sections: note.sections.map(({ text }) => text), mentions: note.mentions.map(({ text }) => text) };
-    fc.pre(!/[\0\ufeff]/.test(text));
-    assert.deepEqual(meaningOf(readNote(Buffer.from(text), path)), meaningOf(readNote(Buffer.from(`\n${text}`), path)));
-  }),
+  "a note reads the same below a blank line, which takes it off every fast path": fc.property(
+    damaged,
+    paths,
+    (text, path) => {
+      const meaningOf = (note) =>
+        note && {
+          ...note,
+          body: null,
+          problems: note.problems.map(({ code }) => code),
+          sections: note.sections.map(({ text }) => text),
+          mentions: note.mentions.map(({ text }) => text),
+        };
+      fc.pre(!/[\0\ufeff]/.test(text));
+      assert.deepEqual(
+        meaningOf(readNote(Buffer.from(text), path)),
+        meaningOf(readNote(Buffer.from(`\n${text}`), path)),
+      );
+    },
+  ),
 
   "text that was decoded without a problem is encoded to the same text": fc.property(files, (bytes) => {
     const { text, encoding, problems } = decodeNote(bytes);
