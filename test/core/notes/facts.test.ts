@@ -118,6 +118,8 @@ describe("the branch and the commit", () => {
     ["## Current state\nThe old code is kept on branch `archive/v1`.\nIt runs on `node-20`.", null, []],
     ["## Rules\n- All work is on branch `fix/a`.", "fix/a", []],
     ["## Current state\nThe cache is in (commit 9f8e7d6).", null, []],
+    ["Branch at publication: fix/a. Parent: 9f8e7d6", "fix/a", []],
+    ["Recent commits for the tax work include:\n- 9f8e7d6 the first\n- 1a2b3c4 the last", null, []],
     ["Default branch: main\nTarget branch: release/1\nCommit message: fix 1a2b3c4", null, []],
     ["Branch: not created yet\nCommit: none", null, []],
     ["Branch: (detached)\nCommit: see PR #1048576", null, []],

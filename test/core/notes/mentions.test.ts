@@ -96,6 +96,7 @@ test.each([
   [`## Files changed\n- ${VAT} (modified)`, true, false],
   [`## Files changed\n- ${VAT} (not yet committed)`, true, true],
   [`## Files\n| File | Why |\n|--|--|\n| ${VAT} | rates |`, true, false],
+  [`# T\n## Pending — not yet committed\n- ${VAT}`, true, true],
   [`Uncommitted: ${VAT}`, true, true],
   [`## Done (uncommitted)\n- Rates in ${VAT}`, false, true],
   [`## Git\n\`\`\`\n M ${VAT}\n\`\`\``, false, true],
@@ -109,5 +110,5 @@ test.each(Object.keys(PATHS))("the list of files in the %s format is found witho
   const { text } = renderNote(format, draft({ words: { ...WORDS, goal: "Mend src/prose.ts" } }));
   const note = read(text.replace("## Verification", "- src/by hand.ts (uncommitted)\n\n$&"), PATHS[format]);
   expect(listedMentions(note)).toEqual(note.mentions.filter(({ listed }) => listed));
-  expect(listedMentions(note)[0]).toMatchObject({ text: "src/router.ts", line: 42 });
+  expect(listedMentions(note)).toContainEqual(expect.objectContaining({ text: "src/router.ts", line: 42 }));
 });

@@ -39,6 +39,11 @@ describe("next steps", () => {
     ["front matter", '---\nnext_steps:\n  - "First"\n  - Second\n---\nText.', ["First", "Second"]],
     ["a block of YAML", "```yaml\nstatus: paused\nnext_step: >\n  First\n```", ["First"]],
     ["a tag on one line", "<next_action>First</next_action>", ["First"]],
+    [
+      "a tag after a heading",
+      "## Remaining\n- Other\n\n<decisions>\nCents\n</decisions>\n<next_action>First</next_action>",
+      ["First"],
+    ],
     ["markers of other scripts", "## 下一步\n1、去重\n2、补图", ["去重", "补图"]],
     ["a command", "## Next\n```sh\nnpm run migrate\n```", ["npm run migrate"]],
     [

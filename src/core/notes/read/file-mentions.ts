@@ -5,6 +5,7 @@ import type { Meaning } from "./meanings";
 import type { Outline } from "./outline";
 import type { Part } from "./parts";
 import { LINE_SUFFIX, type PathToken, pathTokens } from "./path-tokens";
+import { isRowDivider } from "./tables";
 
 const LONGEST_PATH = 400;
 const MOST_MENTIONS = 5000;
@@ -89,7 +90,13 @@ function settingOf({ lines, blocks, owners, format }: Outline, index: number, ch
     (SAYS_UNCOMMITTED.test(line) && !DENIES.test(line));
   // The working tree in agent-handoff/v1 holds every change, also those that are not in play.
   const listed = isList && !(format === "agent-handoff" && owner?.meaning === "uncommitted");
-  return { index, start, startsWithFile: isList || status !== null, listed, uncommitted };
+  return {
+    index,
+    start,
+    startsWithFile: kind !== "heading" && !isRowDivider(lines[index + 1]) && (isList || status !== null),
+    listed,
+    uncommitted,
+  };
 }
 
 function isUnderUncommitted(owner: Part | null): boolean {

@@ -215,7 +215,9 @@ class PartFinder {
       closing?.[1] === name || ((this.lastClosingTag.get(name) ?? -1) > index && !line.includes(`</${name}>`));
     if (opening && isClosed) {
       this.cutItems(index);
-      this.stack.closeWhile(index, isLabel);
+      // A tag that stands among headings starts a section of its own.
+      const isSection = exactTerm(name) !== null && !this.stack.find(({ kind }) => kind === "tag");
+      this.stack.closeWhile(index, (top) => isLabel(top) || (isSection && top.meaning !== "title"));
       const rest = line.slice(opening[0].length, closing?.index);
       const named = { name, column: opening[0].length + indentOf(rest), value: rest.trim() };
       if (name === "summary" && this.stack.top?.name === "details") this.stack.open("tag", named, null, index);

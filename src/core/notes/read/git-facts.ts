@@ -46,7 +46,12 @@ export function commitsOf(sources: Sources, branch: Fact<string> | null): Fact<s
   if (found.length > 0) return found;
   const lines = sources.outline.format === "free-form" ? statusLines(sources) : [];
   const inSentence = firstOf(lines, (source) => pieceAt(source, commitInSentence(source.text)));
-  return inSentence ? [inSentence] : all(sources.stating("recentCommits").slice(0, 1)).slice(0, 1);
+  return inSentence ? [inSentence] : all(sources.stating("recentCommits").slice(0, 1).filter(isGitLog));
+}
+
+/** Git's own log starts with the newest. A list that somebody made for a purpose may not. */
+function isGitLog({ part }: Source): boolean {
+  return part !== null && (part.kind === "heading" || exactTerm(part.name) !== null);
 }
 
 function pieceAt(source: Source, piece: Piece | null): Fact<string> | null {

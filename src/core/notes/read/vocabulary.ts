@@ -87,7 +87,10 @@ export function isPadded(name: string): boolean {
 /** The term of a label with a few more words, such as "Branch for this session". */
 export const paddedTerm = remembering((name: string): Term | null => {
   const key = name.length > LONGEST_NAME ? "" : fold(withoutTrimmings(name));
-  return lookUp(fold(key.replace(padding(), " "))) ?? lookUp(key.replace(/^\S+ (?=as of$)/, ""));
+  return (
+    lookUp(fold(key.replace(padding(), " "))) ??
+    lookUp(key.replace(/^\S+ (?=as of$)|(?<=^(?:branch|commit|head)) at .*/, ""))
+  );
 });
 
 /** The term of a heading that says more, such as "Suggested next steps for Monday" or "Blockers & risks". */
@@ -102,7 +105,9 @@ export const looseTerm = remembering((name: string): Term | null => {
   const isShort = HAS_UNSPACED.test(key) ? key.length <= 28 : key.split(" ").length <= 8;
   const afterDash = (): Term | undefined => rest.map((piece) => lookUp(fold(piece))).find((term) => term !== null);
   const cue = (): Term | null => (isShort ? negatedBy(key, cueIn(lead)) : null);
-  return steps ?? pieces[0] ?? cue() ?? pieces.find(Boolean) ?? afterDash() ?? null;
+  // In "Pending — not yet committed", what follows the dash says what is pending.
+  const detail = afterDash()?.meaning === "uncommitted" ? afterDash() : null;
+  return steps ?? detail ?? pieces[0] ?? cue() ?? pieces.find(Boolean) ?? afterDash() ?? null;
 });
 
 const OPPOSITES: Partial<Record<Meaning, Meaning>> = { verified: "notVerified", done: "remaining" };
