@@ -3,20 +3,23 @@ import { removeTemporaryFolders, TestRepo } from "../support/repo";
 import { createDemo, DEMO_TITLES } from "./demo";
 
 const WINDOW = { width: 1480, height: 800 };
-const SIDEBAR_WIDTH = 400;
+const SIDEBAR_WIDTH = 420;
 const SETTINGS = {
   "breadcrumbs.enabled": false,
   "editor.fontFamily": "'JetBrains Mono', Menlo, Consolas, monospace",
   "editor.fontSize": 12,
   "editor.minimap.enabled": false,
   "editor.wordWrap": "on",
+  "git.blame.statusBarItem.enabled": false,
 };
 
 // The workbench asks for the system's font, which on a bare Linux is far wider than any desktop's.
 const FONTS = `<fontconfig>
+  <alias binding="strong"><family>sans</family><prefer><family>Inter</family></prefer></alias>
+  <alias binding="strong"><family>sans-serif</family><prefer><family>Inter</family></prefer></alias>
+  <alias binding="strong"><family>system-ui</family><prefer><family>Inter</family></prefer></alias>
   <include>/etc/fonts/fonts.conf</include>
-  <match><test name="family"><string>system-ui</string></test>
-    <edit name="family" mode="prepend" binding="strong"><string>Inter</string></edit></match>
+  <selectfont><rejectfont><glob>*/dejavu/*</glob></rejectfont></selectfont>
 </fontconfig>`;
 
 /** Takes the README's pictures: the demo's stale checkpoint, resumed, beside its preview. Gives their paths. */

@@ -1,6 +1,8 @@
 import type { Page } from "playwright-core";
 import { exactly, retried, rowsLabelled, type Text, texts } from "./locators";
 
+const CALM = 750;
+
 /** The tree in the side bar. It draws only the rows in sight. */
 export class Tree {
   constructor(private readonly page: Page) {}
@@ -44,6 +46,7 @@ export class Tree {
   }
 
   async click(label: Text) {
+    await this.settle(label);
     await this.row(label).locator(".label-name").click();
   }
 
@@ -56,6 +59,7 @@ export class Tree {
   }
 
   async clickInlineAction(label: Text, action: Text) {
+    await this.settle(label);
     await retried(async (soon) => {
       await this.row(label).hover();
       await this.row(label).locator(".actions").getByLabel(exactly(action)).click(soon);
@@ -64,6 +68,7 @@ export class Tree {
 
   /** Opens the row's context menu and gives its entries. */
   async openContextMenu(label: Text) {
+    await this.settle(label);
     await retried(async (soon) => {
       await this.row(label).locator(".label-name").click({ button: "right" });
       await this.menuEntries.first().waitFor(soon);
@@ -96,6 +101,27 @@ export class Tree {
       .getByRole("button", { name: exactly(name) })
       .first()
       .click();
+  }
+
+  /** Waits for the row, and then for the redrawing to stop: during a redraw VS Code cannot tell which row was clicked. */
+  private async settle(label: Text) {
+    await this.row(label).waitFor();
+    await this.page.locator(".part.sidebar").evaluate(
+      (sidebar, calm) =>
+        new Promise<void>((resolve) => {
+          let timer = setTimeout(done, calm);
+          const observer = new MutationObserver(() => {
+            clearTimeout(timer);
+            timer = setTimeout(done, calm);
+          });
+          observer.observe(sidebar, { childList: true, subtree: true });
+          function done() {
+            observer.disconnect();
+            resolve();
+          }
+        }),
+      CALM,
+    );
   }
 
   private get menuEntries() {
