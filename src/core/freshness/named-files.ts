@@ -4,6 +4,7 @@ import { lstatOrNull } from "../files/read";
 import { isNotePath } from "../notes/locations";
 import { KnownPaths, resolveMentions } from "../notes/mentions";
 import type { FileMention, FileRef } from "../notes/model";
+import { listedMentions } from "../notes/read/read";
 import type { Project } from "../project";
 import type { Claim } from "./claims";
 
@@ -41,7 +42,7 @@ function candidatesOf({ checkpoint: { note }, fingerprints }: Claim): readonly F
   if (note.state?.automatic?.carried) return [];
   // Our own prose names the open tabs, which are not in play. Its list may have grown by hand.
   const recorded = new Set(fingerprints.map(({ path }) => path));
-  const listed = note.mentions.filter((mention) => mention.listed);
+  const listed = listedMentions(note);
   const settledLines = new Set(listed.filter(({ text }) => recorded.has(text)).map(({ at }) => at.line));
   return listed.filter(({ at }) => !settledLines.has(at.line));
 }
