@@ -20,7 +20,7 @@ export async function runHook(args: string[]): Promise<void> {
     const event = readEvent(agent, await readPayload());
     const folder = args.includes("-C") ? args[args.indexOf("-C") + 1] : undefined;
     const task = event && taskFor(event, folder ?? ".");
-    const context = task && (await (await import("./agent-work")).performHook(task));
+    const context = task && (await (await import("../core/agents/hooks/perform")).perform(task));
     finish(replyTo(event, context));
   } catch (error) {
     giveUp(error);

@@ -36,7 +36,7 @@ export function addAgentCommands(program: Command): void {
     summary: "Serve checkpoints to an agent, over MCP on stdio",
     examples: ["checkpoint mcp"],
     run: async ({ folder }) => {
-      await (await import("../agent-work")).serveMcp(folder);
+      (await import("../../mcp/server")).serve(folder);
       return null;
     },
   });
