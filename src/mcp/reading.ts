@@ -2,12 +2,12 @@ import * as z from "zod";
 import { sessionIdOf } from "../core/agents/identity";
 import { startingPoint } from "../core/agents/starting-point";
 import { resume } from "../core/briefing/resume";
-import { briefingJson } from "../core/checkpoints/json";
+import { briefingJson, type CheckpointJson } from "../core/checkpoints/json";
 import { selectCheckpoint, survey } from "../core/checkpoints/select";
 import { judgeCheckpoints } from "../core/freshness/check";
 import { describeChange } from "../core/freshness/reasons";
 import { count } from "../core/text/words";
-import { describeRow, ID, ROW, rowOf, SESSION } from "./rows";
+import { describeRow, ID, ROW, rowFrom, rowOf, SESSION } from "./rows";
 import type { AddTool } from "./tool";
 
 const USUAL_ROWS = 20;
@@ -30,9 +30,9 @@ export function addReadingTools(addTool: AddTool): void {
       const id = input.id || (session ? startingPoint(await survey(project), session)?.absolutePath : undefined);
       const { briefing, json, notices } = await resume(project, id, folder);
       // The briefing holds the note's words within a limit; the whole of them could flood the model's context.
-      const { id: chosen, fallback, path, title, branch, isFromOtherBranch, freshness } = json();
-      const verdict = Object(freshness).verdict;
-      const data = { id: chosen, fallback, path, title, branch, isFromOtherBranch, verdict, briefing };
+      const whole = json();
+      const { fallback, isFromOtherBranch } = whole;
+      const data = fallback ? whole : { ...rowFrom(whole as CheckpointJson), fallback, isFromOtherBranch, briefing };
       return { text: briefing, data, notices };
     },
   });

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { checkpointJson } from "../core/checkpoints/json";
+import { type CheckpointJson, checkpointJson } from "../core/checkpoints/json";
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import { maskCredentials } from "../core/secrets/credentials";
 import { describeAge } from "../core/text/time";
@@ -28,11 +28,17 @@ export const ROW = {
   }),
 };
 
+type Row = z.infer<z.ZodObject<typeof ROW>>;
+
 const LONGEST_TEXT = 300;
 
 /** A checkpoint in a few fields, since every word of a result is paid for in the model's context. */
-export function rowOf(checkpoint: JudgedCheckpoint): z.infer<z.ZodObject<typeof ROW>> {
-  const { id, path, title, createdAt, branch, author, automatic, nextStep, freshness } = checkpointJson(checkpoint);
+export function rowOf(checkpoint: JudgedCheckpoint): Row {
+  return rowFrom(checkpointJson(checkpoint));
+}
+
+export function rowFrom(json: CheckpointJson): Row {
+  const { id, path, title, createdAt, branch, author, automatic, nextStep, freshness } = json;
   return {
     id,
     path,

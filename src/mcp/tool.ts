@@ -47,7 +47,8 @@ const ROOTS_PATIENCE_MS = 3000;
 export function toolAdder(server: McpServer, launched: string): AddTool {
   return ({ name, title, description, effect, input, output, run }) => {
     // Strict, so that a misspelt field is an error rather than words silently lost.
-    const inputSchema: z.ZodObject = z.strictObject({ ...input, folder: FOLDER });
+    const fields: z.ZodObject = z.strictObject({ ...input, folder: FOLDER });
+    const inputSchema = z.preprocess(withoutNoise, fields);
     const outputSchema = z.looseObject({ ...output, notices: NOTICES });
     const annotations = {
       readOnlyHint: effect === "reads",
@@ -72,6 +73,12 @@ export function toolAdder(server: McpServer, launched: string): AddTool {
       },
     );
   };
+}
+
+/** Some models send null for each field that they leave out, and Gemini CLI passes on a scheduling flag of its own. */
+function withoutNoise(given: unknown): unknown {
+  const entries = Object.entries(Object(given));
+  return Object.fromEntries(entries.filter(([name, value]) => value !== null && name !== "wait_for_previous"));
 }
 
 /** Null when the client has to be asked. Since the protocol of 2026 that repeats the call, so it waits for a need. */

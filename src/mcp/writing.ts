@@ -2,7 +2,7 @@ import * as z from "zod";
 import { sessionIdOf } from "../core/agents/identity";
 import { askOpenWindow } from "../core/agents/window";
 import { type Request, type SaveResult, saveCheckpoint } from "../core/checkpoints/save";
-import { selectOwnCheckpoint } from "../core/checkpoints/select";
+import { selectOwnNote } from "../core/checkpoints/select";
 import { parseFileRef } from "../core/checkpoints/typed";
 import { updateCheckpoint } from "../core/checkpoints/update";
 import { finishTask, pickLessons, planFinish } from "../core/finish/finish";
@@ -62,7 +62,7 @@ export function addWritingTools(addTool: AddTool): void {
     output: ROW,
     run: async ({ id, ...input }, call) => {
       const request = await requestOf(input, call);
-      const { checkpoint } = await selectOwnCheckpoint(call.project, id || undefined, call.folder);
+      const { checkpoint } = await selectOwnNote(call.project, id || undefined, call.folder);
       return written("Updated", await updateCheckpoint(call.project, checkpoint, request), call);
     },
   });
@@ -83,7 +83,7 @@ export function addWritingTools(addTool: AddTool): void {
     },
     output: { applied: z.boolean(), archived: z.array(z.string()), summary: z.string().nullable() },
     run: async ({ id, outcome, remember = [], dryRun }, { project, folder }) => {
-      const selected = await selectOwnCheckpoint(project, id || undefined, folder);
+      const selected = await selectOwnNote(project, id || undefined, folder);
       const plan = planFinish(project, selected, selected.checkpoint);
       const chosen = pickLessons(plan, remember);
       const finished = dryRun ? null : await finishTask(project, plan, { remember: chosen, outcome });

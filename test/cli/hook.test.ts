@@ -144,6 +144,15 @@ test("the checkpoint is taken in the repository that the command reaches", () =>
   expect(automatic()).toEqual([]);
 });
 
+test("another repository whose settings run programs is left alone", () => {
+  const { send } = scene();
+  const other = TestRepo.create({ "b.ts": "b\n" });
+  other.git("config", "core.fsmonitor", "echo >ran");
+  const { additionalContext } = send("shell", "s", `cd ${other.root} && git clean -f`).hookSpecificOutput;
+  expect(additionalContext).toMatch(/could not be saved.*could run programs/);
+  expect(other.exists("ran")).toBe(false);
+});
+
 test("a plain rm counts only for a file with uncommitted work", () => {
   const { repo, send, automatic } = scene();
   repo.write({ "draft.ts": "draft\n", "build/out.js": "out\n" });

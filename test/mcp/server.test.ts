@@ -138,7 +138,7 @@ test("a bad call is an error that names the way out, and the server lives on", a
   expect((await call("save", { files: ["../outside"] })).isError).toBe(true);
   expect((await call("save", { folder: start().root })).text).toContain("outside the workspace");
   expect(repo.exists(".agents")).toBe(false);
-  expect((await call("save", { title: "Fine" })).isError).toBe(false);
+  expect((await call("save", { title: "Fine", goal: null, wait_for_previous: true })).isError).toBe(false);
 });
 
 test("folder reaches a worktree and a nested repository, but not one whose settings run programs", async () => {

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { SetupPlan } from "../../core/agents/setup/plan";
 
 const SCHEME = "checkpoint-setup";
-const TITLE = "Coding Agent Set-up";
+const TITLE = "Set-up Preview: Close to Continue";
 
 /** Shows a set-up's files side by side, before and after, with nothing written yet. */
 export class SetupPreview {
@@ -12,20 +12,23 @@ export class SetupPreview {
     provideTextDocumentContent: (uri) => this.texts.get(uri.query) ?? "",
   });
 
-  async showWhile<T>({ files }: SetupPlan, decide: () => Promise<T>): Promise<T> {
+  async showUntilClosed({ files }: SetupPlan): Promise<void> {
     const sides = files.map(({ path, before, after }) => [
       vscode.Uri.file(path),
       this.uriOf(path, before),
       this.uriOf(path, after),
     ]);
+    const closed = new Promise<void>((resolve) => {
+      const listener = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+        if (!closed.some(isPreview) || vscode.window.tabGroups.all.some(({ tabs }) => tabs.some(isPreview))) return;
+        listener.dispose();
+        resolve();
+      });
+    });
     await vscode.commands.executeCommand("vscode.changes", TITLE, sides);
-    try {
-      return await decide();
-    } finally {
-      const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-      await vscode.window.tabGroups.close(tabs.filter((tab) => tab.label.startsWith(`${TITLE} (`)));
-      this.texts.clear();
-    }
+    await vscode.commands.executeCommand("workbench.action.keepEditor");
+    await closed;
+    this.texts.clear();
   }
 
   dispose(): void {
@@ -39,4 +42,8 @@ export class SetupPreview {
     this.texts.set(query, text);
     return vscode.Uri.file(path).with({ scheme: SCHEME, query });
   }
+}
+
+function isPreview(tab: vscode.Tab): boolean {
+  return tab.label.startsWith(TITLE);
 }

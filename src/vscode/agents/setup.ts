@@ -83,10 +83,12 @@ async function agrees(plan: SetupPlan, preview: SetupPreview): Promise<boolean> 
   const act = plan.remove ? "Remove" : "Set Up";
   const question = `${plan.remove ? "Remove the set-up of" : "Set up"} ${describeTarget(plan)}?`;
   const files = plan.files.map(({ action, name }) => `${ACTIONS[action]} ${name}`).join("\n");
-  const answer = await ask(question, `${files}\n\nOther settings and comments stay as they are.`, act, SHOW_CHANGES);
-  if (answer !== SHOW_CHANGES) return answer === act;
-  // A modal question would cover the changes.
-  return preview.showWhile(plan, async () => (await inform(question, act, "Cancel")) === act);
+  for (;;) {
+    const answer = await ask(question, `${files}\n\nOther settings and comments stay as they are.`, act, SHOW_CHANGES);
+    if (answer !== SHOW_CHANGES) return answer === act;
+    // A dialog would cover the changes, and a notification would fade while they are read.
+    await preview.showUntilClosed(plan);
+  }
 }
 
 function report(plan: SetupPlan): void {
