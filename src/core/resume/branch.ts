@@ -3,7 +3,7 @@ import type { Repository } from "../git/repository";
 import { listWorktrees } from "../git/worktrees";
 
 /** A local branch. `worktree` is the root of the worktree that has it checked out. */
-export type BranchHome = { readonly branch: string; readonly worktree: string | null };
+type BranchHome = { readonly branch: string; readonly worktree: string | null };
 
 /** Null unless a local branch has exactly this name. The name is a note's, so git only lists, and we compare. */
 export async function findBranch(repo: Repository, name: string): Promise<BranchHome | null> {

@@ -8,7 +8,7 @@ import { findRenames, type Sought } from "./renames";
 import { isFileInside, readSourceLines, readStoredLines } from "./source";
 
 /** A file as the note names it, and where that file and that line of code are now. `now` is null when it is gone. */
-export type LocatedFile = FileRef & { readonly now: FileRef | null };
+type LocatedFile = FileRef & { readonly now: FileRef | null };
 
 /** Follows `files`, by default those in play, through renames and moved lines. Starts no process if none changed. */
 export async function locateFiles(

@@ -85,8 +85,8 @@ async function showActiveTabs(
 }
 
 /**
- * `vscode.openWith` is this command less the options for a tab's position and pin. Without
- * those, every pinned or misplaced tab would have to be shown in turn, which loads its file.
+ * `vscode.openWith` is this command less the options for a tab's position and pin. Without those, every pinned or
+ * misplaced tab would have to be shown in turn, which loads its file.
  */
 async function openTab(
   open: OpenProject,

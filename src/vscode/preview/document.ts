@@ -23,7 +23,7 @@ export type Page = {
 };
 
 /** What `media/preview.js` is sent. `id` names the subject, so that an update can be told from another page. */
-export type PageMessage = { readonly id: string; readonly parts: readonly { name: string; markup: string }[] };
+type PageMessage = { readonly id: string; readonly parts: readonly { name: string; markup: string }[] };
 
 export function messageFor(id: string, { parts }: Page): PageMessage {
   return { id, parts: PARTS.map((name) => ({ name, markup: html`${parts[name]}`.markup })) };

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { Recoverable } from "../../core/snapshots/recoverable";
 import type { Host } from "../host";
 import { stateOf, textField } from "../shell/pick";
+import { recoverableNamedBy } from "../snapshots/target";
 import { PreviewPanel, type Subject } from "./panel";
 import { briefingSubject, checkpointSubject, recoverableSubject } from "./subjects";
 
@@ -23,7 +23,7 @@ async function findSubject(host: Host, argument: unknown): Promise<Subject | und
   if (!(argument instanceof vscode.Uri) && textField(argument, "path") === undefined) {
     const open = await host.pickProject(argument);
     if (!open) return undefined;
-    const { recoverable } = (argument ?? {}) as { recoverable?: Recoverable };
+    const recoverable = await recoverableNamedBy(open, argument);
     if (recoverable) return recoverableSubject(open, recoverable);
     if ((await stateOf(open)).checkpoints.length === 0) return briefingSubject(open);
     named = { root: open.project.root };

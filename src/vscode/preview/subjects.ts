@@ -8,6 +8,7 @@ import type { OpenProject, ProjectState, Target } from "../host";
 import { commitUri } from "../notes/commits";
 import { openFile } from "../resume/open-file";
 import { stateOf } from "../shell/pick";
+import { showFileChanges } from "../snapshots/compare";
 import type { Action } from "./actions";
 import type { Page } from "./document";
 import { gatherFacts } from "./gather";
@@ -86,8 +87,10 @@ async function perform(
   switch (action.kind) {
     case "command":
       return run(action.command, names);
-    case "changes":
-      return run("showFileChanges", { ...names, file: action.path });
+    case "changes": {
+      const renamedTo = checkpoint?.freshness.files.find(({ path }) => path === action.path)?.renamedTo;
+      return checkpoint && showFileChanges({ open, checkpoint }, action.path, renamedTo);
+    }
     case "commit":
       return vscode.commands.executeCommand("vscode.open", commitUri(open, action.id));
     case "checkpoint":

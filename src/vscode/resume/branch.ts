@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import * as vscode from "vscode";
 import { findBranch, switchBranch } from "../../core/resume/branch";
 import type { ProjectState, Target } from "../host";
@@ -23,19 +22,10 @@ export async function settleBranch(
 
   const question = `"${asLine(checkpoint.title, 80)}" was saved on ${home.branch}.`;
   const here = state.status?.branch ? `This window is on ${state.status.branch}.` : "HEAD is detached in this window.";
-  const choice = home.worktree
-    ? await ask(
-        question,
-        `${here} That branch is checked out in ${basename(home.worktree)}.`,
-        OPEN_WORKTREE,
-        RESUME_HERE,
-      )
-    : await ask(
-        question,
-        `${here} A switch takes uncommitted changes along, and overwrites none.`,
-        SWITCH,
-        RESUME_HERE,
-      );
+  const [way, remark] = home.worktree
+    ? [OPEN_WORKTREE, `That branch is checked out in ${home.worktree}.`]
+    : [SWITCH, "A switch takes uncommitted changes along, and overwrites none."];
+  const choice = await ask(question, `${here} ${remark}`, way, RESUME_HERE);
   if (choice === RESUME_HERE) return "here";
   if (choice === SWITCH) {
     await switchBranch(repo, home);
