@@ -207,6 +207,20 @@ describe("editors", () => {
     assert.ok(vscode.window.tabGroups.activeTabGroup.tabs[1].input instanceof vscode.TabInputCustom);
   });
 
+  it("are the latest checkpoint's when none is named, but a row that got lost on the way is asked for", async () => {
+    await show("e.txt");
+    await save();
+    await resetEditors();
+    let hasEnded = false;
+    void run("checkpoints.resume", undefined).then(() => {
+      hasEnded = true;
+    });
+    await until(() => run("workbench.action.closeQuickOpen").then(() => hasEnded));
+    await expectGrid("");
+    await run("checkpoints.resume");
+    await expectGrid(">e.txt");
+  });
+
   it("open without a file that is gone, and drop the group that held only that", async () => {
     repo.commit("soon gone", { "gone.txt": numbered("gone") });
     await show("gone.txt");

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Host } from "../host";
-import { stateOf, textField } from "../shell/pick";
+import { textField } from "../shell/pick";
 import { Reminder } from "./reminder";
 import { goBack } from "./reopen";
 import { resume } from "./resume";
@@ -10,15 +10,18 @@ export function registerResume(host: Host): void {
   host.context.subscriptions.push(reminder);
   const underWay = new Set<string>();
 
-  host.command("resume", async (argument) => {
+  host.command("resume", async (...args) => {
+    const [argument] = args;
     const open = await host.pickProject(argument);
     if (!open) return;
     const project = { root: open.project.root };
     const isNamed = argument instanceof vscode.Uri || textField(argument, "path") !== undefined;
     // The command may come a moment after a save, or a checkout.
-    const { checkpoints } = isNamed ? await stateOf(open) : await open.refresh();
+    const { checkpoints } = await open.refresh();
     if (!isNamed && checkpoints.length === 0) return vscode.commands.executeCommand("checkpoints.preview", project);
-    const target = await host.pickCheckpoint(isNamed ? argument : project, { title: "Resume", preferLatest: true });
+    // A row that was clicked while the tree redrew arrives as an empty argument, and may not have been the latest.
+    const preferLatest = args.length === 0 || textField(argument, "root") !== undefined;
+    const target = await host.pickCheckpoint(isNamed ? argument : project, { title: "Resume", preferLatest });
     // A double click would ask each question twice, and leave Back with nothing to undo.
     if (!target || underWay.has(target.checkpoint.absolutePath)) return;
     underWay.add(target.checkpoint.absolutePath);

@@ -6,6 +6,7 @@ import { reopenTerminals } from "../editors/terminals";
 import type { Host, ProjectState, Target } from "../host";
 import { asLine } from "../shell/inert";
 import { inform, showFailure, warn } from "../shell/messages";
+import { stateOf } from "../shell/pick";
 import { canUpdate, mayBeDone } from "../shell/verdicts";
 import { restoreSnapshot } from "../snapshots/restore";
 import { settleBranch } from "./branch";
@@ -15,7 +16,7 @@ import { applyPlan, describeUnopened } from "./reopen";
 /** Every question comes before the first tab is touched, so that a cancel leaves the window as it was. */
 export async function resume(host: Host, chosen: Target, reminder: Reminder): Promise<void> {
   const { open } = chosen;
-  const state = await open.refresh();
+  const state = await stateOf(open);
   let target = await asOf(state, chosen);
   const where = await settleBranch(target, state);
   if (where === "left") return;
