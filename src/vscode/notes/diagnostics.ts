@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { inspectNote } from "../../core/notes/validate";
 import type { Finding, Fix } from "../../core/notes/validation/finding";
-import { scaffoldSnippet } from "../../core/notes/write/prompts";
+import { hasPrompt, scaffoldSnippet } from "../../core/notes/write/prompts";
 import { asLabel, asLine } from "../shell/inert";
 import { commandOn } from "./lenses";
 import type { Reading } from "./live-note";
@@ -43,9 +43,9 @@ function actionOf(uri: vscode.Uri, reading: Reading, fix: Fix): vscode.CodeActio
   const action = new vscode.CodeAction(asLabel(fix.title), vscode.CodeActionKind.QuickFix);
   if (fix.kind === "update") return { ...action, command: commandOn(reading, "update", fix.title) };
   const edit = new vscode.WorkspaceEdit();
-  const [range, snippet] = [rangeOf(fix.span), scaffoldSnippet(fix.text)];
-  if (snippet.includes("${1:"))
-    edit.set(uri, [vscode.SnippetTextEdit.replace(range, new vscode.SnippetString(snippet))]);
+  const range = rangeOf(fix.span);
+  const snippet = hasPrompt(fix.text) && new vscode.SnippetString(scaffoldSnippet(fix.text));
+  if (snippet) edit.set(uri, [vscode.SnippetTextEdit.replace(range, snippet)]);
   else edit.replace(uri, range, fix.text);
   return { ...action, edit };
 }

@@ -164,7 +164,8 @@ describe("any note", () => {
   test("is offered a place for its next step", async () => {
     const note = Subject.written("# Cart\n\nBranch: main\nGoal: round once");
     expect(await note.problems()).toEqual(["no-next-step | # Cart"]);
-    (await note.fix("Write the next step")).edit(/TODO.*/, "Round");
+    expect(await (await note.fix("Write the next step")).problems()).toEqual([expect.stringMatching(/^todo/)]);
+    note.edit(/TODO.*/, "Round");
     expect([await note.problems(), (await note.judged())[1].note.words.next]).toEqual([[], ["Round"]]);
   });
 

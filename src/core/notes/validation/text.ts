@@ -3,6 +3,7 @@ import { FILLER, SCAFFOLD_LABEL } from "../conventions";
 import { escapeText, findLookalikes } from "../escapes";
 import type { Outline } from "../read/outline";
 import { item } from "../write/markdown";
+import { hasPrompt } from "../write/prompts";
 import { type Finding, lineRemoval, lineSpan, positionsIn, replacement, spanAt } from "./finding";
 
 /** The word where a line's value should be, after any list marker and label. */
@@ -35,7 +36,7 @@ export function credentialFindings(text: string, outline: Outline, strict: boole
   ];
 }
 
-/** In a free-form note "TODO: write the test" is a task, so there only the bare word is a placeholder. */
+/** In a free-form note "TODO: write the test" is a task, so there only the bare word or our own prompt counts. */
 export function todoFindings(outline: Outline, strict: boolean): Finding[] {
   const { lines, blocks, format, frontMatter } = outline;
   const isFreeForm = format === "free-form";
@@ -45,7 +46,8 @@ export function todoFindings(outline: Outline, strict: boolean): Finding[] {
     const match = blocks[line]?.kind === "text" ? PLACEHOLDER.exec(text) : null;
     const [, lead = "", sign] = match ?? [];
     const isHeading = lead.trim() === "" && /^\W*TODO\W*$/.test(text) && isFreeForm;
-    if (match && !isHeading && (sign === undefined || !isFreeForm || strict)) return [placeholder(outline, line, lead)];
+    const isTask = isFreeForm && !strict && sign !== undefined && !hasPrompt(text);
+    if (match && !isHeading && !isTask) return [placeholder(outline, line, lead)];
     if (!strict || format !== "agent-handoff" || line < (frontMatter?.end ?? 0)) return [];
     const span = spanAt({ line, column, length: SCAFFOLD_LABEL.length });
     const message = `Strict agent-handoff/v1 refuses the word ${SCAFFOLD_LABEL}. Reword it, or write ${escapeText(SCAFFOLD_LABEL)}.`;

@@ -17,6 +17,10 @@ export function promptFor(field: keyof Words): string | null {
 
 const PLACEHOLDER = new RegExp(`${SCAFFOLD_LABEL}: (?:${Object.values(QUESTIONS).join("|")})$`, "gm");
 
+export function hasPrompt(text: string): boolean {
+  return text.search(PLACEHOLDER) !== -1;
+}
+
 /** A scaffold in VS Code's snippet syntax, with a tab stop on each placeholder. */
 export function scaffoldSnippet(scaffold: string): string {
   let stop = 0;
