@@ -3,10 +3,8 @@ import { readEvent, replyTo } from "../core/agents/hooks/events";
 import { taskFor } from "../core/agents/hooks/task";
 import { AGENTS, isAgent } from "../core/agents/names";
 import { CheckpointError, messageOf } from "../core/errors";
+import { readPayload } from "./hook-input";
 
-const SILENCE_MS = 1000;
-const LONGEST_TRIED_EARLY = 1024 * 1024;
-const LONGEST_INPUT = 32 * 1024 * 1024;
 // Under the time limit that the set-up gives the agent, which would report an overrun as a failure.
 const DEADLINE_MS = 25_000;
 
@@ -24,34 +22,6 @@ export async function runHook(args: string[]): Promise<void> {
     finish(replyTo(event, context));
   } catch (error) {
     giveUp(error);
-  }
-}
-
-/** Ends as soon as the JSON is whole, since not every caller closes the pipe. */
-function readPayload(): Promise<unknown> {
-  return new Promise((resolve) => {
-    let text = "";
-    const end = (): void => resolve(parse(text));
-    const silence = setTimeout(() => setImmediate(end), SILENCE_MS);
-    process.stdin.on("end", end).on("error", end);
-    process.stdin.setEncoding("utf8").on("data", (chunk: string) => {
-      silence.refresh();
-      text += chunk;
-      const payload = text.length <= LONGEST_TRIED_EARLY && chunk.trimEnd().endsWith("}") ? parse(text) : null;
-      if (payload === null && text.length <= LONGEST_INPUT) return;
-      resolve(payload);
-      // Reading on spares the caller a broken pipe.
-      process.stdin.removeAllListeners("data").resume();
-    });
-  });
-}
-
-function parse(text: string): unknown {
-  try {
-    // `trim` also takes off a byte order mark.
-    return JSON.parse(text.trim());
-  } catch {
-    return null;
   }
 }
 

@@ -198,6 +198,9 @@ test("needs no end of input, and reads past a byte order mark", async () => {
     const [output, [code]] = await Promise.all([text(child.stdout), once(child, "exit")]);
     return `${code} ${output}`;
   };
+  expect(await answerTo("")).toBe("0 {}\n");
+  const long = { padding: "é".repeat(300_000), ...eventOf("codex", "start", repo.root) };
+  expect(await answerTo(JSON.stringify(long))).toMatch(/^0 .*Try staging/);
   expect(await answerTo('{"hook_event')).toBe("0 {}\n");
   expect(await answerTo(`\ufeff${JSON.stringify(eventOf("codex", "start", repo.root))}\r\n`)).toMatch(
     /^0 .*Try staging/,
