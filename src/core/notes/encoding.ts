@@ -9,7 +9,7 @@ export type NoteEncoding = {
   readonly lineEnd: "\n" | "\r\n" | "\r";
 };
 
-export type DecodedNote = {
+type DecodedNote = {
   readonly text: string;
   readonly encoding: NoteEncoding;
   /** With any of these, the text is not all that the bytes hold, and must not be written back over them. */

@@ -3,7 +3,7 @@ import { unescapeText } from "./escapes";
 import type { FileMention } from "./model";
 
 /** One place where a note names a file that the repository knows. */
-export type ResolvedMention = {
+type ResolvedMention = {
   readonly path: string;
   readonly line: number | null;
   /** These two hold when any mention of the same file says so. */
@@ -12,6 +12,8 @@ export type ResolvedMention = {
   /** Its `at` covers just the name and line, also where the name has spaces or touches other words. */
   readonly mention: FileMention;
 };
+
+type Found = Pick<ResolvedMention, "path" | "mention">;
 
 /** The paths that exist or existed, indexed once for all notes. */
 export class KnownPaths {
@@ -44,7 +46,7 @@ export class KnownPaths {
   }
 
   /** The files of this name, in any folder. */
-  named(name: string): readonly string[] {
+  private named(name: string): readonly string[] {
     if (!this.byName) {
       this.byName = new Map();
       for (const path of this.paths) {
@@ -67,19 +69,18 @@ export function resolveMentions(
   known: KnownPaths,
   ownPath: string,
 ): ResolvedMention[] {
-  const found: { path: string; mention: FileMention }[] = [];
+  const found: Found[] = [];
   for (const mention of mentions) {
-    const last = found.at(-1)?.mention.at;
-    if (last?.line === mention.at.line && mention.at.column < last.column + last.length) continue;
+    const lastOnLine = (): FileMention["at"] | null => {
+      const at = found.at(-1)?.mention.at;
+      return at?.line === mention.at.line ? at : null;
+    };
+    // A word inside a code span that has already been taken whole.
+    if (mention.at.column < (lastOnLine()?.column ?? 0) + (lastOnLine()?.length ?? 0)) continue;
     const named = alternativesOf(mention).flatMap((each) => resolve(each, known, posix.dirname(ownPath)) ?? []);
-    const [resolved] = named;
-    if (!resolved) continue;
+    const start = named[0]?.mention.at.column ?? Infinity;
     // A name with spaces takes in the words before it, which may have passed for names themselves.
-    while (
-      found.at(-1)?.mention.at.line === mention.at.line &&
-      (found.at(-1)?.mention.at.column ?? 0) >= resolved.mention.at.column
-    )
-      found.pop();
+    while ((lastOnLine()?.column ?? -1) >= start) found.pop();
     found.push(...named.filter(({ path }) => path !== ownPath));
   }
   const pathsThat = (flag: "uncommitted" | "listed"): Set<string> =>
@@ -100,29 +101,21 @@ function alternativesOf(mention: FileMention): FileMention[] {
   return choices?.split(",").map((choice) => ({ ...mention, text: head + choice.trim() + tail })) ?? [mention];
 }
 
-function resolve(
-  mention: FileMention,
-  known: KnownPaths,
-  ownFolder: string,
-): { path: string; mention: FileMention } | null {
+function resolve(mention: FileMention, known: KnownPaths, ownFolder: string): Found | null {
   const whole = mention.before + mention.text;
-  const startingAt = (start: number, path: string): { path: string; mention: FileMention } => {
+  const startingAt = (start: number, path: string): Found => {
     const shift = start - mention.before.length;
     const at = { ...mention.at, column: mention.at.column + shift, length: mention.at.length - shift };
     return { path, mention: shift === 0 ? mention : { ...mention, text: whole.slice(start), before: "", at } };
   };
   const starts = startsOf(mention);
-  for (const start of starts) {
-    const path = spellingsOf(whole.slice(start))
-      .map((name) => exactly(name, known, ownFolder))
-      .find(Boolean);
-    if (path) return startingAt(start, path);
-  }
-  for (const start of starts) {
-    const path = spellingsOf(whole.slice(start))
-      .map((name) => byEnding(name, known))
-      .find(Boolean);
-    if (path) return startingAt(start, path);
+  for (const lookUp of [exactly, byEnding]) {
+    for (const start of starts) {
+      const path = spellingsOf(whole.slice(start))
+        .map((name) => lookUp(name, known, ownFolder))
+        .find(Boolean);
+      if (path) return startingAt(start, path);
+    }
   }
   return null;
 }
@@ -181,15 +174,13 @@ function byEnding(name: string, known: KnownPaths): string | null {
   return path ?? (inner.includes("/") && !name.startsWith("..") && known.has(inner) ? inner : null);
 }
 
+// Tools keep their own files in ~/.config and the like, under names that repositories use too.
+const IN_A_HOME = /^(?:~|\$\{?HOME\}?|\/root|(?:[A-Za-z]:)?\/(?:Users|home)\/[^/]+)\/(?:\.|[^/]+$)/;
+
 /** A path from the author's machine names the known path that is its longest ending. */
 function belowAnotherRoot(name: string, known: KnownPaths): string | null {
   const segments = name.split("/");
-  // Tools keep their own files in ~/.config and the like, under names that repositories use too.
-  if (
-    /^(?:~|\$\{?HOME\}?|\/root|(?:[A-Za-z]:)?\/(?:Users|home)\/[^/]+)\/(?:\.|[^/]+$)/.test(name) ||
-    segments.includes("node_modules")
-  )
-    return null;
+  if (IN_A_HOME.test(name) || segments.includes("node_modules")) return null;
   for (let start = 2; start < segments.length; start++) {
     const path = segments.slice(start).join("/");
     if (known.has(path)) return path;

@@ -44,6 +44,9 @@ describe("next steps", () => {
       "## Remaining\n- Other\n\n<decisions>\nCents\n</decisions>\n<next_action>First</next_action>",
       ["First"],
     ],
+    ["a YAML list on one line", '---\nnext_steps: [First, "Second, later"]\n---\nText.', ["First", "Second, later"]],
+    ["a dash for a colon", "Next step — First", ["First"]],
+    ["headings with no space", "#Cart\n##Next steps\n- First\n##Notes\n- Other", ["First"]],
     ["markers of other scripts", "## 下一步\n1、去重\n2、补图", ["去重", "补图"]],
     ["a command", "## Next\n```sh\nnpm run migrate\n```", ["npm run migrate"]],
     [

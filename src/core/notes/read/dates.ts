@@ -3,7 +3,7 @@ import { lazy } from "./lazy";
 import { monthNamed } from "./vocabulary";
 
 /** A date in a text. `03/04/2026` has two readings, the day-first one first; any other has one. */
-export type FoundDate = { readonly readings: readonly Moment[]; readonly index: number; readonly length: number };
+type FoundDate = { readonly readings: readonly Moment[]; readonly index: number; readonly length: number };
 
 type Day = readonly [year: number, month: number, day: number];
 type Clock = { readonly time: readonly number[]; readonly offset: number | null; readonly length: number };

@@ -40,6 +40,10 @@ export function readLog(outline: Outline): Log {
   return { newest, superseded };
 }
 
+export function isInNewest({ line }: Part, { newest }: Log): boolean {
+  return newest !== null && line >= newest.part.line && line < newest.end;
+}
+
 function childrenOf(parts: readonly Part[]): Children {
   const children = new Map<Part | null, Part[]>();
   for (const part of parts) {

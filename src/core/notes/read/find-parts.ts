@@ -96,7 +96,7 @@ class PartFinder {
       this.stack.open("heading", whole, isSection ? meaning : "title", index, level);
       return;
     }
-    const label = parseLabel(line, line.indexOf(whole.name));
+    const label = /[:：]/.test(line) ? parseLabel(line, line.indexOf(whole.name)) : null;
     const named = label?.value && (exactTerm(label.name) ?? paddedTerm(label.name)) ? label : whole;
     const meaning = meaningOf(named, "heading", this.stack.top, this.inDialect);
     this.stack.open("heading", named, meaning ?? (isFirst && index < 10 ? "title" : null), index, level);
@@ -120,7 +120,8 @@ class PartFinder {
     }
     QUOTE_OR_DOT.lastIndex = 0;
     const from = QUOTE_OR_DOT.test(line) ? QUOTE_OR_DOT.lastIndex : indent;
-    const label = parseLabel(line, from) ?? (block.item ? null : this.plainHeading(index, from));
+    const label =
+      parseLabel(line, from) ?? (block.item && !line.startsWith("##") ? null : this.plainHeading(index, from));
     if (!label) return;
     if (block.item && indent > 0 && !this.isIndentedKey(label, block.item)) {
       this.addLabels(label, "nested", index, indent, { ...block.item, line: index, end: index + 1 });
@@ -143,8 +144,10 @@ class PartFinder {
   private plainHeading(index: number, from: number): Label | null {
     const line = this.line(index);
     const section = this.stack.find(({ kind }) => kind === "heading" || kind === "tag");
-    if (this.inDialect || line.length > 40 || this.blocks[index - 1]?.kind === "text") return null;
-    if (/[.。`/]/.test(line) || (section && section.meaning !== "title")) return null;
+    const standsOut = this.blocks[index - 1]?.kind !== "text" && (section?.meaning ?? "title") === "title";
+    // Markdown wants a space after the hashes, and people forget it.
+    if (this.inDialect || line.length > 40 || /[.。`/]/.test(line) || !(standsOut || line.startsWith("##")))
+      return null;
     const name = line.slice(from).trim();
     return exactTerm(name) ? { name, column: line.length, value: "", bold: true } : null;
   }

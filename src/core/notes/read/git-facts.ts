@@ -18,10 +18,21 @@ export function branchOf(sources: Sources): Fact<string> | null {
   const labelled = (source: Source): Fact<string> | null => pieceAt(source, branchIn(source.text));
   if (sources.outline.format !== "free-form")
     return firstOf(stated, (source) => writtenByTool(source) ?? labelled(source));
+  const title = sources.title();
   return (
     firstOf(stated, labelled) ??
-    firstOf(statusLines(sources), (source) => pieceAt(source, branchInSentence(source.text)))
+    firstOf(statusLines(sources), (source) => pieceAt(source, branchInSentence(source.text))) ??
+    (title && pieceAt(title, branchInTitle(title.text)))
   );
+}
+
+/** Only a name with one of the usual prefixes, or one with its commit, since "CI/CD" is no branch. */
+function branchInTitle(title: string): Piece | null {
+  const match =
+    /(?<![\w/.-])(?:(?:feat|feature|fix|bugfix|hotfix|chore|refactor)\/[\w./-]*\w|[\w./-]+(?=`? @ `?[0-9a-f]{7}))/.exec(
+      title.slice(0, 400),
+    );
+  return match && looksLikeBranch(match[0]) ? { text: match[0], index: match.index } : null;
 }
 
 /** A name that stands alone may hold any character that git allows. */
@@ -86,7 +97,8 @@ function statusLines(sources: Sources): Source[] {
   const opening = sources.lines(["text"], (about, order) => about === null && order < OPENING_LINES);
   const prose = [
     ...opening.filter(({ line }) => line < (firstSection?.line ?? Infinity)),
-    ...sources.lines(["text"], isAboutNow),
+    ...sources.lines(["heading"], (about, order) => about === null && order === 0),
+    ...sources.lines(["text", "heading"], isAboutNow),
     ...sources
       .lines(["text"], (about) => about === null || about === "context")
       .filter(({ text }) => SAYS_WHERE_THE_WORK_IS.test(text)),
@@ -94,10 +106,10 @@ function statusLines(sources: Sources): Source[] {
   return [...prose, ...sources.lines(["code"], (about) => about === "git" || about === "branch")];
 }
 
-const GIT_STATUS = /^(?:On branch |## )([^\s.]+(?:\.[^\s.]+)*)(?:$|\.{3}|[,.]\s)/;
+const GIT_STATUS = /^(?:On branch |## (?=\S+\.{3}))([^\s.]+(?:\.[^\s.]+)*)(?:$|\.{3}|[,.]\s)/;
 const STARTS_ON_BRANCH =
   /^(?:[\w *]{1,20}:\**\s)?\**(?:(?:currently|still|now|working|we are|we're|you are|all work is|work is) )*on (?:the )?(?:branch )?\**`([^`\s]+)`/i;
-const BRANCH_AT_COMMIT = /^\**`([^`\s]+)`\** (?:is )?(?:at|@) \**`?[0-9a-f]{7}/;
+const BRANCH_AT_COMMIT = /^(?:[\w *]{1,20}:\**\s)?\**`?([^`\s*]+)`?\** (?:is )?(?:at|@) \**`?[0-9a-f]{7}/;
 
 function branchInSentence(whole: string): Piece | null {
   const text = whole.slice(0, 400);

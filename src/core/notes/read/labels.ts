@@ -14,6 +14,7 @@ export type Label = {
 
 const LONGEST_LABEL = 80;
 const WITH_COLON = new RegExp(`([^:：\`]{1,${LONGEST_LABEL}})([:：])`, "y");
+const WITH_DASH = /([^:：`=→–—-]{2,24}?) (?:[=→–—-]|->)\s+(?=\S)/y;
 const EMPHASISED = new RegExp(
   `[^\\p{L}\\d*\`【]{0,8}(?:\\*\\*([^*]{1,${LONGEST_LABEL}})\\*\\*|【([^】]{1,30})】)\\s*(?:[-–—→=]+\\s)?`,
   "uy",
@@ -31,7 +32,19 @@ export function parseLabel(line: string, from: number): Label | null {
     const isTight = match[2] === ":" && label.column === WITH_COLON.lastIndex && label.value !== "";
     if (!isTight || (!/^[/\\:]/.test(label.value) && exactTerm(name))) return label;
   }
-  if (!line.includes("**", from) && !line.includes("【", from)) return null;
+  return line.includes("**", from) || line.includes("【", from) ? emphasisedLabel(line, from) : dashedLabel(line, from);
+}
+
+/** "Branch = main" or "Next step — ship it". Only a fact or a step, since a dash follows all sorts of words. */
+function dashedLabel(line: string, from: number): Label | null {
+  WITH_DASH.lastIndex = from;
+  const name = WITH_DASH.exec(line)?.[1];
+  const meaning = name ? (exactTerm(name)?.meaning ?? null) : null;
+  if (!name || !(isFact(meaning) || meaning === "next" || meaning === "first")) return null;
+  return { name, column: WITH_DASH.lastIndex, value: line.slice(WITH_DASH.lastIndex).trimEnd(), bold: false };
+}
+
+function emphasisedLabel(line: string, from: number): Label | null {
   EMPHASISED.lastIndex = from;
   const emphasised = EMPHASISED.exec(line);
   if (!emphasised) return null;

@@ -3,7 +3,7 @@ import type { Words } from "../model";
 /** What a heading, a label, a tag or a front matter key introduces. */
 export type Meaning =
   | keyof Words
-  // Nearer or farther than `next`, `goal` and `state`; `passages.ts` says which stands in for which.
+  // Nearer or farther than `next`, `goal` and `state`; `passages.ts` says how far.
   | "first"
   | "remaining"
   | "resume"

@@ -43,26 +43,14 @@ function looseMeaning(name: string, position: Position, around: Meaning | null):
   if (loose === "title" || (isFact(loose) && loose !== "branch" && loose !== "commit")) return null;
   if (around === "done") return APART_FROM_A_REPORT.has(loose) ? loose : null;
   const field = fieldOf(around);
-  if (field === "next")
-    return (loose === "group" || loose === "first") && !/[:：—]\s*\S|\s[-–]\s/.test(name) ? "group" : null;
-  return field === null || isProse(field) ? loose : null;
+  if (field !== "next") return field === null || isProse(field) ? loose : null;
+  // "Immediate actions" only ranks the steps below it, but "Immediate: mend the build" is one.
+  const isRank = (loose === "group" || loose === "first") && !/[:：—]\s*\S|\s[-–]\s/.test(name);
+  return isRank ? "group" : null;
 }
 
-const APART_FROM_STEPS = new Set<Meaning | null>([
-  ...([
-    "first",
-    "next",
-    "remaining",
-    "resume",
-    "done",
-    "open",
-    "avoid",
-    "context",
-    "files",
-    "uncommitted",
-    "other",
-  ] as const),
-]);
+// Among steps, these name a step or one of its details.
+const OF_A_STEP = new Set<Meaning>(["goal", "task", "state", "status", "verified", "notVerified", "decisions", "git"]);
 
 function fits(
   meaning: Meaning,
@@ -85,5 +73,5 @@ function fits(
   const isFooter = meaning === "date" && value !== "" && !/^date$/i.test(name);
   const isDetail = parent?.kind === "heading" && parent.meaning === null;
   if (isFooter || isDetail) return isFooter;
-  return field !== "next" || APART_FROM_STEPS.has(meaning) || (isFact(meaning) && value !== "");
+  return field !== "next" || (isFact(meaning) ? value !== "" : !OF_A_STEP.has(meaning));
 }

@@ -1,5 +1,5 @@
 import { indentOf } from "./blocks";
-import type { Log } from "./entries";
+import { isInNewest, type Log } from "./entries";
 import { headingText } from "./find-parts";
 import { parseLabel } from "./labels";
 import { fieldOf, type Meaning } from "./meanings";
@@ -59,8 +59,7 @@ export class Sources {
     );
     const { newest } = this.log;
     if (newest && meaning !== "date" && (holderOf(newest.part.parent)?.meaning ?? "title") === "title") {
-      const isInNewest = (part: Part): number => Number(part.line >= newest.part.line && part.line < newest.end);
-      parts.sort((a, b) => isInNewest(b) - isInNewest(a));
+      parts.sort((a, b) => Number(isInNewest(b, this.log)) - Number(isInNewest(a, this.log)));
     }
     return parts.slice(0, MOST_SOURCES).flatMap((part) => this.valueOf(part) ?? []);
   }

@@ -19,7 +19,7 @@ const OTHER_MARKER = /^[\s>]{0,8}(?:[•・●▪①-⑳]|\d{1,2}(?:[、）．]|
 /** The part's own text, block by block, without the parts inside it that mean something else. */
 export function unitsOf(outline: Outline, part: Part): Unit[] {
   const first = inlineValueOf(outline, part);
-  const units = first ? [first] : [];
+  const units = first ? withYamlListSplit(first, part) : [];
   let afterRule = false;
   for (let line = first?.end ?? part.line + 1; line < part.end; line++) {
     const { kind } = outline.blocks[line] as Block;
@@ -42,7 +42,7 @@ function owns({ owners }: Outline, part: Part, line: number): boolean {
 /** What follows the name on its line, with the lines that continue it. */
 function inlineValueOf(outline: Outline, part: Part): Unit | null {
   if (part.value === "") return null;
-  const isYaml = part.kind === "field" || (part.kind === "label" && /^[a-z_\\]+$/.test(part.name));
+  const isYaml = isYamlKey(part);
   if (isYaml && /^[|>][+-]?$/.test(part.value)) return null;
   const takesAll = part.item !== null || (part.kind === "label" && outline.format !== "free-form");
   const continues = (line: number): boolean => {
@@ -54,6 +54,17 @@ function inlineValueOf(outline: Outline, part: Part): Unit | null {
   const below = outline.lines.slice(part.line + 1, end).map((line) => dedent(line, part.item?.column ?? 2));
   const text = [isYaml ? unquote(part.value) : part.value, ...below].join("\n").trimEnd();
   return { kind: "paragraph", text: withoutClosingTag(text, part), line: part.line, end };
+}
+
+/** `next_steps: [round once, "ship, then tell"]`. */
+function withYamlListSplit(unit: Unit, part: Part): Unit[] {
+  const inner = isYamlKey(part) ? /^\[(.*[,"'].*)\]$/.exec(unit.text.slice(0, 2000))?.[1] : undefined;
+  const items = inner?.match(/\s*"[^"]*"|\s*'[^']*'|[^,]+/g);
+  return items?.map((item) => ({ ...unit, kind: "item", text: unquote(item.trim()) })) ?? [unit];
+}
+
+function isYamlKey({ kind, name }: Part): boolean {
+  return kind === "field" || (kind === "label" && /^[a-z_\\]+$/.test(name));
 }
 
 function unitAt(outline: Outline, part: Part, line: number): Unit {

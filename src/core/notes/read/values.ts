@@ -74,3 +74,18 @@ export function unmarked(text: string): string {
 export function asTyped(text: string): string {
   return /[\\&]|[^\n -~]/.test(text) ? unescapeText(text).normalize() : text;
 }
+
+const TICKED = /^(?:\[[xX✓✔]\]|\**[✅✔☑✓]|~~(?:[^~]|~[^~]){1,400}~~(?:\W{0,6}$|\W{0,6}(?:done|✅|✓|\(|[-–—])))/i;
+
+/** Ticked off or struck out. */
+export function isTicked(text: string): boolean {
+  return TICKED.test(text);
+}
+
+export function isUnticked(text: string): boolean {
+  return /^(?:\[ \]|[⬜☐⏳])/.test(text);
+}
+
+export function withoutBox(text: string): string {
+  return text.replace(/^(?:\[[ xX]\]|[⬜☐])\s*/, "");
+}

@@ -7,7 +7,7 @@ import type { Language, Meaning } from "./meanings";
 /** Where two share a phrase, the earlier has it. */
 const LANGUAGES = [ENGLISH, GERMAN, FRENCH, SPANISH, PORTUGUESE, RUSSIAN, CHINESE, JAPANESE, KOREAN];
 
-export type Term = { readonly meaning: Meaning; readonly language: Language };
+type Term = { readonly meaning: Meaning; readonly language: Language };
 
 const LONGEST_NAME = 160;
 const UNSPACED = "\\u3040-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7af";

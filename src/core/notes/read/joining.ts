@@ -1,0 +1,118 @@
+import type { Outline } from "./outline";
+import type { Part } from "./parts";
+import { cellsOf, isRow, isRowDivider } from "./tables";
+import { textOf, type Unit } from "./units";
+import { isTicked, withoutBox } from "./values";
+
+const LONGEST_MERE_LEAD_IN = 50;
+
+/** A labelled bullet's text is one piece, also when it starts on the next line. */
+export function asOne(outline: Outline, part: Part, units: readonly Unit[]): readonly Unit[] {
+  if (part.value !== "" || units.length === 0) return units;
+  const text = textOf(outline, part.line + 1, part.end, part.item?.column);
+  return [{ kind: "paragraph", text, line: part.line, end: part.end }];
+}
+
+/** A lone item loses its marker; several blocks stay the Markdown that they are. */
+export function asProse(outline: Outline, part: Part, blocks: readonly Unit[]): readonly Unit[] {
+  const units = blocks.slice(0, blocks.findLastIndex(({ kind }) => kind !== "heading") + 1);
+  const [first] = units;
+  if (!first || units.length === 1) return units;
+  const pieces = units.map((unit, index) => {
+    const text = unit.line === part.line ? unit.text : textOf(outline, unit.line, unit.end);
+    return gapBetween(units[index - 1], unit) + text.replace(`</${part.name}>`, "");
+  });
+  return [{ ...first, text: pieces.join(""), end: units.at(-1)?.end ?? first.end }];
+}
+
+function gapBetween(previous: Unit | undefined, unit: Unit): string {
+  if (!previous) return "";
+  return previous.end === unit.line || (previous.kind === unit.kind && isListItem(unit)) ? "\n" : "\n\n";
+}
+
+function isListItem(unit: Unit | undefined): boolean {
+  return unit?.kind === "item" || unit?.kind === "step";
+}
+
+/** One unit for each step, check or question, with the details that belong to it. */
+export function asList(outline: Outline, blocks: readonly Unit[], areSteps: boolean): readonly Unit[] {
+  if (blocks.every(isListItem)) return blocks;
+  const isTable = (unit: Unit): boolean => unit.kind === "paragraph" && isRow(unit.text);
+  const units = blocks.flatMap((unit) => (isTable(unit) ? rowsOf(outline, unit) : [unit]));
+  const list = new ListBuilder(outline, areSteps);
+  for (const [index, unit] of units.entries()) list.add(unit, units[index + 1]);
+  return list.units;
+}
+
+class ListBuilder {
+  readonly units: Unit[] = [];
+  /** What the last unit takes in: everything up to the next subheading, the bullets under it, or only code. */
+  private takes: "everything" | "bullets" | "code" = "code";
+  /** A subheading over numbered steps, which goes in front of the first. */
+  private topic = "";
+
+  constructor(
+    private readonly outline: Outline,
+    private readonly areSteps: boolean,
+  ) {}
+
+  add(unit: Unit, following: Unit | undefined): void {
+    const owner = this.outline.owners[unit.line];
+    const named = owner?.line === unit.line ? owner : null;
+    const last = this.units.at(-1);
+    if (named?.meaning === "group") this.startUnder("");
+    // As in "## Next: the tax rules".
+    else if (named?.kind === "heading") this.addHeading(unit, isListItem(following));
+    else if (unit.kind === "heading") this.addHeading(unit, following?.kind === "step");
+    else if (last && this.isDetail(unit)) this.extend(last, unit);
+    else if (unit.kind !== "code") this.addText(unit, following);
+    else if (this.areSteps) this.units.push({ ...unit, text: textOf(this.outline, unit.line + 1, unit.end - 1) });
+  }
+
+  private startUnder(topic: string): void {
+    this.topic = this.areSteps ? topic : "";
+    this.takes = "code";
+  }
+
+  private addHeading(unit: Unit, headsList: boolean): void {
+    this.startUnder(headsList ? `${unit.text.replace(/[:：](?=\**$)/, "")} — ` : "");
+    if (headsList) return;
+    this.units.push(unit);
+    this.takes = "everything";
+  }
+
+  private isDetail({ kind }: Unit): boolean {
+    if (kind === "code") return this.areSteps || this.takes !== "code";
+    return this.takes === "everything" || (this.takes === "bullets" && kind === "item");
+  }
+
+  private extend(last: Unit, { line, end }: Unit): void {
+    this.units[this.units.length - 1] = { ...last, text: `${last.text}\n${textOf(this.outline, line, end)}`, end };
+  }
+
+  private addText(unit: Unit, following: Unit | undefined): void {
+    const leadsIn = unit.kind === "paragraph" && /[:：]\**$/.test(unit.text.slice(-4));
+    this.takes = leadsIn ? "bullets" : "code";
+    // "In this order:" is no step.
+    if (leadsIn && following?.kind === "step" && unit.text.length <= LONGEST_MERE_LEAD_IN) return;
+    if (this.topic === "" || isTicked(unit.text)) {
+      this.units.push(unit);
+    } else {
+      this.units.push({ ...unit, text: this.topic + withoutBox(unit.text) });
+      this.topic = "";
+    }
+  }
+}
+
+/** Each row's cells in a line, without the header and without numbers and marks. */
+function rowsOf({ lines }: Outline, table: Unit): Unit[] {
+  return lines.slice(table.line, table.end).flatMap((row, offset): Unit[] => {
+    const line = table.line + offset;
+    if (isRowDivider(row) || isRowDivider(lines[line + 1])) return [];
+    const cells = cellsOf(row).map(({ text }) => text);
+    const text = cells.filter((cell) => cell.length > 6 || /\p{L}/u.test(cell)).join(" — ");
+    return [
+      { kind: "step", text: cells.some((cell) => /^[✅✔]/.test(cell)) ? `[x] ${text}` : text, line, end: line + 1 },
+    ];
+  });
+}
