@@ -3,6 +3,7 @@ const SHAPES: Record<string, [head: string, unit: string]> = {
   "one word": ["", "a"],
   "one line of paths": ["## Files\n", "src/a.ts "],
   "one line of spaces": ["Branch: a", " "],
+  "spaces after a fence": ["```", " "],
   "one line of brackets": ["", "[(<"],
   "one line of ticks": ["", "`` `"],
   "one line of labels": ["", "**Date:** 1 | "],

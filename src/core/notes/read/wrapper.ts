@@ -1,12 +1,12 @@
 import { isBlank } from "./blocks";
 
-const OPENING = /^\s{0,3}(`{3,}|~{3,})\s*(markdown|md|ya?ml|text|txt|plaintext)?\s*$/i;
+const OPENING = /^(`{3,}|~{3,})\s*(markdown|md|ya?ml|text|txt|plaintext)?$/i;
 const MOST_LINES_AROUND = 2;
 
 /** The two fence lines around a note that was pasted whole from a chat, perhaps with a remark above or below. */
 export function findWrapper(lines: readonly string[]): readonly [opening: number, closing: number] | null {
   const opening = fenceWithin(lines, 0, 1);
-  const [, fence, info] = OPENING.exec(lines[opening] ?? "") ?? [];
+  const [, fence, info] = OPENING.exec(lines[opening]?.trim() ?? "") ?? [];
   if (!fence) return null;
   const closing = fenceWithin(lines, lines.length - 1, -1);
   const isClosed =
