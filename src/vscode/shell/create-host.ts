@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { EditorTracker } from "../editors/capture";
 import type { Host } from "../host";
 import { showFailure } from "./messages";
-import { pickCheckpoint, pickProject } from "./pick";
+import { LOST_ROW, pickCheckpoint, pickProject } from "./pick";
 import type { Workspace } from "./workspace";
 
 export function createHost(context: vscode.ExtensionContext, log: vscode.LogOutputChannel, workspace: Workspace): Host {
@@ -18,7 +18,7 @@ export function createHost(context: vscode.ExtensionContext, log: vscode.LogOutp
     command: (name, run) => {
       const guarded = async (...args: unknown[]): Promise<unknown> => {
         try {
-          return await run(...args);
+          return await run(...(args.length > 0 && args[0] == null ? [LOST_ROW] : args));
         } catch (error) {
           return showFailure(log, error);
         }

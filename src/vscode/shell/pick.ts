@@ -12,6 +12,12 @@ import type { Workspace } from "./workspace";
 
 export type CheckpointItem = vscode.QuickPickItem & { readonly target: Target };
 
+/**
+ * A menu that is used just as its row is redrawn passes an empty argument, where the palette passes none. The user
+ * meant some row, so the latest checkpoint must not stand in for it.
+ */
+export const LOST_ROW = { row: "lost" };
+
 /** A command's argument may come from a link or another extension, so nothing about it is taken for granted. */
 export function textField(argument: unknown, name: string): string | undefined {
   const value: unknown = typeof argument === "object" && argument !== null ? Reflect.get(argument, name) : undefined;
@@ -66,7 +72,8 @@ export async function pickCheckpoint(
   if (path !== undefined) return findTarget([open], basename(path), (found) => found.path === path);
   const { checkpoints, latest } = await stateOf(open);
   const offered = checkpoints.filter((checkpoint) => options.only?.(checkpoint) ?? true);
-  if (options.preferLatest && latest && offered.includes(latest)) return { open, checkpoint: latest };
+  const takeLatest = options.preferLatest && textField(argument, "row") !== LOST_ROW.row;
+  if (takeLatest && latest && offered.includes(latest)) return { open, checkpoint: latest };
   if (offered.length === 0) {
     void inform(options.whenNone ?? "No checkpoints yet. Save one with Checkpoint: Save.");
     return undefined;

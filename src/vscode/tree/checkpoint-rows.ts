@@ -5,7 +5,7 @@ import { describeAge } from "../../core/text/time";
 import type { OpenProject, ProjectState } from "../host";
 import { checkpointTooltip, textTooltip } from "../shell/tooltip";
 import { canUpdate, joinFacts, mayBeDone, VERDICT_LOOKS } from "../shell/verdicts";
-import { detailRows, type Shown } from "./detail-rows";
+import { detailRows, hasSnapshot, type Shown } from "./detail-rows";
 import { type BranchGroup, groupByBranch, groupByTask, type Task } from "./groups";
 import { folder, itemOf, paged, type Row } from "./row";
 
@@ -53,7 +53,11 @@ function taskRows(open: OpenProject, { branch, checkpoints }: BranchGroup): Row[
 }
 
 function taskRow(open: OpenProject, { head, earlier }: Task): Row {
-  const shown = show(open, head, false);
+  // Named after the task's first checkpoint, so that the row stays open when a save continues it.
+  const shown = {
+    ...show(open, head, false),
+    id: `${open.project.root}/task/${(earlier.at(-1) ?? head).absolutePath}`,
+  };
   const look = { id: `${shown.id}/earlier`, label: "Earlier in this task", icon: "history" };
   const earlierRows = (): Row[] => folder(shown.ref.root, look, earlier, (one) => quietRow(open, one, null));
   return { ...checkpointRow(shown, null), children: () => [...detailRows(shown, earlier), ...earlierRows()] };
@@ -95,7 +99,7 @@ function checkpointRow({ open, checkpoint, quiet, id, ref }: Shown, branch: stri
       isReadable(checkpoint) && !automatic && "written",
       canUpdate(checkpoint) && "updatable",
       pinned && "pinned",
-      open.project.repo !== null && note.state?.snapshot !== undefined && "snapshot",
+      hasSnapshot({ open, checkpoint }) && "snapshot",
       !quiet && canUpdate(checkpoint) && mayBeDone(checkpoint) && "overtaken",
     ],
     folded: true,

@@ -39,6 +39,10 @@ export function detailRows(shown: Shown, earlier: readonly Checkpoint[] = []): R
   ];
 }
 
+export function hasSnapshot({ open, checkpoint }: Target): boolean {
+  return open.project.repo !== null && checkpoint.note.state?.snapshot !== undefined;
+}
+
 function rowBelow({ id, ref }: Shown, look: Look, ...tooltip: (string | undefined)[]): Row {
   return { ...ref, item: itemOf({ ...look, id: `${id}/${look.id}` }), tooltip: () => textTooltip(...tooltip) };
 }
@@ -93,7 +97,11 @@ function fileRow(shown: Shown, file: FileFreshness): Row {
     ),
     icon: CHANGE_ICONS[file.change],
     color: file.makes === "stale" && !shown.quiet ? VERDICT_LOOKS.stale.color : undefined,
-    traits: ["file", changed && "changed", file.change !== "deleted" && "present"],
+    traits: [
+      changed && "changed",
+      file.change !== "deleted" && "present",
+      changed && hasSnapshot(shown) && "restorable",
+    ],
     click: [changed ? "checkpoints.showFileChanges" : "checkpoints.openFile", argument],
   };
   const hint = changed ? "Click to see what changed since the checkpoint." : undefined;

@@ -44,9 +44,8 @@ export class Extras {
     );
     const sections = await Promise.all(loading);
     if (this.loadedFor.get(open) !== state) return;
-    const hadRows = this.rowsOf(open).length > 0;
     this.sections.set(open, sections);
-    if (hadRows || this.rowsOf(open).length > 0) this.onLoad();
+    this.onLoad();
   }
 }
 

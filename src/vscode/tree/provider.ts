@@ -7,23 +7,23 @@ import { textTooltip } from "../shell/tooltip";
 import { joinFacts } from "../shell/verdicts";
 import type { Workspace } from "../shell/workspace";
 import { automaticRows, invitationRow, writtenRows } from "./checkpoint-rows";
+import { DrawnRows } from "./drawn-rows";
 import type { Extras } from "./extras";
 import { itemOf, type Row } from "./row";
 
 /** Turns what is already known into rows. It starts no process, so redrawing costs next to nothing. */
 export class CheckpointTree implements vscode.TreeDataProvider<Row> {
+  private readonly drawn = new DrawnRows((parent) => (parent ? (parent.children?.() ?? []) : this.topRows()));
+  private readonly changed = new vscode.EventEmitter<Row[] | undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+
   constructor(
     private readonly workspace: Workspace,
     private readonly extras: Extras,
-    readonly onDidChangeTreeData: vscode.Event<void>,
   ) {}
 
   getChildren(row?: Row): Row[] {
-    if (row) return row.children?.() ?? [];
-    const projects = this.workspace.projects();
-    return projects.length > 1
-      ? projects.map((open) => this.projectRow(open))
-      : projects.flatMap((open) => this.rowsOf(open));
+    return this.drawn.childrenOf(row);
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
@@ -31,8 +31,24 @@ export class CheckpointTree implements vscode.TreeDataProvider<Row> {
   }
 
   resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
-    item.tooltip = row.tooltip?.();
+    item.tooltip = this.drawn.tooltipOf(row);
     return item;
+  }
+
+  redraw(): void {
+    const outdated = this.drawn.update();
+    if (outdated.length > 0) this.changed.fire(outdated.every((row) => row !== undefined) ? outdated : undefined);
+  }
+
+  dispose(): void {
+    this.changed.dispose();
+  }
+
+  private topRows(): Row[] {
+    const projects = this.workspace.projects();
+    return projects.length > 1
+      ? projects.map((open) => this.projectRow(open))
+      : projects.flatMap((open) => this.rowsOf(open));
   }
 
   private projectRow(open: LiveProject): Row {

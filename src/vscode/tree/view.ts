@@ -15,7 +15,6 @@ const VIEW_ID = "checkpoints.list";
 export class Sidebar {
   readonly tree: CheckpointTree;
   readonly view: vscode.TreeView<Row>;
-  private readonly changed = new vscode.EventEmitter<void>();
   private readonly extras: Extras;
   private readonly subscriptions: vscode.Disposable;
 
@@ -23,16 +22,16 @@ export class Sidebar {
     private readonly workspace: Workspace,
     log: vscode.LogOutputChannel,
   ) {
-    this.extras = new Extras(log, () => this.changed.fire());
-    this.tree = new CheckpointTree(workspace, this.extras, this.changed.event);
+    this.extras = new Extras(log, () => this.tree.redraw());
+    this.tree = new CheckpointTree(workspace, this.extras);
     this.view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this.tree, showCollapseAll: true });
     this.subscriptions = vscode.Disposable.from(
       this.view,
-      this.changed,
+      this.tree,
       workspace.onDidChange(() => this.update()),
       this.view.onDidChangeVisibility(() => this.loadExtras()),
       vscode.workspace.onDidChangeConfiguration((event) => {
-        if (event.affectsConfiguration("checkpoints.clickAction")) this.changed.fire();
+        if (event.affectsConfiguration("checkpoints.clickAction")) this.tree.redraw();
       }),
     );
   }
@@ -51,7 +50,7 @@ export class Sidebar {
     const tooltip = stale === 1 ? "The latest checkpoint is stale" : `${count(stale, "latest checkpoint")} are stale`;
     this.view.badge = stale > 0 ? { value: stale, tooltip } : undefined;
     this.view.message = messageFor(projects);
-    this.changed.fire();
+    this.tree.redraw();
     this.loadExtras();
   }
 

@@ -1,0 +1,182 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { checkpoint } from "../support/cli";
+import { TestRepo } from "../support/repo";
+import { useWorkbench } from "./support/suite";
+
+const NO_AUTOMATIC_SAVES = { ".agents/checkpoints.json": '{ "autoSave": "off" }' };
+const MARKUP = "[run](command:workbench.action.closeWindow) $(zap) <b>bold</b> https://example.invalid";
+const FIRST = "Save Checkpoint (1/2)";
+const SECOND = "Save Checkpoint (2/2)";
+
+async function paletteEntries(workbench) {
+  await workbench.page.keyboard.press("F1");
+  await workbench.quickInput.input.fill(">Checkpoint: ");
+  await workbench.quickInput
+    .item("Checkpoint: Show Log")
+    .or(workbench.quickInput.item(/^Checkpoint: /))
+    .first()
+    .waitFor();
+  const labels = await workbench.quickInput.labels();
+  await workbench.quickInput.cancel();
+  return labels.filter((label) => label.startsWith("Checkpoint: ")).map((label) => label.slice(12));
+}
+
+describe("in a repository", () => {
+  const repo = TestRepo.create({ "src/router.ts": "route\n", "README.md": "# Chat\n", ...NO_AUTOMATIC_SAVES });
+  const workbench = useWorkbench(() => ({ open: repo.root }));
+  const notes = () => checkpoint(repo.root, ["list", "--json"]).json;
+  const mergeIn = (name, files) => {
+    const other = repo.addWorktree(name);
+    other.commit(`Work on ${name}`, files);
+    repo.git("merge", "-q", name);
+    repo.git("worktree", "remove", other.root);
+  };
+
+  test("Escape at either prompt writes nothing", async () => {
+    await workbench.tree.show();
+    await expect.poll(() => workbench.tree.welcome()).toMatch(/^No checkpoints yet/);
+    await workbench.tree.clickButton("Save Checkpoint");
+    await workbench.quickInput.waitFor(FIRST);
+    await workbench.quickInput.cancel();
+    await workbench.run("Checkpoint: Save");
+    await workbench.quickInput.answer(FIRST, "Abandoned");
+    await workbench.quickInput.waitFor(SECOND);
+    await workbench.quickInput.cancel();
+    expect(readdirSync(repo.path(".agents"))).toEqual(["checkpoints.json"]);
+  });
+
+  test("a failed save names the cause and hands the typed text back", async () => {
+    repo.write({ ".agents/checkpoints": "a file where the folder belongs" });
+    await workbench.run("Checkpoint: Save");
+    await workbench.quickInput.answer(FIRST, "Precious title");
+    await workbench.quickInput.answer(SECOND, "Precious step");
+    await expect.poll(() => workbench.toasts()).toEqual([expect.stringMatching(/^Cannot write .*a file stands where/)]);
+    await expect
+      .poll(() => workbench.page.locator(".view-lines").first().innerText())
+      .toMatch(/Precious.title[\s\S]*Precious.step/);
+    repo.write({ ".agents/checkpoints": null });
+    await workbench.run("View: Revert and Close Editor");
+    await workbench.run("Notifications: Clear All Notifications");
+  });
+
+  test("the first save says how to share, and the next offers its title and next step", async () => {
+    await workbench.openFile(repo.path("src/router.ts"));
+    await workbench.page.keyboard.press("Control+K");
+    await workbench.page.keyboard.press("Shift+S");
+    await workbench.quickInput.answer(FIRST, "Chat routing");
+    await workbench.quickInput.answer(SECOND, "Reproduce on staging");
+    await expect.poll(() => workbench.toasts()).toEqual([expect.stringMatching(/private/)]);
+    await workbench.run("Notifications: Clear All Notifications");
+    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+
+    await workbench.run("Checkpoint: Save");
+    await workbench.quickInput.answer(FIRST);
+    await workbench.quickInput.answer(SECOND);
+    await expect
+      .poll(() => notes().map(({ title, nextStep }) => `${title}: ${nextStep}`))
+      .toEqual(Array(2).fill("Chat routing: Reproduce on staging"));
+    await workbench.tree.expand("Chat routing");
+    await expect.poll(() => workbench.tree.labels()).toContain("Earlier in this task");
+    expect(await workbench.toasts()).toEqual([]);
+  });
+
+  test("one's own commit raises no notification, and Update asks about the next step", async () => {
+    repo.commit("Fix the route", { "src/router.ts": "fixed\n" });
+    await expect.poll(() => workbench.statusTexts()).toContain("Chat routing · stale");
+    expect(await workbench.toasts()).toEqual([]);
+    await workbench.tree.clickInlineAction("Chat routing", "Update");
+    await workbench.quickInput.answer(/still hold/, "Ship it");
+    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+    expect(notes()[0].nextStep).toBe("Ship it");
+  });
+
+  test("markup in a title stays text, and the notification of a merge can be silenced", async () => {
+    await workbench.tree.chooseFromContextMenu("Chat routing", "Rename");
+    await workbench.quickInput.answer("Rename Checkpoint", MARKUP);
+    await workbench.tree.row(MARKUP).hover();
+    const tooltip = workbench.page.locator(".monaco-hover:visible", { hasText: "Ship it" });
+    await expect.poll(() => tooltip.allInnerTexts()).toEqual([expect.stringContaining("<b>bold</b>")]);
+    expect(await tooltip.locator("a, b, .codicon-zap").count()).toBe(0);
+
+    mergeIn("theirs", { "src/router.ts": "theirs\n" });
+    await expect
+      .poll(() => workbench.toasts())
+      .toEqual([expect.stringMatching(/^"\[run\].* is stale after the merge/)]);
+    expect(await workbench.page.locator(".notification-list-item-message a").count()).toBe(0);
+    await workbench.clickToastButton(/is stale/, "Don't Show Again");
+
+    checkpoint(repo.root, ["save", "Billing", "--next", "Round the totals", "--file", "README.md"]);
+    await expect.poll(() => workbench.tree.description("Billing")).toMatch(/^fresh/);
+    mergeIn("more", { "README.md": "# Billing\n" });
+    await expect.poll(() => workbench.tree.description("Billing")).toMatch(/^stale/);
+    expect(await workbench.toasts()).toEqual([]);
+  });
+
+  test("search finds a checkpoint by its file or its next step", async () => {
+    await workbench.run("Checkpoint: Search");
+    await workbench.quickInput.waitFor("Search Checkpoints");
+    for (const query of ["readme", "totals ROUND"]) {
+      await workbench.quickInput.input.fill("nothing has this");
+      await expect.poll(() => workbench.quickInput.labels()).toEqual([]);
+      await workbench.quickInput.input.fill(query);
+      await expect.poll(() => workbench.quickInput.labels()).toEqual(["Billing", expect.stringMatching(/Next: Round/)]);
+    }
+    await workbench.quickInput.input.press("Enter");
+    await expect.poll(() => workbench.activeTab()).toMatch(/Billing/);
+  });
+
+  test("a deletion can be taken back from its notification", async () => {
+    await workbench.tree.chooseFromContextMenu("Billing", "Delete");
+    await expect.poll(() => workbench.tree.labels()).not.toContain("Billing");
+    await workbench.clickToastButton(/^Deleted "Billing"/, "Put Back");
+    await expect.poll(() => workbench.tree.labels()).toContain("Billing");
+  });
+
+  test("the settings file is checked against its schema", async () => {
+    repo.write({ ".agents/checkpoints.json": '{ "autoSave": "sometimes" }' });
+    await workbench.tree.click("Check the settings");
+    await workbench.page.locator(".monaco-editor .squiggly-warning").waitFor();
+  });
+});
+
+describe("in an untrusted workspace", () => {
+  const repo = TestRepo.create({ "src/router.ts": "route\n", ...NO_AUTOMATIC_SAVES });
+  const workbench = useWorkbench(() => {
+    checkpoint(repo.root, ["save", "Chat routing", "--file", "src/router.ts"]);
+    // Git runs this at every status.
+    repo.git("config", "core.fsmonitor", "echo > .git/ran; false");
+    return { open: repo.root, trusted: false };
+  });
+
+  test("notes can be read, git is not run, and nothing that writes is offered", async () => {
+    await workbench.tree.show();
+    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^unknown/);
+    expect(await workbench.page.locator(".part.sidebar .message").innerText()).toMatch(/untrusted/);
+    const entries = await workbench.tree.openContextMenu("Chat routing");
+    await workbench.page.keyboard.press("Escape");
+    expect(entries).toEqual(["Resume", "Preview", "Open as Text", "Copy Briefing for an Agent"]);
+    expect(repo.exists(".git/ran")).toBe(false);
+  });
+
+  test("granting trust brings the verdicts", async () => {
+    await workbench.run("Workspaces: Manage Workspace Trust");
+    await workbench.page
+      .locator(".workspace-trust-editor")
+      .getByRole("button", { name: /^Trust\b/ })
+      .first()
+      .click();
+    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+    expect(repo.exists(".git/ran")).toBe(true);
+  });
+});
+
+describe("with no folder", () => {
+  const workbench = useWorkbench(() => ({}));
+
+  test("the view says to open one, and the palette offers nothing that needs one", async () => {
+    await workbench.tree.show();
+    await expect.poll(() => workbench.tree.welcome()).toMatch(/^Open a folder/);
+    expect(await paletteEntries(workbench)).toEqual(["Show Log"]);
+  });
+});
