@@ -6,6 +6,15 @@ import { MODULES, setUp } from "./support";
 
 const SKILLS = /checkpoint-resume.*checkpoint-save|checkpoint-save.*checkpoint-resume/s;
 
+const OPENCODE_PROBE = `import { writeFileSync } from "node:fs";
+import { CheckpointPlugin } from "./checkpoint.js";
+export const Probe = async (input) => {
+  const output = { system: [] };
+  await (await CheckpointPlugin(input))["experimental.chat.system.transform"]({ sessionID: "ses_1" }, output);
+  writeFileSync(input.directory + "/system-prompt.txt", output.system.join());
+  return {};
+};`;
+
 function trustInCodex(home: TestRepo, repo: TestRepo) {
   mkdirSync(home.path(".codex"), { recursive: true });
   const settings = `\n[analytics]\nenabled = false\n[features]\nplugins = false\n[projects."${repo.root}"]\ntrust_level = "trusted"\n`;
@@ -83,9 +92,13 @@ describe.each(["project", "user"])("set up for the %s", (scope) => {
       });
       symlinkSync(MODULES, base.path(`${folder}/node_modules`));
     }
+    // No offline command starts a chat, so a second plugin calls ours inside opencode, as a chat would.
+    const [base, plugins] = scope === "user" ? [home, ".config/opencode/plugins"] : [repo, ".opencode/plugins"];
+    base.write({ [`${plugins}/probe.js`]: OPENCODE_PROBE });
     const listed = run("opencode", "mcp", "list", "--print-logs", "--log-level", "DEBUG");
     expect(listed).toMatch(/checkpoint.*connected/);
     expect(listed).not.toMatch(/failed to load plugin/i);
+    expect(repo.read("system-prompt.txt")).toContain("Try staging");
     expect(run("opencode", "debug", "skill", "--pure")).toMatch(SKILLS);
     remove();
     expect(run("opencode", "mcp", "list", "--pure")).toMatch(/No MCP servers/);

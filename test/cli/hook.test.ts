@@ -78,6 +78,7 @@ test("the work comes back even when the command deletes the notes too", () => {
   repo.write({ "src/new.ts": "new\n" });
   const { additionalContext } = send("shell", "s", "git clean -xfd").hookSpecificOutput;
   repo.git("clean", "-xfd");
+  expect(send("start").hookSpecificOutput.additionalContext).toContain("1 lost note");
   expect(run(["restore", /checkpoint restore (\S+)/.exec(additionalContext)?.[1] ?? "", "--yes"]).status).toBe(0);
   expect(repo.read("src/new.ts")).toBe("new\n");
 });

@@ -46,7 +46,7 @@ test("shows the change and writes nothing until it has a yes", () => {
   const [dry, unasked] = [setup("claude-code", "--dry-run"), setup("claude-code")];
   expect([dry.status, unasked.status]).toEqual([0, 2]);
   for (const text of [dry.stdout, unasked.stderr]) {
-    expect(text).toMatch(/create \.claude\/settings\.json\n {2}\+ hooks\.SessionStart.*change \.mcp\.json/s);
+    expect(text).toMatch(/create \.claude\/settings\.json\n {2}\+ hooks for SessionStart.*change \.mcp\.json/s);
     expect(text).not.toContain("mine");
   }
   expect([repo.git("status", "--porcelain"), readdirSync(home.root)]).toEqual(["", []]);

@@ -1,33 +1,40 @@
-import { writeBriefing } from "../../briefing/briefing";
+import { BRIEFING_LINES, writeBriefing } from "../../briefing/briefing";
 import { latestOn } from "../../checkpoints/find";
-import { judgeOne, survey } from "../../checkpoints/select";
+import { describeLostNotes, judgeOne, survey } from "../../checkpoints/select";
 import type { Project } from "../../project";
 import { shellWord } from "../../text/words";
 import { isSetUp, placeFor } from "../setup/detect";
 import { startingPoint } from "../starting-point";
 import type { HookEvent } from "./events";
 
-/** One briefing for each project that has a checkpoint for its branch. */
+/** A briefing for each project of the workspace. Null where there is neither a repository nor a note. */
 export async function brief(projects: readonly Project[], event: HookEvent): Promise<string | null> {
   if (projects.some((project) => isBriefedByOwnHook(project, event))) return null;
-  const briefings = await Promise.all(projects.map((project) => briefingOf(project, event.session)));
-  const named = projects.flatMap(({ root }, index) => {
-    const briefing = briefings[index];
-    return briefing ? [projects.length > 1 ? `In ${root}:\n${briefing}` : briefing] : [];
-  });
-  if (named.length === 0 && !projects.some(({ repo }) => repo)) return null;
-  // An MCP server is not told which conversation calls it, so the model has to pass that on.
-  const session = event.session ? ` (This conversation's session, for the checkpoint tools: ${event.session})` : "";
-  return (named.join("\n\n") || "This branch has no checkpoint yet.") + session;
+  const briefings = await Promise.all(
+    projects.map(async (project) => {
+      const briefing = await briefingOf(project, event.session);
+      return briefing && projects.length > 1 ? `In ${project.root}:\n${briefing}` : briefing;
+    }),
+  );
+  return briefings.filter((briefing) => briefing !== null).join("\n\n") || null;
 }
 
 async function briefingOf(project: Project, session: string | null): Promise<string | null> {
   const found = await survey(project);
   const chosen = startingPoint(found, session);
-  if (!chosen) return null;
-  const briefing = await writeBriefing(project, await judgeOne(project, chosen, found.status), found);
+  if (!chosen && !project.repo) return null;
   const latest = latestOn(found.all, found.status?.branch ?? null);
-  return latest && latest !== chosen ? `${briefing} (A newer one on this branch: ${shellWord(latest.id)})` : briefing;
+  const briefing = chosen
+    ? await writeBriefing(project, await judgeOne(project, chosen, found.status), found)
+    : "This branch has no checkpoint yet.";
+  const remarks = [
+    found.all.length === 0 && (await describeLostNotes(project)),
+    latest && latest !== chosen && `This branch has a newer checkpoint: ${shellWord(latest.id)}.`,
+    // An MCP server is seldom told which conversation calls it, so the model has to pass that on.
+    session && `This conversation's session, for the checkpoint tools, is ${session}`,
+  ].filter(Boolean);
+  if (remarks.length === 0) return briefing;
+  return [briefing, remarks.join(" ")].join(briefing.split("\n").length < BRIEFING_LINES ? "\n" : " · ");
 }
 
 function isBriefedByOwnHook({ root }: Project, { agent, configuredFor }: HookEvent): boolean {

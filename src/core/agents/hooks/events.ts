@@ -3,7 +3,7 @@ import type { Agent } from "../names";
 import { quoteForShell } from "../shell/script";
 
 /** `prompt` is any later chance to add context, for the agents that have no event after a compaction. */
-export type EventKind = "start" | "compact" | "shell" | "stop" | "prompt";
+type EventKind = "start" | "compact" | "shell" | "stop" | "prompt";
 
 /** What each agent calls the events that we use. opencode's are the words of our own plugin. */
 export const EVENT_NAMES: Readonly<Record<Agent, Partial<Record<EventKind, string>>>> = {

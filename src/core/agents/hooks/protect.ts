@@ -59,7 +59,7 @@ async function protectOne(
   const where = own.includes(project) ? "" : ` -C ${shellWord(root)}`;
   return [
     `The uncommitted work from before this command, ignored files aside, is kept for ${DESTRUCTIVE_DAYS} days.`,
-    ...result.notices.map(({ message }) => message),
+    ...result.notices.filter(({ code }) => code !== "private-by-default").map(({ message }) => message),
     `If it is needed again: checkpoint restore ${shellWord(result.checkpoint.id)} --keep-edits${where}`,
   ].join(" ");
 }

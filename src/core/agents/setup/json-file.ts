@@ -1,5 +1,5 @@
 import { createScanner, findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { badConfig, type Edited } from "./model";
+import { badConfig } from "./model";
 
 type Location = readonly (string | number)[];
 
@@ -10,11 +10,10 @@ type Location = readonly (string | number)[];
 export class JsonFile {
   private text: string;
   private readonly mark: string;
-  private readonly changes: string[] = [];
 
   constructor(
     private readonly path: string,
-    private readonly original: string | null,
+    original: string | null,
   ) {
     this.mark = original?.startsWith("\ufeff") ? "\ufeff" : "";
     this.text = original?.slice(this.mark.length) ?? "";
@@ -29,25 +28,20 @@ export class JsonFile {
 
   /** Adds a property that is not there yet, with the objects on the way to it. */
   set(location: readonly string[], value: unknown): void {
-    this.changes.push(`+ ${location.join(".")}: ${JSON.stringify(value)}`);
-    this.create(location, value);
+    const [parent, key = ""] = [location.slice(0, -1), location.at(-1)];
+    const object = this.container(parent, "object");
+    if (object) this.insert(object, `${JSON.stringify(key)}: `, value);
+    else this.set(parent, { [key]: value });
   }
 
   append(location: readonly string[], value: unknown): void {
-    this.changes.push(`+ ${location.join(".")}: ${JSON.stringify(value)}`);
     const list = this.container(location, "array");
     if (list) this.insert(list, "", value);
-    else this.create(location, [value]);
+    else this.set(location, [value]);
   }
 
   /** Removes a value, and each object or list that held nothing else. */
   delete(location: Location): void {
-    this.changes.push(
-      `- ${location
-        .filter((step) => typeof step === "string")
-        .slice(0, 2)
-        .join(".")}: ${JSON.stringify(this.get(location))}`,
-    );
     for (let rest = location; rest.length > 0; rest = rest.slice(0, -1)) {
       const node = this.find(rest);
       if (!node || (rest !== location && !this.isBlank(node))) return;
@@ -55,9 +49,9 @@ export class JsonFile {
     }
   }
 
-  result(): Edited {
-    if (this.changes.length === 0) return { text: this.original, changes: [] };
-    return { text: /^\s*\{\s*\}\s*$/.test(this.text) ? null : this.mark + this.text, changes: this.changes };
+  /** Null when nothing is left in it. */
+  content(): string | null {
+    return /^\s*\{\s*\}\s*$/.test(this.text) ? null : this.mark + this.text;
   }
 
   private parse(): Node | undefined {
@@ -77,13 +71,6 @@ export class JsonFile {
     const name = location.length > 0 ? `"${location.join(".")}"` : "its content";
     if (node && node.type !== type) throw badConfig(this.path, `${name} is not an ${type}`);
     return node;
-  }
-
-  private create(location: readonly string[], value: unknown): void {
-    const [parent, key = ""] = [location.slice(0, -1), location.at(-1)];
-    const object = this.container(parent, "object");
-    if (!object) this.create(parent, { [key]: value });
-    else this.insert(object, `${JSON.stringify(key)}: `, value);
   }
 
   private insert(container: Node, label: string, value: unknown): void {

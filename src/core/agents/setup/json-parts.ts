@@ -4,27 +4,32 @@ import { isHookCommand, isServerEntry } from "./commands";
 import { JsonFile } from "./json-file";
 import { nameTaken, type Part } from "./model";
 
+export type Handler = { readonly command: string; readonly [setting: string]: unknown };
+
+/** Changes the file, and gives a line for each change. */
+type Edit = (file: JsonFile) => string[];
+
 /** Hooks as Claude Code, Codex and Gemini CLI list them: in groups, each with its matcher. */
-export function groupedHooks(path: string, agent: Agent, handler: object, shellTools: string): Part {
+export function groupedHooks(path: string, agent: Agent, handler: Handler, shellTools: string): Part {
+  const groupFor = (kind: string): object => ({ ...(kind === "shell" && { matcher: shellTools }), hooks: [handler] });
   return jsonPart(
     path,
-    (file) =>
-      addHooks(file, agent, (kind) => ({ ...(kind === "shell" ? { matcher: shellTools } : {}), hooks: [handler] })),
+    (file) => addHooks(file, agent, handler, groupFor),
     (file) => removeHooks(file, agent),
   );
 }
 
-export function cursorHooks(path: string, handler: object): Part {
+export function cursorHooks(path: string, handler: Handler): Part {
   return jsonPart(
     path,
     (file) => {
       if (file.get(["version"]) === undefined) file.set(["version"], 1);
-      addHooks(file, "cursor", () => handler);
+      return addHooks(file, "cursor", handler, () => handler);
     },
     (file) => {
-      const hadHooks = file.get(["hooks"]) !== undefined;
-      removeHooks(file, "cursor");
-      if (hadHooks && Object.keys(Object(file.get([]))).join() === "version") file.delete(["version"]);
+      const changes = removeHooks(file, "cursor");
+      if (Object.keys(Object(file.get([]))).join() === "version") file.delete(["version"]);
+      return changes;
     },
   );
 }
@@ -35,36 +40,44 @@ export function jsonServer(path: string, table: string, entry: object): Part {
     path,
     (file) => {
       const present = file.get(location);
-      if (present === undefined) file.set(location, entry);
-      else if (!isServerEntry(present)) throw nameTaken(path);
+      if (isServerEntry(present)) return [];
+      if (present !== undefined) throw nameTaken(path);
+      file.set(location, entry);
+      return [`+ ${location.join(".")}: ${JSON.stringify(entry)}`];
     },
     (file) => {
-      if (isServerEntry(file.get(location))) file.delete(location);
+      if (!isServerEntry(file.get(location))) return [];
+      file.delete(location);
+      return [`- ${location.join(".")}`];
     },
   );
 }
 
-function jsonPart(path: string, add: (file: JsonFile) => void, remove: (file: JsonFile) => void): Part {
+function jsonPart(path: string, add: Edit, remove: Edit): Part {
   const editWith =
-    (edit: (file: JsonFile) => void): Part["add"] =>
+    (edit: Edit): Part["add"] =>
     (text) => {
       const file = new JsonFile(path, text);
-      edit(file);
-      return file.result();
+      const changes = edit(file);
+      return { text: changes.length > 0 ? file.content() : text, changes };
     };
   return { path, add: editWith(add), remove: editWith(remove) };
 }
 
-function addHooks(file: JsonFile, agent: Agent, entryFor: (kind: string) => object): void {
-  for (const [kind, event] of Object.entries(EVENT_NAMES[agent])) {
-    if (!findHook(file, agent, event)) file.append(["hooks", event], entryFor(kind));
-  }
+function addHooks(file: JsonFile, agent: Agent, { command }: Handler, entryFor: (kind: string) => object): string[] {
+  const missing = Object.entries(EVENT_NAMES[agent]).filter(([, event]) => !findHook(file, agent, event));
+  for (const [kind, event] of missing) file.append(["hooks", event], entryFor(kind));
+  return missing.length > 0
+    ? [`+ hooks for ${missing.map(([, event]) => event).join(", ")}`, `+ each runs: ${command}`]
+    : [];
 }
 
-function removeHooks(file: JsonFile, agent: Agent): void {
-  for (const event of Object.keys(Object(file.get(["hooks"]))).reverse()) {
+function removeHooks(file: JsonFile, agent: Agent): string[] {
+  const events = Object.keys(Object(file.get(["hooks"]))).filter((event) => findHook(file, agent, event));
+  for (const event of events.toReversed()) {
     for (let found = findHook(file, agent, event); found; found = findHook(file, agent, event)) file.delete(found);
   }
+  return events.length > 0 ? [`- Checkpoint's hooks for ${events.join(", ")}`] : [];
 }
 
 /** Where our hook stands: its whole group, unless the user has put one of theirs beside it. */

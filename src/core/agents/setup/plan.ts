@@ -17,7 +17,7 @@ import { badConfig, type Part, SCOPE_WORDS } from "./model";
 import { ownFile } from "./own-file";
 import { type Place, PROFILES } from "./profiles";
 
-export type SetupRequest = { readonly agents: readonly Agent[]; readonly place: Place; readonly remove: boolean };
+type SetupRequest = { readonly agents: readonly Agent[]; readonly place: Place; readonly remove: boolean };
 
 export type FileChange = {
   readonly path: string;

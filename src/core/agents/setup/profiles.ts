@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { lstatOrNull } from "../../files/read";
 import type { Agent } from "../names";
 import { cmdHookCommand, hookCommand, serverCommand } from "./commands";
-import { cursorHooks, groupedHooks, jsonServer } from "./json-parts";
+import { cursorHooks, groupedHooks, type Handler, jsonServer } from "./json-parts";
 import type { Part, Scope } from "./model";
 import { OPENCODE_PLUGIN } from "./opencode-plugin";
 import { ownFile } from "./own-file";
@@ -40,7 +40,7 @@ function sharedSkills(base: string): string {
   return join(base, ".agents", "skills");
 }
 
-function handler(agent: Agent, platform: NodeJS.Platform, timeout = TIMEOUT_SECONDS): object {
+function handler(agent: Agent, platform: NodeJS.Platform, timeout = TIMEOUT_SECONDS): Handler {
   return { type: "command", command: hookCommand(agent, platform), timeout };
 }
 

@@ -11,7 +11,7 @@ export type Discard = {
   readonly onlyIfChanged: boolean;
 };
 
-export type Surroundings = {
+type Surroundings = {
   readonly folder: string;
   readonly home: string;
   readonly dialect: Dialect;
