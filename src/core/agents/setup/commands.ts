@@ -2,7 +2,7 @@ import { OWN_FOLDER } from "../home";
 import type { Agent } from "../names";
 
 // What an agent's configuration runs. No line names a machine or a version: it can be committed, and an agent that
-// asks the user to approve each hook's text asks once. Each tries a global install and the launcher.
+// asks the user to approve each hook's text asks once.
 
 const LAUNCHER = `~/${OWN_FOLDER}/bin/checkpoint`;
 const CMD_PATH = `set PATH=%USERPROFILE%\\${OWN_FOLDER}\\bin;%PATH%&&`;
