@@ -1,4 +1,4 @@
-import { holdsSecret, isPlaceholder } from "./assigned";
+import { holdsSecret, isPlaceholder, isRandomLooking } from "./assigned";
 
 export const REDACTED = "[REDACTED]";
 
@@ -24,9 +24,13 @@ const PRIVATE_KEY = /-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
 const PRIVATE_KEY_END = /-----END [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_LINE = /(?:\s|\\n){0,80}[A-Za-z0-9+/=]{16,}/y;
 const URL_USER = /(?<=[a-z0-9]:\/\/)([^\s/@:]*)(?::([^\s/]+))?(?=@)/gi;
-const AUTHORIZATION = /(authorization["']?[ \t]{0,8}[:=])?[ \t]{0,8}["']?\b(bearer|basic)[ \t]{1,8}([^\s"'`,;]+)/gi;
+const AUTHORIZATION =
+  /(authorization["']?[ \t]{0,8}[:=])?[ \t]{0,8}["']?\b(bearer|basic|token)[ \t]{1,8}([^\s"'`,;]+)/gi;
 const SECRET_NAME =
   /(pass(?:word|wd|phrase)|_pass|pwd|token|secret|(?:api|access|account|secret|private|signing|encryption)[ _-]?key)(?:["']|\*\*)?([ \t]{0,8}(?:={1,3}>?|!==?|:=|[:：](?:\*\*(?= ))?)[ \t]{0,8}|(?<=--[a-z-]{3,20}) )/gi;
+/** A password given in a sentence, or in another language. Only a mix of letters and digits is taken for one. */
+const SPOKEN_PASSWORD =
+  /(?:password (?:is|was) |(?:passwort|contraseña|senha|mot de passe|пароль|密码|パスワード|비밀번호) ?[:：=] ?)["'`]?([!#-&*-+\--9?-Z^_a-z~]{6,128})/giu;
 /** A value is judged by this many characters, which keeps the work linear. */
 const LONGEST_JUDGED = 128;
 const VALUE = new RegExp(
@@ -43,6 +47,7 @@ export function findCredentials(text: string): Credential[] {
     ...urlUsers(text),
     ...authorizations(text),
     ...assignments(text),
+    ...spokenPasswords(text),
   ].sort((a, b) => a.start - b.start);
   const merged: Credential[] = [];
   for (const credential of found) {
@@ -122,11 +127,11 @@ function* assignments(text: string): Iterable<Credential> {
     const valueAt = named.index + all.length;
     const match = valueAt < longValueEnd ? null : matchAt(VALUE, text, valueAt);
     if (!match) continue;
-    const [, , quoted, bare = ""] = match;
+    const [, quote, quoted, bare = ""] = match;
     const value = quoted ?? withoutClosingPunctuation(bare);
     let end = valueAt + match[0].length - (quoted ? 0 : bare.length - value.length);
     const following = text.slice(end, end + 8).split("\n")[0] ?? "";
-    if (!holdsSecret({ name, sign, value, quoted: quoted !== undefined, following })) continue;
+    if (!holdsSecret({ name, sign, value, quote, following })) continue;
     if (bare.length === LONGEST_JUDGED) {
       end += matchAt(REST_OF_VALUE, text, end)?.[0].length ?? 0;
       longValueEnd = end;
@@ -134,6 +139,15 @@ function* assignments(text: string): Iterable<Credential> {
     // agent-handoff/v1 accepts the marker only with no space before it.
     const start = sign.trim() === "" ? valueAt : valueAt - (sign.length - sign.trimEnd().length);
     yield { kind: /pass|pwd/i.test(name) ? "a password" : "a secret value", start, end };
+  }
+}
+
+function* spokenPasswords(text: string): Iterable<Credential> {
+  for (const match of text.matchAll(SPOKEN_PASSWORD)) {
+    const [all, raw = ""] = match;
+    const value = withoutClosingPunctuation(raw);
+    const start = match.index + all.length - raw.length;
+    if (isRandomLooking(value)) yield { kind: "a password", start, end: start + value.length };
   }
 }
 

@@ -35,5 +35,8 @@ export const SECRETS = [
   secret("quoted phrase", ['"password"', ': "', WORD, ' on toast"'], WORD),
   secret("bold label", ["**API key", ":** `", RANDOM, "`"]),
   secret("comparison", ["user.token", ' === "', RANDOM, '"']),
+  secret("password in a sentence", ["the password", " is ", SHORT], SHORT),
+  secret("password in Chinese", ["密码", "：", SHORT, "，然后登录"], SHORT),
+  secret("token header", ["Authorization: ", "token ", RANDOM]),
   secret("option", ["--password", " ", SHORT], SHORT),
 ];
