@@ -25,7 +25,7 @@ const PRIVATE_KEY_END = /-----END [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_LINE = /(?:\s|\\n){0,80}[A-Za-z0-9+/=]{16,}/y;
 const URL_USER = /(?<=[a-z0-9]:\/\/)([^\s/@:]*)(?::([^\s/]+))?(?=@)/gi;
 const AUTHORIZATION =
-  /(authorization["']?[ \t]{0,8}[:=])?[ \t]{0,8}["']?\b(bearer|basic|token)[ \t]{1,8}([^\s"'`,;]+)/gi;
+  /(authorization["']?[ \t]{0,8}[:=])?[ \t]{0,8}["']?\b(bearer|basic|token)[ \t]{1,8}(?!(?:bearer|basic|token|authorization)\b)([^\s"'`,;]+)/gi;
 const SECRET_NAME =
   /(pass(?:word|wd|phrase)|_pass|pwd|token|secret|(?:api|access|account|secret|private|signing|encryption)[ _-]?key)(?:["']|\*\*)?([ \t]{0,8}(?:={1,3}>?|!==?|:=|[:：](?:\*\*(?= ))?)[ \t]{0,8}|(?<=--[a-z-]{3,20}) )/gi;
 /** A password given in a sentence, or in another language. Only a mix of letters and digits is taken for one. */
