@@ -49,7 +49,7 @@ describe("editing a note", () => {
 
   it("shows the verdict, with Resume and Update, and only on a note", async () => {
     const [verdict, resume, update] = await lenses();
-    assert.deepEqual([verdict.title, resume.title, update.title], ["$(pass) Fresh", "Resume", "Update"]);
+    assert.deepEqual([verdict.title, resume.title, update.title], ["$(pass)\u00a0Fresh", "Resume", "Update"]);
     await run(resume.command, ...resume.arguments);
     await until(() => vscode.window.activeTextEditor?.document.fileName.endsWith("router.ts"));
     const readme = await vscode.workspace.openTextDocument(repo.path("README.md"));

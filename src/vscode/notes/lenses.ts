@@ -12,8 +12,9 @@ export function lensesOf(target: Target): vscode.CodeLens[] {
   const { verdict, summary, reasons } = target.checkpoint.freshness;
   const { icon, word } = VERDICT_LOOKS[verdict];
   const why = [...reasons.map(({ message }) => asLabel(message)), "Click to preview."].join(" ");
+  // A lens drops an ordinary space after an icon.
   const commands = [
-    commandOn(target, "preview", `$(${icon}) ${joinFacts(word, asLabel(summary, 80))}`, why),
+    commandOn(target, "preview", `$(${icon})\u00a0${joinFacts(word, asLabel(summary, 80))}`, why),
     commandOn(target, "resume", "Resume", "Reopen this checkpoint's editors"),
   ];
   if (!target.checkpoint.automatic) {

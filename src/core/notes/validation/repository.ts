@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isOurs } from "../../checkpoints/catalog";
 import type { JudgedCheckpoint } from "../../checkpoints/model";
 import { isRepoPath } from "../../files/paths";
 import { lstatOrNull } from "../../files/read";
@@ -38,7 +39,7 @@ export function missingFileFindings(project: Project, checkpoint: JudgedCheckpoi
   return [...references, ...unknown]
     .filter(({ path }) => !lstatOrNull(join(project.root, path)))
     .filter((reference) => !wasKnownAbsent(reference) && !isQuoted(reference))
-    .map((reference) => missingFile(reference, outline.lines));
+    .map((reference) => missingFile(reference, outline.lines, isOurs(checkpoint)));
 }
 
 function around(lines: readonly string[], { at }: FileMention): string {
@@ -47,16 +48,22 @@ function around(lines: readonly string[], { at }: FileMention): string {
   return `${line.slice(Math.max(0, at.column - 60), at.column)} ${line.slice(end, end + 40)}`;
 }
 
-function missingFile({ mention, path, line, presentPath }: FileReference, lines: readonly string[]): Finding {
+function missingFile(
+  { mention, path, line, presentPath }: FileReference,
+  lines: readonly string[],
+  isOurNote: boolean,
+): Finding {
   const span = mentionSpan(mention);
+  // An update writes the list of files again only where a save generated it.
+  const update = isOurNote && mention.listed ? [UPDATE] : [];
   if (presentPath !== null) {
     const text = escapeText(line === null ? presentPath : `${presentPath}:${line}`);
-    const fixes = [replacement(`Change it to ${presentPath}`, span, text), UPDATE];
+    const fixes = [replacement(`Change it to ${presentPath}`, span, text), ...update];
     return { code: "missing-file", message: `${path} no longer exists. It is now ${presentPath}.`, span, fixes };
   }
   const before = lines[span.start.line]?.slice(0, span.start.column) ?? "";
   const isItsLine = mention.listed && /^[\W\d]*$/.test(before);
-  const fixes = [...(isItsLine ? [lineRemoval("Remove it from the list", lines, span.start.line)] : []), UPDATE];
+  const fixes = [...(isItsLine ? [lineRemoval("Remove it from the list", lines, span.start.line)] : []), ...update];
   return { code: "missing-file", message: `${path} no longer exists.`, span, fixes };
 }
 
