@@ -24,9 +24,8 @@ export type Place = {
 };
 
 export function folderFor(settings: Settings, format: NoteFormat): string {
-  return { "agent-handoff": settings.folder, memory: MEMORY_FOLDER, private: PRIVATE_FOLDER, claude: CLAUDE_FOLDER }[
-    format
-  ];
+  if (format === "agent-handoff") return settings.folder;
+  return { memory: MEMORY_FOLDER, private: PRIVATE_FOLDER, claude: CLAUDE_FOLDER }[format];
 }
 
 const placesBySettings = new WeakMap<Settings, readonly Place[]>();
@@ -65,12 +64,13 @@ function listPlaces(settings: Settings): Place[] {
 /** Whether a file of this name in that place may be a note. Reading it has the last word. */
 export function isNoteName(place: Place, name: string): boolean {
   if (place.names) return place.names.includes(name.toLowerCase());
-  return isMarkdown(name) && !NOT_A_NOTE.test(name);
+  // macOS leaves "._" files on shared disks. A private note is named after its topic, which may be "memory".
+  return isMarkdown(name) && !name.startsWith("._") && (place.folder === PRIVATE_FOLDER || !NOT_A_NOTE.test(name));
 }
 
-// Indexes, forms and the "._" files that macOS leaves on shared disks. A dated name is a note about a template.
+// Indexes and forms. A dated name is a note about a template.
 const NOT_A_NOTE =
-  /^(?:readme(?:\.[\w-]+)?|index|memory|agents|claude|[._]?(?:(?:checkpoint|handoff|session)[-_. ])*template|\._.*)\.md$/i;
+  /^(?:readme(?:\.[\w-]+)?|index|memory|agents|claude|[._]?(?:(?:checkpoint|handoff|session)[-_. ])*template)\.md$/i;
 
 /** Whether a path is a note, or something kept beside notes, rather than work. */
 export function isNotePath(settings: Settings, path: string): boolean {

@@ -9,7 +9,7 @@ import { TestRepo } from "../../support/repo";
 
 const NOTES = [
   ...[".agents/checkpoints/a.md", ".agents/checkpoints/current.MD", ".agents/checkpoints/auto/b.md"],
-  ...[".agents/checkpoints/20260109-101500-email-template.md", ".memory/checkpoints/c.md", ".private/topic.md"],
+  ...[".agents/checkpoints/20260109-101500-email-template.md", ".memory/checkpoints/c.md", ".private/memory.md"],
   ...[
     ".claude/checkpoints/cp-1.md",
     ".claude/checkpoint.md",
