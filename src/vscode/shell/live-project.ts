@@ -9,10 +9,10 @@ import type { HeadChange, OpenProject, ProjectState } from "../host";
 import { FolderWatch } from "./folder-watch";
 import { readState } from "./read-state";
 import { type Pace, Scheduler } from "./scheduler";
-import { expiresBetween, fileRules, pathsInPlay, projectRules } from "./triggers";
+import { expiresBetween, fileRules, isGitWriting, pathsInPlay, projectRules } from "./triggers";
 import { uriInWorkspace, uriOfFile } from "./uris";
 
-const PACE: Pace = { quietMilliseconds: 200, longestMilliseconds: 1500 };
+const PACE: Pace = { quietMilliseconds: 300, longestMilliseconds: 1500 };
 
 export type ProjectListener = {
   readonly onFirstRows: (open: LiveProject) => void;
@@ -40,7 +40,11 @@ export class LiveProject implements OpenProject {
     private readonly listener: ProjectListener,
   ) {
     this.catalog = new Catalog(project);
-    this.scheduler = new Scheduler(() => this.run(), PACE, listener.onFailure);
+    this.scheduler = new Scheduler(
+      () => this.run(),
+      { ...PACE, isBadMoment: () => isGitWriting(this.project) },
+      listener.onFailure,
+    );
   }
 
   refresh(): Promise<ProjectState> {

@@ -3,6 +3,8 @@ export type Pace = {
   readonly quietMilliseconds: number;
   /** or this long after the first of them, whichever is sooner. */
   readonly longestMilliseconds: number;
+  /** While this holds, a requested run is put off. */
+  readonly isBadMoment?: () => boolean;
 };
 
 /** Turns any number of requests into few runs: one in flight, and at most one waiting. */
@@ -22,7 +24,11 @@ export class Scheduler<T> {
   /** Asks for a run soon. */
   request(): void {
     if (this.disposed) return;
-    const start = (): void => this.start();
+    const start = (): void => {
+      this.clearTimers();
+      if (this.pace.isBadMoment?.()) this.request();
+      else this.start();
+    };
     clearTimeout(this.quietTimer);
     this.quietTimer = setTimeout(start, this.pace.quietMilliseconds);
     this.longestTimer ??= setTimeout(start, this.pace.longestMilliseconds);

@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import { lstatOrNull } from "../../core/files/read";
 import { archiveFolders } from "../../core/finish/archive";
 import { MEMORY_INDEX, memoryFolders } from "../../core/finish/memory";
 import type { Repository } from "../../core/git/repository";
@@ -13,6 +14,8 @@ import { withSubfolders } from "./subfolders";
 const GIT_STATE = /^(?:HEAD|index|MERGE_HEAD|CHERRY_PICK_HEAD|REVERT_HEAD|rebase-merge|rebase-apply)$/;
 const SHARED_GIT_STATE = /^(?:packed-refs|shallow|worktrees)$/;
 const MOST_FILE_FOLDERS = 50;
+/** An older lock was left by a crash, or waits for a commit message. */
+const LIVE_LOCK_MILLISECONDS = 10_000;
 
 /** What to watch for a change of notes, settings, HEAD, branches, snapshots or worktrees. */
 export function projectRules({ root, repo, settings }: Project): WatchRule[] {
@@ -61,6 +64,12 @@ export function expiresBetween(checkpoints: readonly JudgedCheckpoint[], from: n
     const own = expiresAt && expiresAt !== "never" ? [expiresAt.instant, endOf(expiresAt)] : [];
     return [...own, state?.automatic?.carried?.expiresAt].some((instant) => instant && from <= instant && instant < to);
   });
+}
+
+/** A checkout holds the index's lock while it writes, and verdicts from the middle of it would be wrong. */
+export function isGitWriting({ repo }: Project): boolean {
+  const lock = repo && lstatOrNull(join(repo.gitDir, "index.lock"));
+  return lock !== null && Math.abs(Date.now() - lock.mtimeMs) < LIVE_LOCK_MILLISECONDS;
 }
 
 function placeRules(root: string, place: Place): WatchRule[] {

@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { Scheduler } from "../../../src/vscode/shell/scheduler";
 
 function schedulerTaking(milliseconds, fail = () => false) {
-  const seen = { runs: 0, mostAtOnce: 0, failures: [] };
+  const seen = { runs: 0, mostAtOnce: 0, failures: [], busy: false };
   let running = 0;
   const work = async () => {
     const run = ++seen.runs;
@@ -12,7 +12,7 @@ function schedulerTaking(milliseconds, fail = () => false) {
     if (fail(run)) throw new Error(`run ${run}`);
     return run;
   };
-  const pace = { quietMilliseconds: 100, longestMilliseconds: 1000 };
+  const pace = { quietMilliseconds: 100, longestMilliseconds: 1000, isBadMoment: () => seen.busy };
   return { seen, scheduler: new Scheduler(work, pace, (error) => seen.failures.push(error.message)) };
 }
 
@@ -34,6 +34,17 @@ describe("the scheduler", () => {
       await vi.advanceTimersByTimeAsync(50);
     }
     expect(seen.runs).toBe(3);
+  });
+
+  it("waits for a bad moment to pass", async () => {
+    const { scheduler, seen } = schedulerTaking(10);
+    seen.busy = true;
+    scheduler.request();
+    await vi.advanceTimersByTimeAsync(5000);
+    expect(seen.runs).toBe(0);
+    seen.busy = false;
+    await vi.runAllTimersAsync();
+    expect(seen.runs).toBe(1);
   });
 
   it("answers all who ask during a run with one later run", async () => {
