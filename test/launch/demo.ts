@@ -24,7 +24,7 @@ export function createDemo() {
     decision: "Return null and let the handler choose the status: the batch import must not stop on one bad row.",
     "not-verified": "Whether the batch import relies on the exception.",
     next: "Return null from carrierFor instead of throwing",
-    file: "src/router.js:15",
+    file: "src/router.js:17",
   });
   repo.write({ "src/carriers/router.js": repo.read("src/router.js"), "src/router.js": null });
   commit(repo, 52, "Move routing under carriers");

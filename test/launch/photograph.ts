@@ -4,12 +4,13 @@ import { createDemo, DEMO_TITLES } from "./demo";
 
 const WINDOW = { width: 1480, height: 800 };
 const SIDEBAR_WIDTH = 420;
+const RESUMED_AT = "Ln 19, Col 1";
 const SETTINGS = {
   "breadcrumbs.enabled": false,
   "editor.fontFamily": "'JetBrains Mono', Menlo, Consolas, monospace",
   "editor.fontSize": 12,
   "editor.minimap.enabled": false,
-  "editor.wordWrap": "on",
+  "editor.renderLineHighlight": "all",
   "git.blame.statusBarItem.enabled": false,
 };
 
@@ -52,12 +53,12 @@ async function compose(workbench: Workbench) {
   await tree.show();
   await widenSidebar(workbench);
   await tree.clickInlineAction(DEMO_TITLES.stale, /Resume/);
-  await workbench.tab("router.js").waitFor();
+  await workbench.page.getByText(RESUMED_AT).waitFor();
   await tree.click(DEMO_TITLES.stale);
   await workbench.webview.getByText("Next step").first().waitFor();
   await workbench.tab(new RegExp(DEMO_TITLES.stale)).click();
   await workbench.run("View: Move Editor into Left Group");
-  await tree.expand(DEMO_TITLES.stale);
+  for (const row of [DEMO_TITLES.stale, /^3 commits/, DEMO_TITLES.fresh]) await tree.expand(row);
   await workbench.run("Notifications: Clear All Notifications");
 }
 
