@@ -2,16 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { CheckpointError, errnoOf } from "../core/errors";
 import { addCommonOptions, describeExamples, EXIT } from "./command";
-import { addAgentCommands } from "./commands/agents";
-import { addCleanupCommands } from "./commands/cleanup";
-import { addDoctorCommands } from "./commands/doctor";
-import { addFinishCommands } from "./commands/finish";
-import { addPruneCommands } from "./commands/prune";
 import { addReadCommands } from "./commands/read";
-import { addShareCommands } from "./commands/share";
-import { addSnapshotCommands } from "./commands/snapshots";
-import { addWatchCommands } from "./commands/watch";
-import { addWriteCommands } from "./commands/write";
 import { reportError } from "./output";
 
 const EXAMPLES = [
@@ -20,15 +11,10 @@ const EXAMPLES = [
   "checkpoint resume    # where you were, and what moved since",
 ];
 
-const COMMAND_GROUPS = {
-  "Every day:": [addWriteCommands, addReadCommands],
-  "Snapshots:": [addSnapshotCommands],
-  "History:": [addFinishCommands, addPruneCommands, addWatchCommands, addShareCommands],
-  "Coding agents:": [addAgentCommands],
-  "Upkeep:": [addDoctorCommands, addCleanupCommands],
-};
+/** These are run most often, by people and by scripts, and need half of the code. */
+const ONLY_READING = ["list", "show", "resume", "check"];
 
-export function buildProgram(): Command {
+export function buildProgram(addCommands: (program: Command) => void): Command {
   const program = new Command("checkpoint")
     .description("Save your working state, see whether it still matches HEAD, and get back to it.")
     .version(version)
@@ -37,18 +23,15 @@ export function buildProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .addHelpText("before", describeExamples(EXAMPLES))
     .addHelpText("after", "\nExit codes: 0 done, 1 the answer is no, 2 it could not be done.");
-  addCommonOptions(program);
-  for (const [heading, adders] of Object.entries(COMMAND_GROUPS)) {
-    program.commandsGroup(heading);
-    for (const add of adders) add(program);
-  }
-  return program.helpCommand("help [command]", "Show a command's examples and options");
+  addCommands(addCommonOptions(program));
+  return program;
 }
 
 export async function runProgram(args: readonly string[]): Promise<void> {
   // A reader such as `head` may leave before the output ends.
   process.stdout.on("error", (error) => process.exit(errnoOf(error) === "EPIPE" ? process.exitCode : EXIT.failed));
-  const program = buildProgram();
+  const isReading = ONLY_READING.includes(args[0] ?? "");
+  const program = buildProgram(isReading ? addReadCommands : (await import("./commands/all")).addAllCommands);
   try {
     await program.parseAsync(args.length === 0 ? ["--help"] : args, { from: "user" });
   } catch (error) {
