@@ -7,7 +7,7 @@ import { CheckpointError, writeFailure } from "../../core/errors";
 import { sweepStore } from "../../core/history/sweep";
 import { type Project, requireRepository } from "../../core/project";
 import { putBack } from "../../core/snapshots/put-back";
-import { findRecoverable, listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
+import { findRecoverable, isRetired, listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
 import { deleteCheckpoints, trashSnapshot } from "../../core/snapshots/trash";
 import { describeAge, momentOf } from "../../core/text/time";
 import { count, oneLine, shellWord, shorten } from "../../core/text/words";
@@ -43,15 +43,17 @@ export function addDeleteCommands(program: Command): void {
     },
   });
 
-  addCommand(program, {
+  addCommand<{ automatic?: boolean }>(program, {
     usage: "recover [id]",
     summary: "List the lost and deleted checkpoints, or put one back",
     details: "A snapshot keeps a copy of its note. Show, diff, restore and fork take the id of a lost one as it is.",
     examples: ["checkpoint recover", "checkpoint recover chat-routing"],
-    run: async ({ project, args: [query] }) => {
+    addOptions: (command) => command.option("--automatic", "list the automatic checkpoints that are past their limits"),
+    run: async ({ project, args: [query], options }) => {
       requireRepository(project);
       const live = listCheckpoints(project);
-      if (query === undefined) return describeRecoverable(project, await listRecoverable(project, live));
+      if (query === undefined)
+        return describeRecoverable(project, await listRecoverable(project, live), options.automatic);
       const item = await findRecoverable(project, live, query);
       if (!item) {
         throw new CheckpointError(
@@ -101,7 +103,10 @@ async function findDeletable(
   }
 }
 
-function describeRecoverable(project: Project, items: readonly Recoverable[]): Outcome {
+function describeRecoverable(project: Project, all: readonly Recoverable[], automatic = false): Outcome {
+  const items = all.filter((item) => isRetired(item) === automatic);
+  const retired = automatic ? 0 : all.length - items.length;
+  const message = `To see ${count(retired, "older automatic checkpoint")}, run: checkpoint recover --automatic`;
   const row = ({ ref, why, checkpoint }: Recoverable): string => {
     const age = `${why === "lost" ? "saved" : why} ${describeAge(ref.at, project.now())}`;
     const facts = [checkpoint.id, age, checkpoint.branch, ref.edits !== null && `snapshot ${ref.id}`].filter(Boolean);
@@ -119,6 +124,9 @@ function describeRecoverable(project: Project, items: readonly Recoverable[]): O
         at: momentOf(new Date(ref.at)).iso,
         snapshot: ref.edits === null ? null : ref.id,
       })),
-    text: () => items.map(row).join("\n") || "No checkpoint is lost or deleted.",
+    text: () =>
+      items.map(row).join("\n") ||
+      (automatic ? "No automatic checkpoint is in the trash." : "No checkpoint is lost or deleted."),
+    notices: retired > 0 ? [{ code: "older-automatic", message }] : [],
   };
 }

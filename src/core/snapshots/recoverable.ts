@@ -17,6 +17,11 @@ export type Recoverable = {
   readonly checkpoint: Checkpoint;
 };
 
+/** An automatic checkpoint in the trash. There are many, so a list shows them apart from the rest. */
+export function isRetired({ why, checkpoint }: Recoverable): boolean {
+  return why !== "lost" && checkpoint.automatic;
+}
+
 /** This worktree's, and those of worktrees that are gone, newest first. `live` is what the folders hold now. */
 export async function listRecoverable(
   project: Project,
@@ -47,7 +52,7 @@ export async function listRecoverable(
       modifiedAt: ref.at,
     };
     const checkpoint = checkpointOf(file, bytes);
-    const why = ref.kind === "saved" ? "lost" : ref.cause === "replaced" ? "replaced" : "deleted";
+    const why = ref.kind === "saved" ? "lost" : ref.cause === "deleted" ? "deleted" : "replaced";
     return [{ ref, why, checkpoint }];
   });
 }

@@ -23,7 +23,7 @@ export type Label = {
   readonly notePath: string | null;
   /** How many files and unsaved texts it holds; null when it holds only a note. */
   readonly edits: number | null;
-  /** For a safety snapshot, what it preceded, such as "restore of auth-2"; for trash, "deleted" or "replaced". */
+  /** For a safety snapshot, what it preceded, such as "restore of auth-2"; for trash, a `TrashCause`. */
   readonly cause: string | null;
 };
 

@@ -19,11 +19,18 @@ import {
 import { type Relabelling, relabel } from "./relabel";
 import { newSnapshotId } from "./take";
 
+/** `superseded` is an earlier state of an agent session's rolling checkpoint, of which only so many are kept. */
+export type TrashCause = "deleted" | "replaced" | "superseded";
+
 /**
  * Moves notes, with their snapshots, to the trash, from which `putBack` takes them. The copy is stored before the note
  * goes, so a kill loses nothing. The number of processes does not grow with the checkpoints.
  */
-export async function deleteCheckpoints(project: Project, checkpoints: readonly Checkpoint[]): Promise<void> {
+export async function deleteCheckpoints(
+  project: Project,
+  checkpoints: readonly Checkpoint[],
+  cause: TrashCause = "deleted",
+): Promise<void> {
   if (checkpoints.length === 0) return;
   if (!project.repo) {
     throw new CheckpointError(
@@ -43,7 +50,7 @@ export async function deleteCheckpoints(project: Project, checkpoints: readonly 
     repo,
     doomed.map(({ checkpoint, note, from }) => {
       const worktree = checkpoint.inMainCheckout ? null : worktreeNameOf(repo);
-      return { ...toTrash(project, from, { worktree, notePath: checkpoint.path, cause: "deleted" }), note };
+      return { ...toTrash(project, from, { worktree, notePath: checkpoint.path, cause }), note };
     }),
   );
   for (const { checkpoint, note } of doomed) {
@@ -60,11 +67,7 @@ export async function deleteCheckpoints(project: Project, checkpoints: readonly 
 }
 
 /** For a snapshot whose note is lost, or names another after an update. It stays recoverable with the note as it was. */
-export async function trashSnapshot(
-  project: Project,
-  id: string,
-  cause: "replaced" | "deleted" = "replaced",
-): Promise<void> {
+export async function trashSnapshot(project: Project, id: string, cause: TrashCause = "replaced"): Promise<void> {
   const repo = requireRepository(project);
   const ref = await findSnapshotRef(repo, id);
   if (ref?.kind !== "saved" || hasItsNote(repo, ref)) return;

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { putBack } from "../../core/snapshots/put-back";
-import type { Recoverable } from "../../core/snapshots/recoverable";
+import { isRetired, type Recoverable } from "../../core/snapshots/recoverable";
 import { describeAge } from "../../core/text/time";
 import type { Host, OpenProject } from "../host";
 import { asLabel, asLine } from "../shell/inert";
@@ -18,7 +18,8 @@ export async function putBackChosen(host: Host, argument: unknown): Promise<void
 }
 
 async function pickRecoverable(open: OpenProject): Promise<Recoverable | undefined> {
-  const items = (await recoverableIn(open)).map((item) => {
+  const found = (await recoverableIn(open)).sort((a, b) => Number(isRetired(a)) - Number(isRetired(b)));
+  const items = found.map((item) => {
     const { title, instant, branch, automatic } = item.checkpoint;
     const saved = `saved ${describeAge(instant, open.project.now())}`;
     return {

@@ -4,7 +4,7 @@ import { listArchive } from "../../core/finish/archive";
 import type { Document } from "../../core/finish/documents";
 import { listMemory } from "../../core/finish/memory";
 import { describeOtherWorktrees } from "../../core/forks/worktrees";
-import { listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
+import { isRetired, listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
 import { describeAge } from "../../core/text/time";
 import type { OpenProject, ProjectState } from "../host";
 import { hasLinkedWorktrees } from "../shell/folders";
@@ -107,7 +107,10 @@ async function recoverableSection(open: OpenProject, { status, checkpoints }: Pr
   const { root } = open.project;
   const found = status ? await listRecoverable(open.project, checkpoints) : [];
   const look: Look = { id: `${root}/recoverable`, label: "Recoverable", icon: "trash" };
-  return () => folder(root, look, found, (recoverable) => recoverableRow(open, recoverable));
+  const rowOf = (recoverable: Recoverable): Row => recoverableRow(open, recoverable);
+  const older: Look = { id: `${root}/retired`, label: "Older automatic", icon: "history" };
+  const [retired, rest] = [found.filter(isRetired), found.filter((one) => !isRetired(one))];
+  return () => [...folder(root, older, retired, rowOf), ...folder(root, look, rest, rowOf)];
 }
 
 const WHY_RECOVERABLE: Readonly<Record<Recoverable["why"], readonly [brief: string, sentence: string]>> = {
