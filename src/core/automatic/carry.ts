@@ -1,36 +1,63 @@
-import { latestOn } from "../checkpoints/find";
+import { latestOn, taskOf } from "../checkpoints/find";
 import type { Checkpoint, JudgedCheckpoint } from "../checkpoints/model";
+import { judgeCheckpoints } from "../freshness/check";
 import { claimOf } from "../freshness/claims";
 import { isObjectId } from "../git/objects";
+import type { Status } from "../git/status";
 import type { CarriedWords, Words } from "../notes/model";
+import type { Project } from "../project";
 import { describeAge } from "../text/time";
 import { shortCommit } from "../text/words";
 
 export type Carried = { readonly words: Pick<Words, "goal" | "next">; readonly origin: CarriedWords };
 
-/** The last checkpoint on this branch in which someone wrote a goal or a next step; a session's own comes first. */
-export function sourceOfWords(all: readonly Checkpoint[], branch: string | null, session?: string): Checkpoint | null {
-  const here = all.filter((checkpoint) => latestOn([checkpoint], branch));
-  const hasWords = ({ note: { words } }: Checkpoint): boolean => words.goal !== null || words.next.length > 0;
-  const own =
-    session === undefined ? undefined : here.find((each) => each.note.state?.session === session && hasWords(each));
-  return own ?? here.find(hasWords) ?? null;
-}
-
-/** The age stands in the words themselves, since other tools read the note without our state comment. */
-export function carryFrom(source: JudgedCheckpoint, now: Date): Carried {
-  const { baseCommit, fingerprints } = source.basis;
-  const age = describeAge(source.instant, now).replace(/ ago$|(?<=just) now$/, " before this save");
-  const mark = ` (written ${age}${baseCommit && isObjectId(baseCommit) ? `, at ${shortCommit(baseCommit)}` : ""})`;
-  const { goal, next } = source.note.words;
+/** The last goal and next step that someone wrote on this branch. They are judged from where the step was written. */
+export async function carryWords(
+  project: Project,
+  all: readonly Checkpoint[],
+  status: Status,
+  session?: string,
+): Promise<Carried | null> {
+  const task = lastTaskWithWords(all, status.branch, session);
+  const writers = [task.find(({ note }) => note.words.next.length > 0), writerOfGoal(task)];
+  const judged = await judgeCheckpoints(project, [...new Set(writers.filter((each) => each !== undefined))], status);
+  const [ofNext, ofGoal] = writers.map((writer) => judged.find((each) => each.absolutePath === writer?.absolutePath));
+  const source = ofNext ?? ofGoal;
+  if (!source) return null;
+  const now = project.now();
   return {
-    words: { goal: goal && goal + mark, next: next.slice(0, 1).map((step) => step + mark) },
+    words: {
+      goal: ofGoal ? `${ofGoal.note.words.goal} ${markOf(ofGoal, now)}` : null,
+      next: ofNext ? [`${ofNext.note.words.next[0]} ${markOf(ofNext, now)}`] : [],
+    },
     origin: {
       from: source.id,
       writtenAt: Math.max(source.instant, 0),
       expiresAt: claimOf(source).expiresAt,
-      baseCommit: baseCommit?.toLowerCase() ?? null,
-      fingerprints,
+      baseCommit: source.basis.baseCommit?.toLowerCase() ?? null,
+      fingerprints: source.basis.fingerprints,
     },
   };
+}
+
+/** Newest first. A session's own task comes before a later one. */
+function lastTaskWithWords(all: readonly Checkpoint[], branch: string | null, session?: string): Checkpoint[] {
+  const here = all.filter((checkpoint) => latestOn([checkpoint], branch));
+  const hasWords = ({ note: { words } }: Checkpoint): boolean => words.goal !== null || words.next.length > 0;
+  const own =
+    session === undefined ? undefined : here.find((each) => each.note.state?.session === session && hasWords(each));
+  const last = own ?? here.find(hasWords);
+  return last ? taskOf(all, last).filter(({ automatic }) => !automatic) : [];
+}
+
+/** A save that continues a task repeats its goal, which does not make the goal any newer. */
+function writerOfGoal(task: readonly Checkpoint[]): Checkpoint | undefined {
+  const goals = task.map(({ note }) => note.words.goal);
+  return task.find((_, index) => goals[index] !== null && goals[index + 1] !== goals[index]);
+}
+
+/** The age stands in the words themselves, since other tools read the note without our state comment. */
+function markOf({ instant, basis: { baseCommit } }: JudgedCheckpoint, now: Date): string {
+  const age = describeAge(Math.min(instant, now.getTime()), now).replace(/ ago$|(?<=just) now$/, " before this save");
+  return `(written ${age}${baseCommit && isObjectId(baseCommit) ? `, at ${shortCommit(baseCommit)}` : ""})`;
 }

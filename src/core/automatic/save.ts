@@ -1,6 +1,5 @@
 import { listCheckpoints } from "../checkpoints/catalog";
 import { type SaveResult, saveCheckpoint } from "../checkpoints/save";
-import { judgeOne } from "../checkpoints/select";
 import type { EditorCapture } from "../editors/model";
 import { messageOf, type Problem } from "../errors";
 import { operationInProgress, type Repository } from "../git/repository";
@@ -8,7 +7,7 @@ import { readStatus, type Status } from "../git/status";
 import type { AutomaticTrigger } from "../notes/model";
 import { type Project, requireRepository } from "../project";
 import { isLocked, WORKING_TREE_LOCK, withLock } from "../snapshots/lock";
-import { carryFrom, sourceOfWords } from "./carry";
+import { carryWords } from "./carry";
 import { digestOf, formatDigest } from "./digest";
 import { retireAutomatic } from "./retire";
 import { holderOf } from "./unchanged";
@@ -73,8 +72,7 @@ async function saveIfChanged(project: Project, request: AutomaticRequest, status
   const digest = await digestOf(project, status, editors?.unsaved ?? []);
   const holder = await holderOf(project, { all, status, digest, trigger });
   if (holder) return { kind: "skipped", why: "unchanged", message: `Nothing has changed since ${holder.id}.` };
-  const source = sourceOfWords(all, status.branch, session);
-  const carried = source && carryFrom(await judgeOne(project, source, status), project.now());
+  const carried = await carryWords(project, all, status, session);
   const { checkpoint, notices } = await saveCheckpoint(project, {
     title: request.title || TITLES[trigger],
     words: carried?.words,
