@@ -9,6 +9,7 @@ import { CLI, checkpoint } from "../support/cli";
 import { TestRepo, temporaryFolder } from "../support/repo";
 
 const FOLDER = ".agents/checkpoints";
+const ANOTHER_TOOLS_REF = "refs/checkpoints/thread-1/turn-2";
 const theirs = (date: string) => `# Theirs ${date}\n\nDate: ${date}\n\n## Next step\nGo on\n`;
 
 async function start(settings?: object) {
@@ -71,7 +72,7 @@ describe("prune", () => {
     const { repo, run, titles } = await start();
     repo.write({ ".claude/checkpoints/a.md": theirs("2020-01-01"), ".claude/checkpoints/b.md": theirs("2020-01-02") });
     repo.write({ "HANDOFF.md": theirs("2019-01-01") });
-    expect(run("prune", "1", "--yes").stderr).toContain("--folder");
+    expect(run("prune", "1", "--yes").stderr).toMatch(/: checkpoint prune 1 --folder .claude.checkpoints\n/);
     expect(titles()).toHaveLength(3);
     expect(run("prune", "1", "--yes", "--folder", "nowhere").status).toBe(2);
     checkpoint(repo.path(".claude"), ["prune", "1", "--yes", "--folder", "checkpoints/"]);
@@ -138,6 +139,7 @@ describe("doctor and cleanup", () => {
     repo.write({ [lost.path]: null, [old]: "", [young]: "", [partial]: "typed" });
     for (const path of [old, partial]) utimesSync(repo.path(path), new Date(0), new Date(0));
     repo.git("update-ref", "refs/checkpoints/saved/junk", "HEAD");
+    repo.git("update-ref", ANOTHER_TOOLS_REF, "HEAD");
 
     const { json } = run("doctor", "--json");
     expect(levels(json)).toEqual(["orphaned-refs", "damaged-refs", "idle-forks", "temporary-files", "partial-files"]);
@@ -159,7 +161,10 @@ describe("doctor and cleanup", () => {
     ]);
     expect(levels(run("doctor", "--json").json)).toEqual(["orphaned-refs", "partial-files"]);
     run("cleanup", "--lost", "--yes");
-    expect((await refs("trash")).map(({ id }) => id)).toContain(lost.note.state.snapshot);
+    expect(await refs("trash")).toContainEqual(
+      expect.objectContaining({ id: lost.note.state.snapshot, cause: "deleted" }),
+    );
+    expect(repo.git("rev-parse", ANOTHER_TOOLS_REF)).toBe(repo.head());
   });
 
   test("--all leaves the repository as if we had never been there", async () => {
@@ -203,6 +208,50 @@ describe("doctor and cleanup", () => {
     expect(repo.read(summary.replace(/\.md$/, "/done.md"))).toBe(theirs("2020-01-02"));
     expect((await refs()).map(({ id }) => id)).toEqual([paused.note.state.snapshot]);
     expect(repo.git("status", "--porcelain")).toBe(status);
+  });
+
+  test("--all --with-paused names the work that it loses, also where the note is gone", async () => {
+    const { repo, run, save, edit, picture } = await start();
+    const before = picture();
+    edit();
+    await save("Held", { paused: true });
+    repo.write({ [(await save("Lost", { paused: true })).path]: null });
+    expect(run("cleanup", "--all", "--yes").stderr).toContain("--with-paused");
+    expect(run("cleanup", "--all", "--with-paused", "--dry-run").stdout).toMatch(
+      /uncommitted code in 2 snapshots.*\nPaused work, of which there is no other copy:\n.*"Held".*\n.*"Lost"/,
+    );
+    expect(run("cleanup", "--all", "--with-paused", "--yes").stdout).toContain("Removed everything");
+    expect(picture()).toEqual(before);
+  });
+
+  test("--all names a fork's notes, and spares another tool's ref and a fork with its note", async () => {
+    const { repo, run, save } = await start();
+    await save("Source");
+    repo.git("update-ref", ANOTHER_TOOLS_REF, "HEAD");
+    const [ours, mixed] = run("fork", "--count", "2", "--into", temporaryFolder(), "--json").json.forks;
+    checkpoint(ours.path, ["save", "Findings"]);
+    const fork = new TestRepo(mixed.path).write({ "HANDOFF.md": theirs("2020-01-01") });
+    expect(run("cleanup", "--all", "--dry-run").stdout).toContain("-findings.md");
+    expect(run("cleanup", "--all", "--yes").stdout).toMatch(/Kept the fork .*HANDOFF\.md/);
+    expect([existsSync(ours.path), fork.exists("HANDOFF.md")]).toEqual([false, true]);
+    expect(repo.git("for-each-ref", "--format=%(refname)", "refs/checkpoints")).toBe(ANOTHER_TOOLS_REF);
+  });
+
+  test("automatic checkpoints past their limits are recoverable, and listed apart", async () => {
+    const { repo, project, run, pass, edit } = await start();
+    const ids = [];
+    for (let round = 0; round < 2; round++) {
+      pass(-1000);
+      edit();
+      ids.push((await saveAutomatic(project, { trigger: "timer" })).checkpoint.id);
+    }
+    repo.write({ ".agents/checkpoints.json": '{ "keepAutomatic": 1 }' });
+    run("cleanup", "--yes");
+    expect(run("recover")).toMatchObject({
+      stdout: "No checkpoint is lost or deleted.\n",
+      stderr: expect.stringContaining("1 older automatic checkpoint"),
+    });
+    expect(run("recover", "--automatic", "--json").json).toMatchObject([{ id: ids[1], why: "replaced" }]);
   });
 });
 

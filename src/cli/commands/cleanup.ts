@@ -10,10 +10,11 @@ import {
 } from "../../core/doctor/everything";
 import { type Kept, nameIn } from "../../core/doctor/removal";
 import { pathsOf } from "../../core/doctor/stored-files";
+import { CheckpointError } from "../../core/errors";
 import type { Project } from "../../core/project";
 import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
 
-type Options = ConfirmOptions & { lost?: boolean; all?: boolean };
+type Options = ConfirmOptions & { lost?: boolean; all?: boolean; withPaused?: boolean };
 
 export function addCleanupCommands(program: Command): void {
   addCommand<Options>(program, {
@@ -29,12 +30,14 @@ export function addCleanupCommands(program: Command): void {
     addOptions: (command) =>
       command
         .option("--lost", "also move the snapshots whose note is gone to the trash")
-        .option("--all", "remove everything that Checkpoint stored in this repository, for good"),
+        .option("--all", "remove everything that Checkpoint stored in this repository, for good")
+        .option("--with-paused", "with --all: also paused checkpoints, and the work that only they hold"),
     run: ({ project, options }) => (options.all ? removeAll(project, options) : cleanUp(project, options)),
   });
 }
 
 async function cleanUp(project: Project, options: Options): Promise<Outcome> {
+  if (options.withPaused) throw new CheckpointError("usage", "--with-paused needs --all.", "Give both, or neither.");
   const plan = await planCleanup(project, await survey(project));
   const choices = { withLost: options.lost };
   const described = describeCleanup(project, plan, choices);
@@ -58,8 +61,10 @@ async function cleanUp(project: Project, options: Options): Promise<Outcome> {
 }
 
 async function removeAll(project: Project, options: Options): Promise<Outcome> {
-  const plan = await planRemoval(project);
+  const plan = await planRemoval(project, options);
   const described = describeRemoval(project, plan);
+  const message = "To remove paused checkpoints too, and lose their work, add --with-paused.";
+  const notices = plan.paused.length > 0 && !plan.withPaused ? [{ code: "paused-kept", message }] : [];
   const json = (applied: boolean, kept: readonly Kept[]): unknown => ({
     applied,
     files: plan.worktrees.flatMap(pathsOf).map((file) => nameIn(project, file)),
@@ -68,8 +73,9 @@ async function removeAll(project: Project, options: Options): Promise<Outcome> {
     agents: plan.setup?.agents ?? [],
     kept,
   });
-  if (options.dryRun || isNothingStored(plan)) return { json: () => json(false, plan.kept), text: () => described };
+  if (options.dryRun || isNothingStored(plan))
+    return { json: () => json(false, plan.kept), text: () => described, notices };
   await confirm(options, described, "Remove everything, for good?");
   const kept = await removeEverything(project, plan);
-  return { json: () => json(true, kept), text: () => describeRemoved(kept) };
+  return { json: () => json(true, kept), text: () => describeRemoved(kept), notices };
 }

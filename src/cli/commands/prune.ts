@@ -8,6 +8,7 @@ import {
   DEFAULT_KEEP,
   describePruned,
   describePrunePlan,
+  howToPruneOthers,
   type PrunePlan,
   planPrune,
 } from "../../core/history/prune";
@@ -49,8 +50,7 @@ function readCount(text: string | undefined): number {
 }
 
 function outcome(plan: PrunePlan, removed: readonly Checkpoint[] | null, text: string): Outcome {
-  const isLeavingOthers = plan.spared.some(({ why }) => why === "not-ours");
-  const message = "To prune the notes that others wrote, name their folder with --folder.";
+  const message = howToPruneOthers(plan);
   return {
     json: () => ({
       applied: removed !== null,
@@ -59,6 +59,6 @@ function outcome(plan: PrunePlan, removed: readonly Checkpoint[] | null, text: s
       spared: plan.spared.map(({ checkpoint, why }) => ({ id: checkpoint.id, why })),
     }),
     text: () => text,
-    notices: isLeavingOthers ? [{ code: "not-ours", message }] : [],
+    notices: message ? [{ code: "not-ours", message }] : [],
   };
 }

@@ -6,12 +6,13 @@ import { sameVersionsOf } from "../history/confirming";
 import { expiredRefs } from "../history/sweep";
 import { type Project, requireRepository } from "../project";
 import { listRecoverable, type Recoverable } from "../snapshots/recoverable";
-import { dropRefs, listSnapshotRefs, type SnapshotRef } from "../snapshots/refs";
+import { dropRefs, type SnapshotRef } from "../snapshots/refs";
 import { deleteCheckpoints, trashSnapshot } from "../snapshots/trash";
 import { count, shortCommit } from "../text/words";
 import { removeForks, sortForks } from "./forks";
 import { partialFiles, temporaryFiles } from "./leftovers";
 import { countAll, describeKept, describeParts, type Kept, nameIn, type PlanPart, removeFiles } from "./removal";
+import { listOwnRefs } from "./store";
 
 export type CleanupPlan = {
   readonly temporary: readonly string[];
@@ -34,7 +35,7 @@ export async function planCleanup(
   { all, status }: Pick<Survey, "all" | "status">,
   listing?: readonly SnapshotRef[],
 ): Promise<CleanupPlan> {
-  const refs = listing ?? (await listSnapshotRefs(requireRepository(project)));
+  const refs = listing ?? (await listOwnRefs(requireRepository(project)));
   const { removable, kept } = await sortForks(project);
   const recoverable = await listRecoverable(project, all, refs);
   return {
@@ -61,8 +62,8 @@ export async function applyCleanup(project: Project, plan: CleanupPlan, { withLo
   await removeFiles(project, plan.temporary);
   // First, since a damaged ref can make git refuse other work.
   await dropRefs(repo, [...plan.damaged, ...plan.expired]);
-  await deleteCheckpoints(project, sameVersionsOf(plan.overdue));
-  for (const { ref } of withLost ? plan.lost : []) await trashSnapshot(project, ref.id);
+  await deleteCheckpoints(project, sameVersionsOf(plan.overdue), "replaced");
+  for (const { ref } of withLost ? plan.lost : []) await trashSnapshot(project, ref.id, "deleted");
   return removeForks(project, plan.forks);
 }
 

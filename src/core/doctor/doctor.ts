@@ -9,14 +9,14 @@ import type { Repository } from "../git/repository";
 import { AUTOMATIC_FOLDER, PRIVATE_FOLDER } from "../notes/locations";
 import type { Project } from "../project";
 import { matchIgnoreRules } from "../snapshots/ignored";
-import { listSnapshotRefs, type SnapshotRef } from "../snapshots/refs";
+import type { SnapshotRef } from "../snapshots/refs";
 import { count, formatBytes, nameSome } from "../text/words";
 import { type CleanupPlan, planCleanup } from "./cleanup";
 import { checkFreeSpace, checkGit, checkSettings, checkWriteAccess } from "./environment";
 import { type Finding, fine, problem, warning } from "./finding";
 import { gitLeftovers } from "./leftovers";
 import { describeKept, nameIn } from "./removal";
-import { storeSize } from "./store";
+import { listOwnRefs, storeSize } from "./store";
 
 /** Every check that can run does, whatever the others find. It leaves nothing changed. */
 export async function runDoctor(project: Project): Promise<Finding[]> {
@@ -36,7 +36,7 @@ export async function runDoctor(project: Project): Promise<Finding[]> {
 async function checkRepository(project: Project): Promise<Finding[]> {
   const { repo } = project;
   if (!repo) return [];
-  const [found, refs] = await Promise.all([survey(project), listSnapshotRefs(repo)]);
+  const [found, refs] = await Promise.all([survey(project), listOwnRefs(repo)]);
   const plan = await planCleanup(project, found, refs);
   return [
     await describeStore(repo, refs),

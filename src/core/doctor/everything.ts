@@ -3,78 +3,92 @@ import { isDeepStrictEqual } from "node:util";
 import { AGENTS } from "../agents/names";
 import { isSetUp, placeFor } from "../agents/setup/detect";
 import { applySetup, planSetup, type SetupPlan } from "../agents/setup/plan";
+import type { Checkpoint } from "../checkpoints/model";
 import { CheckpointError } from "../errors";
+import { isFolder } from "../files/read";
 import { removeEmptyFolders } from "../files/remove";
 import { type Fork, projectAt } from "../forks/marker";
 import { listWorktrees } from "../git/worktrees";
 import type { Project } from "../project";
 import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../snapshots/lock";
 import { listRecoverable } from "../snapshots/recoverable";
-import { dropRefs, listSnapshotRefs, REF_PREFIX, type SnapshotRef } from "../snapshots/refs";
-import { nameSome } from "../text/words";
+import { dropRefs, REF_PREFIX, type SnapshotRef } from "../snapshots/refs";
+import { count, nameSome, oneLine } from "../text/words";
 import { removeForks, sortForks } from "./forks";
 import { countAll, describeKept, describeParts, type Kept, nameIn, type PlanPart, removeFiles } from "./removal";
+import { listOwnRefs } from "./store";
 import { findStoredFiles, pathsOf, removeStoredFiles, ruledFolders, type StoredFiles } from "./stored-files";
 
-/** All that we stored in a repository, in every worktree. Only what may be the last copy of someone's work stays. */
+export type RemovalChoices = { readonly withPaused?: boolean };
+
+/** All that we stored in a repository, in every worktree. */
 export type RemovalPlan = {
   readonly worktrees: readonly StoredFiles[];
   readonly refs: readonly SnapshotRef[];
   readonly forks: readonly Fork[];
   /** The hooks, MCP entries and skills of this worktree's coding agents. */
   readonly setup: SetupPlan | null;
+  /** Each holds the only copy of its work, so they go only `withPaused`. */
+  readonly paused: readonly Checkpoint[];
+  readonly withPaused: boolean;
   readonly kept: readonly Kept[];
-  readonly keptSnapshots: ReadonlySet<string | undefined>;
 };
 
-export async function planRemoval(project: Project): Promise<RemovalPlan> {
+export async function planRemoval(project: Project, { withPaused = false }: RemovalChoices = {}): Promise<RemovalPlan> {
   const { repo } = project;
-  const forks = repo ? await sortForks(project) : { removable: [], kept: [] };
+  const forks = repo ? await sortForks(project, { forGood: true }) : { removable: [], kept: [] };
   const roots = repo ? (await listWorktrees(repo)).map(({ root }) => root) : [];
-  const leaving = new Set(forks.removable.map(({ root }) => root));
-  const others = roots.filter((root) => root !== project.root && !leaving.has(root));
-  const worktrees = [project, ...others.map((root) => projectAt(project, root))].map(findStoredFiles);
-  const refs = repo ? await listSnapshotRefs(repo) : [];
-  const paused = worktrees.flatMap((stored) => stored.paused);
-  for (const stored of worktrees) {
-    const recoverable = await listRecoverable(stored.project, [...stored.notes, ...stored.paused], refs);
-    paused.push(
-      ...recoverable.flatMap(({ why, checkpoint }) => (why === "lost" && checkpoint.paused ? [checkpoint] : [])),
-    );
-  }
-  const keptSnapshots = new Set(paused.map(({ note }) => note.state?.snapshot));
-  const foreign = worktrees.flatMap((stored) => stored.foreign);
+  const others = roots.filter((root) => root !== project.root && isFolder(root));
+  const worktrees = [project, ...others.map((root) => projectAt(project, root))].map((each) =>
+    findStoredFiles(each, ({ paused }) => paused && !withPaused),
+  );
+  const refs = repo ? await listOwnRefs(repo) : [];
+  const paused = await pausedAmong(worktrees, refs);
+  const foreign = [...new Set(worktrees.flatMap((stored) => stored.foreign))];
   const { setup, keptSetup } = planSetupRemoval(project);
   return {
     worktrees,
-    refs: refs.filter(({ kind, id }) => kind !== "saved" || !keptSnapshots.has(id)),
+    refs: refsToDrop(refs, { paused, withPaused }),
     forks: forks.removable,
     setup,
-    keptSnapshots,
+    paused,
+    withPaused,
     kept: [
       ...forks.kept,
-      ...[...new Set(paused.map(({ id }) => id))].map((name) => ({
-        name,
-        because: "it is paused; bring its work back, or delete it, first",
-      })),
-      ...(foreign.length > 0
-        ? [{ name: nameSome([...new Set(foreign)]), because: "written by another tool or by hand" }]
-        : []),
+      ...(withPaused ? [] : paused).map(({ id }) => ({ name: id, because: "it holds the only copy of paused work" })),
+      ...(foreign.length > 0 ? [{ name: nameSome(foreign), because: "written by another tool or by hand" }] : []),
       ...keptSetup,
     ],
   };
 }
 
+/** Those whose note is lost count too. */
+async function pausedAmong(worktrees: readonly StoredFiles[], refs: readonly SnapshotRef[]): Promise<Checkpoint[]> {
+  const found: Checkpoint[] = [];
+  const saved = refs.filter(({ kind }) => kind === "saved");
+  for (const { project, notes, spared } of worktrees) {
+    const lost = await listRecoverable(project, [...notes, ...spared], saved);
+    found.push(...notes, ...spared, ...lost.map(({ checkpoint }) => checkpoint));
+  }
+  const paused = found.filter((checkpoint) => checkpoint.paused);
+  return [...new Map(paused.map((checkpoint) => [checkpoint.note.state?.snapshot, checkpoint])).values()];
+}
+
+function refsToDrop(refs: readonly SnapshotRef[], plan: Pick<RemovalPlan, "paused" | "withPaused">): SnapshotRef[] {
+  const spared = new Set(plan.withPaused ? [] : plan.paused.map(({ note }) => note.state?.snapshot));
+  return refs.filter(({ kind, id }) => kind !== "saved" || !spared.has(id));
+}
+
 export function isNothingStored({ worktrees, refs, forks, setup }: RemovalPlan): boolean {
   const isBare = (stored: StoredFiles): boolean =>
     pathsOf(stored).length === 0 &&
-    (stored.foreign.length + stored.paused.length > 0 || ruledFolders(stored.project).length === 0);
+    (stored.foreign.length + stored.spared.length > 0 || ruledFolders(stored.project).length === 0);
   return refs.length + forks.length === 0 && setup === null && worktrees.every(isBare);
 }
 
 /** Removes for good, and returns what stayed. Automatic checkpoints taken since the plan go too; a written one stops it. */
 export async function removeEverything(project: Project, agreed: RemovalPlan): Promise<Kept[]> {
-  const plan = await planRemoval(project);
+  const plan = await planRemoval(project, agreed);
   const repos = plan.worktrees.flatMap((stored) => stored.project.repo ?? []);
   if (
     !isDeepStrictEqual(outlineOf(plan), outlineOf(agreed)) ||
@@ -89,11 +103,7 @@ export async function removeEverything(project: Project, agreed: RemovalPlan): P
   for (const stored of plan.worktrees) await removeStoredFiles(stored);
   const { repo } = project;
   if (repo) {
-    const refs = await listSnapshotRefs(repo);
-    await dropRefs(
-      repo,
-      refs.filter(({ kind, id }) => kind !== "saved" || !plan.keptSnapshots.has(id)),
-    );
+    await dropRefs(repo, refsToDrop(await listOwnRefs(repo), plan));
     await removeEmptyFolders(join(repo.commonDir, REF_PREFIX), join(repo.commonDir, "refs"));
   }
   await removeFiles(project, repos.map(stateFolderOf));
@@ -111,14 +121,21 @@ export function describeRemoval(project: Project, plan: RemovalPlan, most = Infi
     [total(({ memories }) => memories), "memory file"],
   ]);
   const files = plan.worktrees.flatMap(pathsOf).map((file) => nameIn(project, file));
+  const paused = plan.withPaused ? plan.paused : [];
   const parts: PlanPart[] = [
+    ["Paused work, of which there is no other copy:", paused.map(({ id, title }) => `${id} ("${oneLine(title)}")`)],
     ["Files:", files],
     ["Forks, which hold no work:", plan.forks.map(({ branch, root }) => `${branch} (${root})`)],
     ["Takes the coding agents' set-up out of:", plan.setup?.files.map(({ name }) => name) ?? []],
     kept,
   ];
   const what = stored || "what Checkpoint stored here";
-  return [`Removes ${what}, in every worktree. This cannot be undone.`, ...describeParts(parts, most)].join("\n");
+  const withEdits = plan.refs.filter(({ edits }) => edits).length;
+  const loss =
+    withEdits > 0 ? ` The uncommitted code in ${count(withEdits, "snapshot")} goes too; your working files stay.` : "";
+  return [`Removes ${what}, in every worktree. This cannot be undone.${loss}`, ...describeParts(parts, most)].join(
+    "\n",
+  );
 }
 
 export function describeRemoved(kept: readonly Kept[]): string {
@@ -127,13 +144,17 @@ export function describeRemoved(kept: readonly Kept[]): string {
   return [...kept.map((each) => `Kept ${describeKept(each)}.`), `${done} ${gc}`].join("\n");
 }
 
-function outlineOf({ worktrees, forks }: RemovalPlan): unknown {
+function outlineOf({ worktrees, forks, paused }: RemovalPlan): unknown {
   const written = worktrees.flatMap(({ notes, archived, memories }) => [
     ...notes.filter(({ automatic }) => !automatic),
     ...archived,
     ...memories,
   ]);
-  return [written.map(({ absolutePath, modifiedAt }) => [absolutePath, modifiedAt]), forks.map(({ root }) => root)];
+  return [
+    written.map(({ absolutePath, modifiedAt }) => [absolutePath, modifiedAt]),
+    forks.map(({ root }) => root),
+    paused.map(({ id }) => id),
+  ];
 }
 
 function planSetupRemoval({ root }: Project): { setup: SetupPlan | null; keptSetup: Kept[] } {

@@ -1,3 +1,4 @@
+import { isOurs } from "../checkpoints/catalog";
 import { CheckpointError } from "../errors";
 import { holdingsOf } from "../forks/holdings";
 import type { Fork } from "../forks/marker";
@@ -6,12 +7,15 @@ import type { Project } from "../project";
 import { nameSome } from "../text/words";
 import type { Kept } from "./removal";
 
-/** Tells the forks that hold nothing of their own from those that must stay. */
-export async function sortForks(project: Project): Promise<{ removable: Fork[]; kept: Kept[] }> {
+/** Tells the forks that hold nothing of their own from those that must stay. `forGood`: no trash will hold their notes. */
+export async function sortForks(
+  project: Project,
+  { forGood = false } = {},
+): Promise<{ removable: Fork[]; kept: Kept[] }> {
   const removable: Fork[] = [];
   const kept: Kept[] = [];
   for (const fork of listForks(project)) {
-    const because = await whyItStays(project, fork).catch(asReason);
+    const because = await whyItStays(project, fork, forGood).catch(asReason);
     if (because === null) removable.push(fork);
     else kept.push(keptFork(fork, because));
   }
@@ -27,10 +31,12 @@ export async function removeForks(project: Project, forks: readonly Fork[]): Pro
   return kept;
 }
 
-async function whyItStays(project: Project, fork: Fork): Promise<string | null> {
+async function whyItStays(project: Project, fork: Fork, forGood: boolean): Promise<string | null> {
   if (fork.root === project.root) return "you are working in it";
-  const { work, ignored } = await holdingsOf(project, fork);
+  const { work, ignored, checkpoints } = await holdingsOf(project, fork);
   if (work.length > 0) return `it holds ${nameSome(work)}`;
+  const foreign = checkpoints.flatMap((checkpoint) => (forGood && !isOurs(checkpoint) ? [checkpoint.path] : []));
+  if (foreign.length > 0) return `it holds notes by another tool or by hand (${nameSome(foreign)})`;
   return ignored.length > 0 ? `it holds ignored files (${nameSome(ignored)})` : null;
 }
 

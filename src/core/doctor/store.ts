@@ -1,5 +1,11 @@
 import type { Repository } from "../git/repository";
-import { REF_PREFIX, type SnapshotRef } from "../snapshots/refs";
+import { listSnapshotRefs, REF_PREFIX, refName, type SnapshotRef } from "../snapshots/refs";
+
+/** Other tools keep refs under the same prefix, and so may a later version of ours. Those are not ours to remove. */
+export async function listOwnRefs(repo: Repository): Promise<SnapshotRef[]> {
+  const folders = (["saved", "trash", "safety"] as const).map((kind) => refName(kind, ""));
+  return (await listSnapshotRefs(repo)).filter(({ name }) => folders.some((folder) => name.startsWith(folder)));
+}
 
 /** The bytes on disk of the objects that only our refs hold: what git could free if they all went. */
 export async function storeSize(repo: Repository, refs: readonly SnapshotRef[]): Promise<number> {

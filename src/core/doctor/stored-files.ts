@@ -25,13 +25,13 @@ export type StoredFiles = {
   readonly memories: readonly Document[];
   /** Absolute paths: the settings, and what failed or killed writes left. */
   readonly others: readonly string[];
-  /** Ours, but each may be the only copy of its work. */
-  readonly paused: readonly Checkpoint[];
+  /** Those of our notes that are to stay. */
+  readonly spared: readonly Checkpoint[];
   /** The notes that somebody else wrote, archived ones included. */
   readonly foreign: readonly string[];
 };
 
-export function findStoredFiles(project: Project): StoredFiles {
+export function findStoredFiles(project: Project, isSpared: (note: Checkpoint) => boolean): StoredFiles {
   const { root, settings } = project;
   const all = listCheckpoints(project).filter(({ inMainCheckout }) => !inMainCheckout);
   const ours = all.filter(isOurs);
@@ -45,11 +45,11 @@ export function findStoredFiles(project: Project): StoredFiles {
   const settingsFile = documentAt(root, SETTINGS_FILE)?.absolutePath ?? [];
   return {
     project,
-    notes: ours.filter(({ paused }) => !paused),
+    notes: ours.filter((note) => !isSpared(note)),
     archived: [...ourCopies, ...summaries],
     memories: finishWrote(memoryFolders(settings)),
     others: [...partialFiles(project), ...temporaryFiles(project, null)].concat(settingsFile),
-    paused: ours.filter(({ paused }) => paused),
+    spared: ours.filter(isSpared),
     foreign: [...all.filter((each) => !isOurs(each)), ...copies.filter((copy) => !ourCopies.includes(copy))].map(
       ({ path }) => path,
     ),

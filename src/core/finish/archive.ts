@@ -1,11 +1,8 @@
 import type { Checkpoint } from "../checkpoints/model";
-import { folderFor, PRIVATE_FOLDER } from "../notes/locations";
+import { folderFor, MEMORY_ARCHIVE, PRIVATE_ARCHIVE, PRIVATE_FOLDER } from "../notes/locations";
 import type { Project } from "../project";
 import type { Settings } from "../settings/settings";
 import { type Document, documentsIn, textOf, titleOf } from "./documents";
-
-const MEMORY_ARCHIVE = ".memory/archive";
-const PRIVATE_ARCHIVE = `${PRIVATE_FOLDER}/archive`;
 
 /** Ends every summary and memory file that we write, and tells them from the ones that people put beside them. */
 export const WRITTEN_BY_FINISH = "<!-- checkpoint-finish v1 -->";

@@ -4,7 +4,7 @@ import type { Checkpoint } from "../checkpoints/model";
 import { CheckpointError } from "../errors";
 import { type Project, requireRepository } from "../project";
 import { deleteCheckpoints } from "../snapshots/trash";
-import { count } from "../text/words";
+import { count, nameSome, shellWord } from "../text/words";
 import { listLines, sameVersionsOf } from "./confirming";
 import { byBranch } from "./retention";
 import { sweepStore } from "./sweep";
@@ -84,6 +84,21 @@ function describeSpared({ spared }: PrunePlan): string[] {
     return amount > 0 ? [`${amount} ${label}`] : [];
   });
   return parts.length > 0 ? [`Spared: ${parts.join(", ")}.`] : [];
+}
+
+/** How to prune the folders in which other tools' notes have piled up; null when there is none. */
+export function howToPruneOthers({ keep, spared }: PrunePlan): string | null {
+  const others = spared.flatMap(({ checkpoint, why }) => (why === "not-ours" ? [checkpoint] : []));
+  const folderOf = ({ path }: Checkpoint): string => posix.dirname(path);
+  const piled = [...new Set(others.map(folderOf))].filter((folder) => {
+    return [...byBranch(others.filter((each) => folderOf(each) === folder)).values()].some(
+      ({ length }) => length > keep,
+    );
+  });
+  const commands = piled.map((folder) => `checkpoint prune ${keep} --folder ${shellWord(folder)}`);
+  return piled.length > 0
+    ? `Notes by another tool or by hand go only when you name their folder: ${nameSome(commands)}`
+    : null;
 }
 
 function nothingToPrune({ keep }: PrunePlan): string {

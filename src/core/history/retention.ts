@@ -53,6 +53,11 @@ export function automaticPastLimits(all: readonly Checkpoint[], facts: Retention
   return past.filter((checkpoint) => checkpoint !== automatic[0]);
 }
 
+/** Whether both are states of one session's rolling checkpoint. */
+export function isSameSession(a: Checkpoint, b: Checkpoint): boolean {
+  return a.branch === b.branch && rollingSessionOf(a) !== null && rollingSessionOf(a) === rollingSessionOf(b);
+}
+
 /** An agent that names no session still has one rolling checkpoint, under its own name. */
 function rollingSessionOf({ note }: Checkpoint): string | null {
   return note.state?.automatic?.trigger === "session" ? (note.state.session ?? note.author ?? "") : null;

@@ -6,12 +6,14 @@ import { hasItsNote, trashSnapshot } from "../snapshots/trash";
 import { DAY } from "../text/time";
 import { DESTRUCTIVE_DAYS } from "./retention";
 
+/** In each worktree. */
 const MOST_SAFETY_SNAPSHOTS = 20;
+const MOST_SUPERSEDED = 50;
 
 /** Lets go of the refs whose stated time is over. Git frees their objects in its own time. */
-export async function sweepStore(project: Project, listing?: readonly SnapshotRef[]): Promise<void> {
+export async function sweepStore(project: Project): Promise<void> {
   const repo = requireRepository(project);
-  const refs = listing ?? (await listSnapshotRefs(repo));
+  const refs = await listSnapshotRefs(repo);
   await dropRefs(repo, expiredRefs(project, refs));
   // Nobody chose to lose these, so they get the time in the trash that a deletion gets.
   const days = Math.max(project.settings.keepAutomaticDays, DESTRUCTIVE_DAYS);
@@ -25,12 +27,20 @@ export async function sweepStore(project: Project, listing?: readonly SnapshotRe
 export function expiredRefs(project: Project, refs: readonly SnapshotRef[]): SnapshotRef[] {
   const repo = requireRepository(project);
   const isPast = (ref: SnapshotRef): boolean => isOlder(project, ref, project.settings.recoverableDays);
-  const safetySeen = new Map<string | null, number>();
+  const seen = new Map<string, number>();
+  const countNewer = ({ kind, worktree }: SnapshotRef): number => {
+    const key = `${kind} ${worktree ?? ""}`;
+    const newer = seen.get(key) ?? 0;
+    seen.set(key, newer + 1);
+    return newer;
+  };
   return refs.filter((ref) => {
-    if (ref.kind === "trash") return isPast(ref) && !standsInForSnapshot(repo, ref, refs);
+    if (ref.kind === "trash") {
+      const isSurplus = ref.cause === "superseded" && countNewer(ref) >= MOST_SUPERSEDED;
+      return (isSurplus || isPast(ref)) && !standsInForSnapshot(repo, ref, refs);
+    }
     if (ref.kind !== "safety") return false;
-    const newer = safetySeen.get(ref.worktree) ?? 0;
-    safetySeen.set(ref.worktree, newer + 1);
+    const newer = countNewer(ref);
     const isUndoTarget = newer === 0 && worktreeRootOf(repo, ref.worktree) !== null;
     return !isUndoTarget && (isPast(ref) || newer >= MOST_SAFETY_SNAPSHOTS);
   });

@@ -4,9 +4,10 @@ import type { NoteFormat } from "./model";
 /** Below the notes' folder. */
 export const AUTOMATIC_FOLDER = "auto";
 export const PRIVATE_FOLDER = ".private";
+export const PRIVATE_ARCHIVE = `${PRIVATE_FOLDER}/archive`;
+export const MEMORY_ARCHIVE = ".memory/archive";
 
 const MEMORY_FOLDER = ".memory/checkpoints";
-const MEMORY_ARCHIVE = ".memory/archive";
 const CLAUDE_FOLDER = ".claude/checkpoints";
 const HANDOFF_FOLDER = ".agents/checkpoints";
 
@@ -76,7 +77,7 @@ const NOT_A_NOTE =
 export function isNotePath(settings: Settings, path: string): boolean {
   const name = nameOf(path);
   const folder = folderOf(path);
-  if (isWithin(folder, MEMORY_ARCHIVE) || isWithin(folder, `${PRIVATE_FOLDER}/archive`)) return true;
+  if (isWithin(folder, MEMORY_ARCHIVE) || isWithin(folder, PRIVATE_ARCHIVE)) return true;
   const isCompanion = name === ".gitignore" || name.startsWith(".checkpoint-");
   if (isCompanion && (folder === settings.folder || folder === PRIVATE_FOLDER)) return true;
   const markdown = isMarkdown(name);

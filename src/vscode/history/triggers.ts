@@ -1,7 +1,13 @@
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { workIn } from "../../core/automatic/digest";
+import { lstatOrNull } from "../../core/files/read";
+import type { Status } from "../../core/git/status";
+import type { Project } from "../../core/project";
 import type { Host, OpenProject } from "../host";
 import { AutoSaver } from "./auto-save";
+
+const MOST_FILES_TIMED = 100;
 
 type Followed = { readonly saver: AutoSaver; changes: string };
 
@@ -26,7 +32,7 @@ export function followWork(host: Host): () => Promise<void> {
       followed.delete(each);
     }
     if (!open.state?.status) return;
-    const changes = JSON.stringify(workIn(open.project, open.state.status));
+    const changes = stampOfWork(open.project, open.state.status);
     const known = followed.get(open);
     if (!known) {
       const saver = new AutoSaver(host, open);
@@ -54,4 +60,11 @@ export function followWork(host: Host): () => Promise<void> {
   return async () => {
     await Promise.all(Array.from(followed.values(), ({ saver }) => saver.close()));
   };
+}
+
+/** With the files' times, since the status stays the same while an agent keeps rewriting a file that it has changed. */
+function stampOfWork(project: Project, status: Status): string {
+  const work = workIn(project, status);
+  const times = work.slice(0, MOST_FILES_TIMED).map(({ path }) => lstatOrNull(join(project.root, path))?.mtimeMs);
+  return JSON.stringify([work, times]);
 }

@@ -6,10 +6,18 @@ import {
   describeRemoved,
   isNothingStored,
   planRemoval,
+  type RemovalPlan,
   removeEverything,
 } from "../../core/doctor/everything";
-import { applyPrune, DEFAULT_KEEP, describePruned, describePrunePlan, planPrune } from "../../core/history/prune";
-import { requireRepository } from "../../core/project";
+import {
+  applyPrune,
+  DEFAULT_KEEP,
+  describePruned,
+  describePrunePlan,
+  howToPruneOthers,
+  planPrune,
+} from "../../core/history/prune";
+import { type Project, requireRepository } from "../../core/project";
 import { SETTINGS_FILE } from "../../core/settings/settings";
 import { count } from "../../core/text/words";
 import type { OpenProject } from "../host";
@@ -26,7 +34,9 @@ export async function prune(open: OpenProject): Promise<void> {
   });
   if (answer === undefined) return;
   const plan = planPrune(open.project, { keep: Number(answer) });
-  const described = describePrunePlan(open.project, plan, DIALOG_ROWS);
+  const described = [describePrunePlan(open.project, plan, DIALOG_ROWS), howToPruneOthers(plan)]
+    .filter(Boolean)
+    .join("\n");
   if (plan.remove.length === 0) return void inform(described);
   if (!(await askAbout(`Remove ${count(plan.remove.length, "checkpoint")}?`, described, "Prune"))) return;
   const removed = await applyPrune(open.project, plan);
@@ -57,17 +67,28 @@ export async function cleanUp(open: OpenProject): Promise<void> {
 /** False when the user backs out. */
 export async function removeAllStored(open: OpenProject): Promise<boolean> {
   const { project } = open;
-  const plan = await planRemoval(project);
-  const described = describeRemoval(project, plan, DIALOG_ROWS);
+  const plan = await agreeOnRemoval(project, await planRemoval(project));
+  if (!plan) return false;
   if (isNothingStored(plan)) {
-    void inform(described);
+    void inform(describeRemoval(project, plan, DIALOG_ROWS));
     return true;
   }
-  if (!(await askAbout("Remove everything that Checkpoint stored here?", described, "Remove Everything"))) return false;
   const kept = await removeEverything(project, plan);
   await open.refresh();
   void inform(describeRemoved(kept));
   return true;
+}
+
+/** Losing paused work takes a choice of its own, and then a second look at the plan. */
+async function agreeOnRemoval(project: Project, plan: RemovalPlan): Promise<RemovalPlan | null> {
+  const [remove, withPaused] = ["Remove Everything", "Include Paused Work"];
+  const sparesPaused = plan.paused.length > 0 && !plan.withPaused;
+  const buttons = [...(isNothingStored(plan) ? [] : [remove]), ...(sparesPaused ? [withPaused] : [])];
+  if (buttons.length === 0) return plan;
+  const described = describeRemoval(project, plan, DIALOG_ROWS);
+  const choice = await askAbout("Remove everything that Checkpoint stored here?", described, ...buttons);
+  if (choice === withPaused) return agreeOnRemoval(project, await planRemoval(project, { withPaused: true }));
+  return choice ? plan : null;
 }
 
 export async function switchAutoSave(open: OpenProject, value: "on" | "off"): Promise<void> {

@@ -7,9 +7,11 @@ import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
 import { saveCheckpoint } from "../../../src/core/checkpoints/save";
 import { selectCheckpoint } from "../../../src/core/checkpoints/select";
 import { setSharing } from "../../../src/core/checkpoints/sharing";
+import { expiredRefs } from "../../../src/core/history/sweep";
 import { openProject } from "../../../src/core/project";
+import { restoreCheckpoint } from "../../../src/core/restore/run";
 import { WORKING_TREE_LOCK, withLock } from "../../../src/core/snapshots/lock";
-import { listRecoverable } from "../../../src/core/snapshots/recoverable";
+import { isRetired, listRecoverable } from "../../../src/core/snapshots/recoverable";
 import { DAY, HOUR, MINUTE } from "../../../src/core/text/time";
 import { TestRepo, temporaryFolder } from "../../support/repo";
 import { clockedProject, unsaved } from "./support";
@@ -135,6 +137,30 @@ describe("carried words", () => {
     expect((await selectCheckpoint(project)).checkpoint.id).toBe(written.checkpoint.id);
   });
 
+  test("a save that only repeats the goal neither renews it nor hides the next step", async () => {
+    const { repo, project, pass, edit } = await clockedProject();
+    const carried = async () => {
+      pass(HOUR);
+      edit();
+      const { note, freshness } = (await saveAutomatic(project, timer)).checkpoint;
+      return [note.words.goal, ...note.words.next, freshness.verdict];
+    };
+    const first = repo.head().slice(0, 7);
+    const words = { goal: "Fix login", next: ["Add a test"] };
+    await saveCheckpoint(project, { words, files: [{ path: "b.ts", line: null }] });
+    pass(DAY);
+    const second = repo.commit("rewrite b", { "b.ts": "changed\n" }).slice(0, 7);
+    await saveCheckpoint(project);
+    const old = `(written 1 day before this save, at ${first})`;
+    expect(await carried()).toEqual([`Fix login ${old}`, `Add a test ${old}`, "stale"]);
+    await saveCheckpoint(project, { words: { next: ["Ship"] } });
+    expect(await carried()).toEqual([
+      `Fix login ${old}`,
+      `Ship (written 1 hour before this save, at ${second})`,
+      "drifted",
+    ]);
+  });
+
   test("they expire when their source does", async () => {
     const { project, pass, repo } = await clockedProject();
     await saveCheckpoint(project, { title: "Old", words: { next: ["Go on"] }, expiresInDays: 1 });
@@ -194,7 +220,7 @@ describe("limits", () => {
       "Written",
       "Mine",
     ]);
-    expect((await refs()).map(({ id }) => id)).toEqual(all().flatMap(({ note }) => note.state?.snapshot ?? []));
+    expect((await refs("saved")).map(({ id }) => id)).toEqual(all().flatMap(({ note }) => note.state?.snapshot ?? []));
   });
 
   test("a clock that is set back loses no new checkpoint, and makes no duplicate", async () => {
@@ -229,33 +255,44 @@ describe("limits", () => {
     expect(triggers()).toEqual(["session"]);
   });
 
-  test("one whose work was discarded goes to the trash, and one whose work was committed simply goes", async () => {
-    const { repo, project, pass, edit, all } = await clockedProject({ keepAutomatic: 1 });
-    const save = async () => {
-      pass();
-      return (await saveAutomatic(project, timer)).checkpoint.id;
+  test("a retired one gives back the version that was overwritten, for the stated time", async () => {
+    const { repo, project, pass, edit, all } = await clockedProject({ keepAutomatic: 1, recoverableDays: 3 });
+    repo.write({ "a.ts": "my version\n" });
+    const { id } = (await saveAutomatic(project, timer)).checkpoint;
+    const retired = async (wait: number) => {
+      pass(wait);
+      edit();
+      await saveAutomatic(project, timer);
+      return (await listRecoverable(project, all())).filter(isRetired).map(({ checkpoint }) => checkpoint.id);
     };
-    edit();
-    await save();
-    repo.commit("work");
-    await save();
-    repo.write({ "only copy.ts": "precious" });
-    const holder = await save();
-    repo.write({ "only copy.ts": null });
-    await save();
-    expect(all()).toHaveLength(1);
-    expect((await listRecoverable(project, all())).map(({ checkpoint }) => checkpoint.id)).toEqual([holder]);
+    expect(await retired(MINUTE)).toEqual([id]);
+    expect(await retired(3 * DAY)).toContain(id);
+    await restoreCheckpoint(project, (await selectCheckpoint(project, id)).checkpoint, { mode: "replace" });
+    expect(repo.read("a.ts")).toBe("my version\n");
+    expect(await retired(MINUTE)).not.toContain(id);
   });
 
-  test("one that someone typed in goes to the trash", async () => {
-    const { repo, project, pass, edit, all } = await clockedProject({ keepAutomatic: 1 });
-    pass(-HOUR);
-    const { path } = (await saveAutomatic(project, timer)).checkpoint;
-    repo.write({ [path]: repo.read(path).replace("None recorded.", "My own thought") });
-    pass(HOUR);
-    edit();
-    await saveAutomatic(project, timer);
-    expect((await listRecoverable(project, all()))[0].checkpoint.note.body).toContain("My own thought");
+  test("a session's earlier turns are bounded by count, except one with a discarded file or typed words", async () => {
+    const { repo, project, pass, edit, refs } = await clockedProject();
+    const turn = async () => {
+      pass();
+      edit();
+      return (await saveAutomatic(project, { trigger: "session", session: "s" })).checkpoint;
+    };
+    const plain = await turn();
+    repo.write({ "only copy.ts": "precious" });
+    const discarded = await turn();
+    repo.write({ "only copy.ts": null });
+    const typedIn = await turn();
+    repo.write({ [typedIn.path]: repo.read(typedIn.path).replace("None recorded.", "My own thought") });
+    await turn();
+    const trash = await refs("trash");
+    expect(trash.map(({ notePath }) => notePath)).toEqual([typedIn.path, discarded.path, plain.path]);
+
+    const turnsLater = (turns: number) =>
+      Array.from({ length: turns }, () => ({ ...trash[2], at: project.now().getTime() }));
+    expect(expiredRefs(project, [...turnsLater(49), ...trash])).toEqual([]);
+    expect(expiredRefs(project, [...turnsLater(50), ...trash])).toEqual([trash[2]]);
   });
 
   test("the snapshot of one that git clean took is recoverable, and bounded too", async () => {
