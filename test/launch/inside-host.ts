@@ -39,11 +39,11 @@ export function sourceStack(error: unknown) {
     .split("\n")
     .filter((line) => !/^\s+at /.test(line) || line.includes(extension.extensionPath))
     .map((line) => {
-      const [place, row, column] = /[^ (]*\.cjs:(\d+):(\d+)/.exec(line) ?? [];
+      const [place, row, column] = /:(\d+):(\d+)(?=\)?$)/.exec(line) ?? [];
       const entry = map.findEntry(Number(row) - 1, Number(column) - 1);
       if (!place || !line.includes(__filename) || !("originalSource" in entry)) return line;
       const source = relative(extension.extensionPath, resolve(dirname(__filename), entry.originalSource));
-      return line.replace(place, `${source}:${entry.originalLine + 1}`);
+      return line.replace(__filename + place, `${source}:${entry.originalLine + 1}`);
     })
     .join("\n");
 }
