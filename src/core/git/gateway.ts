@@ -105,6 +105,13 @@ function gitFailure(args: readonly string[], { stderr, exitCode }: GitResult): C
   if (/\.lock': File exists/.test(stderr)) {
     return known("git-locked", "Another git process is using this repository.", "Let it finish and try again.");
   }
+  if (/from promisor remote/.test(stderr)) {
+    return known(
+      "git-failed",
+      "This partial clone lacks a file that is needed, and Checkpoint fetches nothing.",
+      "Let git fetch it, as git diff COMMIT does for that commit's files, and try again.",
+    );
+  }
   const reason = /^(?:fatal|error): (.*)$/m.exec(stderr)?.[1] ?? `exit code ${exitCode}`;
   return known("git-failed", `git ${args[0]} failed: ${reason}`, "Run checkpoint doctor to check the repository.");
 }
