@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { listCheckpoints } from "../../src/core/checkpoints/catalog";
 import { saveCheckpoint } from "../../src/core/checkpoints/save";
+import { pinCheckpoint, renameCheckpoint } from "../../src/core/checkpoints/update";
 import { judgeCheckpoints } from "../../src/core/freshness/check";
 import { openProject } from "../../src/core/project";
 import { TestRepo, temporaryFolder } from "../support/repo";
@@ -134,6 +135,16 @@ describe("a file in play", () => {
       verdict: "stale",
       changes: { "new.ts": "work-missing", "src/b.ts": "unchanged" },
     });
+  });
+
+  test("saved work is recognised when git commits it with the CRLF that the file always had", async () => {
+    const repo = TestRepo.create({ "a.txt": "one\r\n" }).write({ "a.txt": "one\r\ntwo\r\n" });
+    repo.git("config", "core.autocrlf", "true");
+    await save(repo, []);
+    repo.commit("as saved");
+    expect(await judged(repo)).toMatchObject({ verdict: "drifted", changes: { "a.txt": "unchanged" } });
+    repo.commit("more", { "a.txt": "one\r\nthree\r\n" });
+    expect((await judged(repo)).verdict).toBe("stale");
   });
 
   test("an empty file is not taken for another empty one", async () => {
@@ -284,6 +295,8 @@ describe("the verdict", () => {
       commitsSince: null,
       codes: ["head-moved", "base-commit-missing"],
     });
+    repo.commit("move", { "src/a.ts": null, "c.ts": lines("a") });
+    expect(await judged(repo)).toMatchObject({ verdict: "drifted", changes: { "src/a.ts": "renamed c.ts" } });
     repo.commit("x", { "src/a.ts": "x" });
     expect((await judged(repo)).verdict).toBe("stale");
   });
@@ -410,6 +423,59 @@ describe("another tool's note", () => {
     expect(await judged(repo)).toMatchObject({ verdict: "drifted", changes: { "src/a.ts": "unchanged" } });
     repo.write({ "src/a.ts": "rewritten" }).git("commit", "-qam", "rewrite it");
     expect((await judged(repo)).verdict).toBe("stale");
+  });
+
+  test.each(["names", "omits"])(
+    "misses its author's uncommitted work after a pull, if it %s its commit",
+    async (how) => {
+      const origin = start();
+      const repo = cloneOf(origin);
+      const commit = how === "names" ? `Commit: ${origin.head()}\n` : "";
+      origin.write({ "src/a.ts": "half done" }).write({ "HANDOFF.md": note(`${commit}Uncommitted: src/a.ts`) });
+      origin.git("add", "HANDOFF.md");
+      origin.git("commit", "-qm", "hand off");
+      repo.git("pull", "-q");
+      expect((await judged(origin)).verdict).toBe("fresh");
+      expect(await judged(repo)).toMatchObject({ verdict: "stale", changes: { "src/a.ts": "work-missing" } });
+    },
+  );
+
+  test.each([
+    ["src/a.ts", "2026-02-04", "deleted"],
+    ["src/a.ts", "2026-02-02", "unchanged"],
+    ["src/a.ts (deleted)", "2026-02-04", "unchanged"],
+  ])("with %s uncommitted and gone since %s, finds it %s", async (words, gone, change) => {
+    const repo = start();
+    repo.write({ "src/a.ts": null, "HANDOFF.md": note(`Commit: ${repo.head()}\nUncommitted: ${words}`) });
+    past(repo, "HANDOFF.md", "2026-02-03");
+    past(repo, "src", gone);
+    expect((await judged(repo)).changes).toEqual({ "src/a.ts": change });
+  });
+
+  test("does not take a rebased earlier commit for its uncommitted work", async () => {
+    const repo = start();
+    repo.git("switch", "-qc", "topic");
+    const base = repo.commit("topic", { "src/a.ts": "topic" });
+    repo.git("switch", "-q", "main");
+    repo.commit("main", { "other.txt": "2" });
+    repo.git("rebase", "-q", "main", "topic");
+    repo.write({ "HANDOFF.md": note(`Commit: ${base}\nUncommitted: src/a.ts`) });
+    past(repo, "HANDOFF.md", "2026-02-03");
+    expect((await judged(repo)).changes).toEqual({ "src/a.ts": "work-missing" });
+    repo.commit("the work", { "src/a.ts": "done" });
+    expect((await judged(repo)).changes).toEqual({ "src/a.ts": "unchanged" });
+  });
+
+  test.each(["committed", "untracked"])("a pin or a new title does not make an old %s one fresh", async (kind) => {
+    const { repo } = dated();
+    repo.write({ "HANDOFF.md": note("") });
+    if (kind === "committed") repo.commit("hand off", {}, "2026-02-03T12:00:00Z");
+    repo.write({ "src/a.ts": "later" }).gitWith({ GIT_COMMITTER_DATE: "2026-03-01T12:00:00Z" }, "commit", "-qam", "x");
+    past(repo, "HANDOFF.md", kind === "committed" ? "2026-04-01" : "2026-02-03");
+    const project = await openProject(repo.root);
+    await pinCheckpoint(project, listCheckpoints(project)[0], true);
+    await renameCheckpoint(project, listCheckpoints(project)[0], "Renamed");
+    expect(await judged(repo)).toMatchObject({ verdict: "stale", commitsSince: 1 });
   });
 
   test("an empty one is unknown", async () => {

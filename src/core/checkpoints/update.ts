@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync, utimesSync } from "node:fs";
 import { CheckpointError, errnoOf, type Problem, writeFailure } from "../errors";
 import { replaceFile } from "../files/write";
 import type { FileRef, Revision } from "../notes/model";
 import { reviseNote } from "../notes/write/revise";
-import type { Project } from "../project";
+import { type Project, requireRepository } from "../project";
 import { locateFiles } from "../resume/locate";
 import { waitForWorkingTree, withLock } from "../snapshots/lock";
 import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../snapshots/take";
@@ -35,6 +35,8 @@ export async function updateCheckpoint(
     pinned || keepsNever ? 0 : (request.expiresInDays ?? project.settings.expiresInDays),
   );
   return keepingTyped(project, request, async () => {
+    // Without git, new words would stand beside the old commit and lose their snapshot.
+    if (old.note.state?.fingerprints) requireRepository(project);
     const { signal, editors = null, files = [] } = request;
     const words = givenWords(request.words);
     if (project.repo && !request.status) await waitForWorkingTree(project.repo, signal);
@@ -113,7 +115,8 @@ export function reviseCheckpoint(
   return exclusively(project, async () => {
     const { bytes: before, checkpoint: current } = reread(checkpoint);
     const { bytes, notices } = reviseNote(before, checkpoint.path, revisionOf(current));
-    const revised = await overwrite(checkpoint, before, bytes);
+    // The file's time dates a note that has no date or commit. It moves by just enough for a listing to notice.
+    const revised = await overwrite(checkpoint, before, bytes, statSync(checkpoint.absolutePath).mtimeMs + 2);
     const id = revised.note.state?.snapshot;
     if (id !== undefined) await replaceNoteCopy(project, id, { path: checkpoint.path, bytes });
     return { checkpoint: revised, notices };
@@ -170,7 +173,7 @@ function reread(known: Checkpoint): { bytes: Buffer; checkpoint: Checkpoint } {
   }
 }
 
-async function overwrite(known: Checkpoint, before: Buffer, bytes: Buffer): Promise<Checkpoint> {
+async function overwrite(known: Checkpoint, before: Buffer, bytes: Buffer, modifiedAt?: number): Promise<Checkpoint> {
   // People and other tools take no lock.
   if (!reread(known).bytes.equals(before)) {
     throw new CheckpointError("changed-meanwhile", `${known.path} was just changed by someone else.`, "Try again.");
@@ -178,6 +181,7 @@ async function overwrite(known: Checkpoint, before: Buffer, bytes: Buffer): Prom
   await replaceFile(known.absolutePath, bytes).catch((error: unknown) => {
     throw writeFailure(error, known.path);
   });
+  if (modifiedAt !== undefined) utimesSync(known.absolutePath, new Date(), modifiedAt / 1000);
   return checkpointOf(
     { ...known, size: bytes.length, modifiedAt: statSync(known.absolutePath).mtimeMs },
     bytes,

@@ -1,6 +1,10 @@
+import { join, posix } from "node:path";
+import type { Checkpoint } from "../checkpoints/model";
+import { lstatOrNull } from "../files/read";
 import { lookUpObjects, readTree } from "../git/objects";
 import { isPartialClone } from "../git/repository";
 import { type Fingerprint, UNKNOWN_EDIT } from "../notes/model";
+import { lazy } from "../notes/read/lazy";
 import { isSecretLikePath } from "../snapshots/leave-out";
 import { type Base, commitOf } from "./bases";
 import type { Claim } from "./claims";
@@ -8,6 +12,7 @@ import type { History } from "./history";
 import { writtenBy } from "./infer-base";
 import { UNREAD } from "./model";
 import type { NamedFile } from "./named-files";
+import { commitsMadeIn } from "./read-history";
 import type { WorkingTree } from "./working-tree";
 
 export type Case = { readonly claim: Claim; readonly base: Base; readonly named: readonly NamedFile[] };
@@ -31,18 +36,27 @@ export async function deriveFingerprints(
     ),
     tree.read(wanted.map(({ file }) => file.path)),
   ]);
+  const madeHere = lazy(() => new Set(commitsMadeIn(tree.repo)));
+  const wasPulled = ({ path }: Checkpoint, base: Base, commit: string): boolean => {
+    const bringer = base.kind === "inferred" && base.broughtWith ? commit : history.lastTouching(commit, path);
+    return bringer !== undefined && !tree.changes.has(path) && !madeHere().has(bringer);
+  };
   const derived = new Map<Claim, Fingerprint[]>();
   for (const { claim, base, commit, file } of wanted) {
     const { path } = file;
     const before = atBase(commit, path);
     if (before === undefined) continue;
-    const [working, committed] = [tree.working(path), history.firstVersion(commit, path)];
+    const [working, committed] = [tree.working(path), history.firstVersion(commit, path, before)];
     const cameWithNote = base.kind === "inferred" && base.broughtWith?.has(path);
     let recorded = before;
     if (file.uncommitted && !cameWithNote) {
+      const { checkpoint } = claim;
       const stats = tree.statsOf(path);
-      // A file that is gone has no time, so a deletion that still stands is taken for the note's.
-      const isAsWritten = stats ? stats.mtimeMs <= writtenBy(claim.checkpoint) : tree.head(path) === before && !!before;
+      // A note that was pulled speaks of its author's files, so an untouched file here lacks those edits.
+      const isAnothers = working === before && wasPulled(checkpoint, base, commit);
+      const isAsWritten = stats
+        ? !isAnothers && stats.mtimeMs <= writtenBy(checkpoint)
+        : before !== null && tree.head(path) === before && wasAlreadyGone(tree, checkpoint, file);
       recorded = isAsWritten ? working : committed === undefined ? UNKNOWN_EDIT : committed;
     }
     const neverSeen = recorded === null && before === null && working === null && committed === undefined;
@@ -52,6 +66,18 @@ export async function deriveFingerprints(
     fingerprints.push({ path, recorded, base: before, line: file.line ?? undefined });
   }
   return derived;
+}
+
+const SAYS_DELETED = /\b(?:delet|remov|renam|mov)(?:e|ed|ion|al)\b|^\W*[DR]\s/i;
+
+/** A file that is gone has no time, so the note's words or its folder's time must show that it went first. */
+function wasAlreadyGone({ repo }: WorkingTree, checkpoint: Checkpoint, { path, noteLines }: NamedFile): boolean {
+  const lines = checkpoint.note.body.split("\n");
+  if (noteLines.some((line) => SAYS_DELETED.test(lines[line - 1] ?? ""))) return true;
+  for (let folder = posix.dirname(path); ; folder = posix.dirname(folder)) {
+    const stats = lstatOrNull(join(repo.root, folder));
+    if (stats || folder === ".") return stats !== null && stats.mtimeMs <= writtenBy(checkpoint);
+  }
 }
 
 /** Answers null for a file that the commit lacks, and undefined where a partial clone cannot say. */

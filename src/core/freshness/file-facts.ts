@@ -22,9 +22,10 @@ export async function gatherFileFacts(
   const isGone = ({ path, recorded }: Fingerprint): boolean => recorded !== null && tree.working(path) === null;
   const gone = notes.flatMap(({ base, fingerprints }) => fingerprints.filter(isGone).map((file) => ({ base, file })));
   const empty = gone.length > 0 ? blobId(tree.repo, Buffer.alloc(0)) : null;
+  const holders = gone.some(({ base }) => base === undefined) ? await soleHolders(tree) : null;
   const committedAs = (base: Recorded["base"], { path, recorded }: Fingerprint): (string | null)[] =>
     base === undefined
-      ? [null]
+      ? [null, holders?.get(recorded) ?? null]
       : [
           history.renamedTo(base, path),
           ...(recorded && recorded !== empty ? history.pathsAddedWith(base, recorded) : []),
@@ -39,7 +40,8 @@ export async function gatherFileFacts(
     const inPlay = new Set(fingerprints.filter(({ recorded }) => recorded !== null).map(({ path }) => path));
     return fingerprints.map((file) => {
       const { path, recorded } = file;
-      const facts = { path, recorded, base: file.base, head: tree.head(path), working: tree.working(path) };
+      const working = isCommittedWithCrlf(tree, file) ? recorded : tree.working(path);
+      const facts = { path, recorded, base: file.base, head: tree.head(path), working };
       if (!isGone(file)) return { ...facts, foundAt: null, movedTo: null };
       const [renamed = null, ...copies] = committedAs(base, file);
       // Every empty file holds the same content, so content alone cannot show that one was moved.
@@ -50,6 +52,23 @@ export async function gatherFileFacts(
       return { ...facts, foundAt: foundAt ?? null, movedTo: renamed && tree.head(renamed) !== null ? renamed : null };
     });
   };
+}
+
+/** `git add` leaves the CRLF in a file that was committed with it, where `hash-object` gave us the id with LF. */
+function isCommittedWithCrlf(tree: WorkingTree, { path, recorded, base }: Fingerprint): boolean {
+  const working = tree.working(path);
+  const isInDoubt = recorded !== null && base !== null && recorded !== base && working !== recorded && working !== base;
+  return isInDoubt && working === tree.head(path) && tree.withLfEnds(path) === recorded;
+}
+
+/** With no history to follow, a file was moved if just one path at HEAD holds its content. */
+async function soleHolders(tree: WorkingTree): Promise<Map<string | null, string | null>> {
+  const holders = new Map<string | null, string | null>();
+  for (const path of new Set(await tree.allPaths())) {
+    const id = tree.head(path);
+    holders.set(id, holders.has(id) ? null : path);
+  }
+  return holders;
 }
 
 /** Files that HEAD lacks, those that share a name with a lost file first, then those that share its extension. */

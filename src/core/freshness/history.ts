@@ -78,8 +78,15 @@ export class History {
   }
 
   /** What the first commit since the base that touched the path made of it; undefined when none did. */
-  firstVersion(base: string | null, path: string): string | null | undefined {
-    return this.stepsSince(base, this.steps.get(path))[0]?.change.id;
+  firstVersion(base: string, path: string, atBase: string | null): string | null | undefined {
+    const versions = this.stepsSince(base, this.steps.get(path)).map(({ change }) => change.id);
+    // After a rebase, the commits that led up to the base come again, and are not later work.
+    return versions[this.since(base).isAncestor || atBase === null ? 0 : versions.indexOf(atBase) + 1];
+  }
+
+  /** The last commit since the base that touched the path. */
+  lastTouching(base: string, path: string): string | undefined {
+    return this.source.commits[this.stepsSince(base, this.steps.get(path)).at(-1)?.position ?? -1]?.id;
   }
 
   /** Paths that came into being since the base with this content. */

@@ -4,6 +4,9 @@ import { lstatOrNull } from "../files/read";
 import { type LoggedCommit, readLog } from "../git/log";
 import { readHeadMoves } from "../git/reflog";
 import { type Repository, shallowEdges } from "../git/repository";
+import { NOTE_SIZE_LIMIT, type Note } from "../notes/model";
+import { readNote } from "../notes/read/read";
+import { readBlobsWithin } from "../snapshots/blobs";
 import { DAY, endOf } from "../text/time";
 import type { WorkingTree } from "./working-tree";
 
@@ -28,7 +31,8 @@ export async function inferBases(tree: WorkingTree, notes: readonly Checkpoint[]
   if (status.head === null || notes.length === 0) return inferred;
   const own = notes.filter((note) => !note.inMainCheckout);
   await tree.lookUp(own.map(({ path }) => path));
-  const committed = new Set(own.filter(({ path }) => tree.head(path) !== null && !tree.changes.has(path)));
+  const tracked = own.filter(({ path }) => tree.head(path) !== null);
+  const committed = new Set(await withCommittedWords(tree, tracked));
   const bringers = await lastCommitsTouching(repo, status.head, [...committed]);
   const edges = shallowEdges(repo);
   const dated: Checkpoint[] = [];
@@ -53,6 +57,22 @@ export async function inferBases(tree: WorkingTree, notes: readonly Checkpoint[]
     inferred.set(note, cameNext ? broughtBy(bringer) : { commit, broughtWith: null });
   }
   return inferred;
+}
+
+/** A pin or a new title changes a note's file, but not when its words were written. */
+async function withCommittedWords(tree: WorkingTree, tracked: readonly Checkpoint[]): Promise<Checkpoint[]> {
+  // Those leave its time as it was, so a file that was simply written needs no second look.
+  const isBackdated = ({ path, modifiedAt }: Checkpoint): boolean =>
+    (tree.statsOf(path)?.ctimeMs ?? 0) > modifiedAt + 50;
+  const doubtful = tracked.filter((note) => tree.changes.has(note.path) && isBackdated(note));
+  const blobs = doubtful.map(({ path }) => tree.head(path) ?? "");
+  const before = await readBlobsWithin(tree.repo, blobs, NOTE_SIZE_LIMIT);
+  const gist = (note: Note | null | undefined): string =>
+    JSON.stringify([note?.createdAt, note?.words, note?.sections.map(({ text }) => text)]);
+  return [
+    ...tracked.filter(({ path }) => !tree.changes.has(path)),
+    ...doubtful.filter(({ note, path }, index) => gist(before[index] && readNote(before[index], path)) === gist(note)),
+  ];
 }
 
 function broughtBy(commit: LoggedCommit): Inference {

@@ -8,7 +8,11 @@ import { listedMentions } from "../notes/read/read";
 import type { Project } from "../project";
 import type { Claim } from "./claims";
 
-export type NamedFile = FileRef & { readonly uncommitted: boolean };
+export type NamedFile = FileRef & {
+  readonly uncommitted: boolean;
+  /** The lines of the note that name it, from 1. */
+  readonly noteLines: readonly number[];
+};
 
 /** Whether a note's prose has to be searched for files, which takes a list of every path that git knows. */
 export function needsKnownPaths(claim: Claim): boolean {
@@ -47,11 +51,13 @@ function candidatesOf({ checkpoint: { note }, fingerprints }: Claim): readonly F
   return listed.filter(({ at }) => !settledLines.has(at.line));
 }
 
-function oneEach(mentioned: readonly NamedFile[]): NamedFile[] {
-  const files = new Map<string, NamedFile>();
-  for (const { path, line, uncommitted } of mentioned) {
+function oneEach(mentioned: ReturnType<typeof resolveMentions>): NamedFile[] {
+  const files = new Map<string, NamedFile & { noteLines: number[] }>();
+  for (const { path, line, uncommitted, mention } of mentioned) {
     const first = files.get(path);
-    files.set(path, { path, line: first?.line ?? line, uncommitted: first?.uncommitted || uncommitted });
+    const noteLines = first?.noteLines ?? [];
+    noteLines.push(mention.at.line);
+    files.set(path, { path, line: first?.line ?? line, uncommitted, noteLines });
   }
   return [...files.values()];
 }

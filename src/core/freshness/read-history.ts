@@ -65,7 +65,7 @@ async function readGraph(repo: Repository, range: readonly string[]): Promise<Gr
     });
 }
 
-function commitsMadeIn(repo: Repository): string[] {
+export function commitsMadeIn(repo: Repository): string[] {
   return readHeadMoves(repo)
     .filter(({ action }) => /^commit(?: \((?:amend|initial)\))?:/.test(action))
     .map(({ to }) => to);

@@ -1,4 +1,4 @@
-import { accessSync, constants, readlinkSync, type Stats } from "node:fs";
+import { accessSync, constants, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join, posix } from "node:path";
 import { resolveInside } from "../files/paths";
 import { lstatOrNull } from "../files/read";
@@ -27,6 +27,7 @@ export class WorkingTree {
   private readonly index: IndexListing["entries"] = new Map();
   private indexed: Set<string> | "all" = new Set();
   private readonly contents = new Map<string, string | null>();
+  private readonly converted = new Map<string, string | null>();
 
   private constructor(
     private readonly project: Project,
@@ -83,6 +84,19 @@ export class WorkingTree {
   working(path: string): string | null {
     const content = this.contents.get(path);
     return content === undefined ? UNREAD : content;
+  }
+
+  /** The id that a file with CRLF line ends would have with LF ones; null for any other file. */
+  withLfEnds(path: string): string | null {
+    if (!this.converted.has(path)) {
+      const stats = this.statsOf(path);
+      const absolute = join(this.repo.root, path);
+      const fits = stats?.isFile() && stats.size <= this.project.settings.maxFileMegabytes * MEGABYTE;
+      const text = fits && isReadable(absolute) ? readFileSync(absolute, "latin1") : "";
+      const lf = text.includes("\r\n") ? Buffer.from(text.replaceAll("\r\n", "\n"), "latin1") : null;
+      this.converted.set(path, lf && blobId(this.repo, lf));
+    }
+    return this.converted.get(path) ?? null;
   }
 
   /** Makes `working` answer for these paths, hashing only those that may differ from the index. */
