@@ -1,6 +1,7 @@
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import type { Verdict } from "../core/freshness/model";
 import { describeChange } from "../core/freshness/reasons";
+import { maskCredentials } from "../core/secrets/credentials";
 import { describeAge } from "../core/text/time";
 import { count, oneLine, shortCommit, shorten } from "../core/text/words";
 import { type Style, styled } from "./output";
@@ -15,11 +16,15 @@ const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
 const VERDICT_WIDTH = "elsewhere".length;
 const LISTED_FILES = 20;
 
+function plain(text: string): string {
+  return oneLine(maskCredentials(text));
+}
+
 /** Two lines for a list: the verdict, the title and the reason, then the id and the rest. */
 export function describeRow(checkpoint: JudgedCheckpoint, now: Date): string {
   const { verdict, summary } = checkpoint.freshness;
   const reason = verdict === "elsewhere" ? "" : (checkpoint.note.problems[0]?.message ?? summary);
-  const title = styled("bold", shorten(oneLine(checkpoint.title), 72));
+  const title = styled("bold", shorten(plain(checkpoint.title), 72));
   return [
     `${styled(VERDICT_STYLES[verdict], verdict.padEnd(VERDICT_WIDTH))}  ${title}${reason && `  ${oneLine(reason)}`}`,
     `${" ".repeat(VERDICT_WIDTH)}  ${describeOrigin(checkpoint, now)}`,
@@ -37,19 +42,22 @@ function describeOrigin(checkpoint: JudgedCheckpoint, now: Date): string {
     paused && "paused",
     automatic && "automatic",
   ];
-  return styled("dim", oneLine(facts.filter(Boolean).join(" · ")));
+  return styled("dim", plain(facts.filter(Boolean).join(" · ")));
 }
 
 /** The verdict with all that stands behind it. */
 export function describeVerdict(checkpoint: JudgedCheckpoint, now: Date): string {
   const { verdict, reasons, files, commits, commitsSince } = checkpoint.freshness;
-  const changed = files.filter(({ makes }) => makes !== null);
+  const changed = [
+    ...files.filter(({ makes }) => makes !== null),
+    ...files.filter(({ change }) => change === "unknown" && (verdict === "fresh" || verdict === "drifted")),
+  ];
   const shownCommits = commits.slice(0, 5);
   const more = (total: number, shown: number, noun: string): string[] =>
     total > shown ? [`  and ${count(total - shown, `more ${noun}`)}`] : [];
   const blocks = [
     [
-      `${styled(VERDICT_STYLES[verdict], verdict)}  ${styled("bold", oneLine(checkpoint.title))}`,
+      `${styled(VERDICT_STYLES[verdict], verdict)}  ${styled("bold", plain(checkpoint.title))}`,
       describeOrigin(checkpoint, now),
     ],
     reasons.length > 0
@@ -62,7 +70,7 @@ export function describeVerdict(checkpoint: JudgedCheckpoint, now: Date): string
     verdict === "elsewhere"
       ? []
       : [
-          ...shownCommits.map(({ id, subject }) => `  ${styled("dim", shortCommit(id))} ${subject}`),
+          ...shownCommits.map(({ id, subject }) => `  ${styled("dim", shortCommit(id))} ${plain(subject)}`),
           ...more(commitsSince ?? 0, shownCommits.length, "commit"),
         ],
   ];
@@ -82,8 +90,8 @@ export function describeWritten(done: string, checkpoint: JudgedCheckpoint): str
     note.state?.snapshot ? "with a snapshot" : "no snapshot",
   ];
   return [
-    `${done} ${[styled("bold", `"${oneLine(title)}"`), ...where].filter(Boolean).join(" ")}: ${held.join(", ")}.`,
-    ...(next ? [`Next: ${oneLine(next)}`] : []),
+    `${done} ${[styled("bold", `"${plain(title)}"`), ...where].filter(Boolean).join(" ")}: ${held.join(", ")}.`,
+    ...(next ? [`Next: ${plain(next)}`] : []),
     styled("dim", inMainCheckout ? absolutePath : path),
   ].join("\n");
 }

@@ -104,7 +104,39 @@ test("no control character reaches the terminal", () => {
   }
 });
 
+test("no command prints a credential from another tool's note or from a commit", () => {
+  const token = ["ghp", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"].join("_");
+  const repo = start();
+  repo.write({ "HANDOFF.md": `# Use ${token}\n\nCommit: ${repo.head()}\n\n## Next step\n- Try ${token}\n` });
+  repo.commit(`Add ${token}`, { "other.txt": "1" });
+  for (const command of ["list", "list --json", "show", "validate --json"]) {
+    const { stdout } = run(repo, ...command.split(" "));
+    expect(stdout).toContain("Use [REDACTED]");
+    expect(stdout).not.toContain(token);
+  }
+});
+
+test("check names the files that it could not compare", () => {
+  const repo = start().write({ ".env": "A=1" });
+  save(repo);
+  expect(run(repo, "check").stdout).toContain(".env: not compared");
+});
+
 describe("the briefing", () => {
+  test("names a section that it has no place for", () => {
+    const repo = start().write({
+      "HANDOFF.md": `${note("Theirs", "2026-01-01")}\n## How the importer works\nBy rows.\n`,
+    });
+    expect(run(repo, "resume").stdout).toContain('Cut: the section "How the importer works". For the whole note');
+  });
+
+  test("keeps what an earlier checkpoint of the task says not to redo", () => {
+    const repo = start();
+    save(repo, "Routing", "--avoid", "Sockets");
+    save(repo, "--next", "Poll");
+    expect(run(repo, "resume").stdout).toMatch(/^Do not redo, as written .*> Sockets$/m);
+  });
+
   test("gives the verdict, the next step, the doubts and the changes, in that order", () => {
     const repo = start();
     save(

@@ -262,6 +262,20 @@ describe("where notes go", () => {
     expect(repo.git("status", "--porcelain", "-uall")).toBe("?? .private/topic.md");
   });
 
+  test("a topic's note hands on what lasts, and keeps its place when a save has no next step", () => {
+    const repo = start();
+    const topic = (...args: string[]) => save(repo, "Topic", "--format", "private", ...args);
+    topic("--next", "One", "--decision", "Poll", "--avoid", "Sockets", "--verified", "Lint");
+    expect(topic("--next", "Two", "--decision", "Cache")).toMatchObject({
+      id: "topic",
+      decisions: ["Poll", "Cache"],
+      avoid: ["Sockets"],
+      verified: [],
+    });
+    topic();
+    expect(run(repo, "resume").stdout).toMatch(/^Next step, as written .*> Two$/m);
+  });
+
   test("the repository's settings choose the folder and the format", () => {
     const repo = start().write({
       ".agents/checkpoints.json": '{ "folder": "notes/checkpoints", "expiresInDays": 0, "snapshots": false }',
@@ -275,6 +289,21 @@ describe("where notes go", () => {
     repo.write({ ".agents/checkpoints.json": '{ "format": "claude" }' });
     expect(save(repo).path).toMatch(/^\.claude\/checkpoints\//);
   });
+});
+
+test("a title cut from a goal holds no part of a credential", () => {
+  const repo = start();
+  const { path } = save(repo, "--goal", `Rotate the deploy credential for the staging box now ${token}`);
+  expect(path + repo.read(path)).not.toContain("ghp");
+});
+
+test("an update without git leaves the note and its snapshot as they were", () => {
+  const repo = start().write({ "README.md": "edited\n" });
+  const { path } = save(repo);
+  const before = repo.read(path);
+  const result = checkpoint(repo.root, ["update", "--next", "Later", "--json"], { env: { PATH: repo.root } });
+  expect(result.json.error).toMatchObject({ code: "no-git", hint: expect.stringContaining("What you typed") });
+  expect(repo.read(path)).toBe(before);
 });
 
 describe("a task", () => {

@@ -70,10 +70,11 @@ function written(done: string, { checkpoint, notices }: SaveResult): Outcome {
 }
 
 async function saveOnce(project: Project, request: SaveRequest): Promise<Outcome> {
-  const { title, author, editors, words, files, pinned, current } = request;
-  if (Object.keys(givenWords(words)).length > 0 || files?.length || pinned || current) {
+  const { title, author, editors, words, files, pinned, current, format, expiresInDays, snapshot } = request;
+  const isShaped = pinned || current || format || expiresInDays !== undefined || snapshot === false;
+  if (Object.keys(givenWords(words)).length > 0 || files?.length || isShaped) {
     const hint = "Leave out --auto to save your own words.";
-    throw new CheckpointError("usage", "An automatic checkpoint takes no words, files or pin.", hint);
+    throw new CheckpointError("usage", "An automatic checkpoint takes only a title and an agent.", hint);
   }
   const result = await saveAutomatic(project, { trigger: "command", title, author, editors });
   if (result.kind === "saved") return written("Saved", result);

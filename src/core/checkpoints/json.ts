@@ -1,12 +1,21 @@
 import type { Problem } from "../errors";
-import { maskCredentials } from "../secrets/credentials";
+import { findCredentials, maskCredentials } from "../secrets/credentials";
 import { momentOf } from "../text/time";
 import type { JudgedCheckpoint } from "./model";
 
-export type CheckpointJson = ReturnType<typeof checkpointJson>;
+export type CheckpointJson = ReturnType<typeof fieldsOf>;
 
-/** A checkpoint as programs read it. Fields may be added; none may go or change its meaning. */
-export function checkpointJson(checkpoint: JudgedCheckpoint, problems: readonly Problem[] = checkpoint.note.problems) {
+/** A checkpoint as programs read it, with no credential: its readers are often agents, whose transcripts are kept. */
+export function checkpointJson(
+  checkpoint: JudgedCheckpoint,
+  problems: readonly Problem[] = checkpoint.note.problems,
+): CheckpointJson {
+  const json = fieldsOf(checkpoint, problems);
+  return findCredentials(checkpoint.note.body).length > 0 ? masked(json) : json;
+}
+
+/** Fields may be added; none may go or change its meaning. */
+function fieldsOf(checkpoint: JudgedCheckpoint, problems: readonly Problem[]) {
   const { note, basis, freshness } = checkpoint;
   const { words, state } = note;
   const ownBase = state?.automatic?.carried ? (note.commits[0] ?? null) : basis.baseCommit;
@@ -49,13 +58,19 @@ export function checkpointJson(checkpoint: JudgedCheckpoint, problems: readonly 
   };
 }
 
-/** The same for one checkpoint that goes to an agent: with its commits, and with no credential. */
+/** The same with the commits since, for a briefing. */
 export function briefingJson(checkpoint: JudgedCheckpoint): CheckpointJson {
   const json = checkpointJson(checkpoint);
   const commits = checkpoint.freshness.commits.map(({ at, ...commit }) => ({
     ...commit,
     at: momentOf(new Date(at)).iso,
   }));
-  const whole = JSON.stringify({ ...json, freshness: { ...json.freshness, commits } });
-  return JSON.parse(whole, (_, value: unknown) => (typeof value === "string" ? maskCredentials(value) : value));
+  const freshness = { ...json.freshness, commits };
+  return masked({ ...json, freshness });
+}
+
+function masked(json: CheckpointJson): CheckpointJson {
+  return JSON.parse(JSON.stringify(json), (_, value: unknown) =>
+    typeof value === "string" ? maskCredentials(value) : value,
+  );
 }

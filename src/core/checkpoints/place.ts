@@ -65,7 +65,9 @@ function* namesToTry(format: NoteFormat, draft: NoteDraft): Iterable<string> {
 function givesWay(occupant: Checkpoint, format: NoteFormat, draft: NoteDraft): boolean {
   if (draft.kind === "current") return occupant.path.endsWith("/current.md") && !occupant.paused;
   const isSameWork = occupant.title === draft.title && occupant.branch === draft.observed.branch;
-  return format === "private" && isSameWork && isOurs(occupant) && !occupant.paused && !occupant.pinned;
+  if (format !== "private" || !isSameWork || !isOurs(occupant) || occupant.paused || occupant.pinned) return false;
+  // A save with no next step must not take away the only one there is.
+  return draft.words.next.length > 0 || occupant.note.words.next.length === 0;
 }
 
 /** One of ours goes to the trash. Another tool's, or one that git cannot keep, stays under a name of its own. */

@@ -16,7 +16,7 @@ import { observe } from "./observe";
 import { keepingTyped } from "./partial";
 import { placeNote } from "./place";
 import { judgeOne, whileGitRuns } from "./select";
-import { continuesTask, defaultTitle, openTask } from "./task";
+import { continuesTask, defaultTitle, inheritedWords, openTask } from "./task";
 import { expiryAfter, filesNamedIn, givenWords, missingFileNotices } from "./typed";
 
 /** What a save and an update share. */
@@ -70,7 +70,7 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
       whileGitRuns(() => (automatic ? [] : listCheckpoints(project))),
     ]);
     const earlier = earlierInTask(project, existing, observed.branch, { ...request, title, words: typed });
-    const words = { ...NO_WORDS, goal: earlier?.note.words.goal ?? null, ...typed };
+    const words = { ...NO_WORDS, ...inheritedWords(earlier, format, typed) };
     const wantsSnapshot = request.paused || (request.snapshot ?? project.settings.snapshots);
     const draft: NoteDraft = {
       title: title || earlier?.title || defaultTitle(words.goal, observed),

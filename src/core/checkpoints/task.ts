@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import type { Observations } from "../notes/model";
+import type { NoteFormat, Observations, Words } from "../notes/model";
 import type { Project } from "../project";
+import { maskCredentials } from "../secrets/credentials";
 import { nameSome, oneLine, shorten } from "../text/words";
 import { isOurs } from "./catalog";
 import { latestOn } from "./find";
@@ -25,9 +26,23 @@ export function continuesTask(latest: Checkpoint, { title, goal, session }: Inte
   return isSame(title, latest.title) || isSame(goal, words.goal) || (!goal && isSame(session, state?.session));
 }
 
+/** What a save takes over from the checkpoint before it. A topic's note is replaced, so it hands on all that lasts. */
+export function inheritedWords(earlier: Checkpoint | null, format: NoteFormat, typed: Partial<Words>): Partial<Words> {
+  if (!earlier) return typed;
+  const { goal, context, decisions, avoid, open, notVerified } = earlier.note.words;
+  if (format !== "private" || earlier.note.format !== "private") return { goal, ...typed };
+  return {
+    ...{ goal, context, open, notVerified: typed.verified ? [] : notVerified },
+    ...typed,
+    decisions: [...new Set([...decisions, ...(typed.decisions ?? [])])],
+    avoid: [...new Set([...avoid, ...(typed.avoid ?? [])])],
+  };
+}
+
 /** For a save that was given none. */
 export function defaultTitle(goal: string | null, { files, branch }: Observations): string {
-  if (goal) return shorten(oneLine(goal), 72);
+  // Masked first, since half of a credential is no longer recognised.
+  if (goal) return shorten(oneLine(maskCredentials(goal)), 72);
   const names = [...new Set(files.map(({ path }) => posix.basename(path)))];
   return names.length > 0 || branch ? `Work on ${nameSome(names, 2) || branch}` : "Checkpoint";
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { CheckpointError, type Problem } from "../errors";
 import { toRepoPath } from "../files/paths";
 import { isFolder, lstatOrNull } from "../files/read";
+import { isNotePath } from "../notes/locations";
 import { type FileRef, NO_WORDS, type Words } from "../notes/model";
 import type { Project } from "../project";
 import { isFileInside } from "../resume/source";
@@ -34,10 +35,12 @@ export function parseFileRef(project: Project, folder: string, typed: string): F
   return { path, line: Number(line) || null };
 }
 
-export function missingFileNotices({ root }: Project, files: readonly FileRef[]): Problem[] {
-  return files
-    .filter(({ path }) => !lstatOrNull(resolve(root, path)))
-    .map(({ path }) => ({ code: "missing-file", message: `${path} does not exist, and is recorded as absent.` }));
+export function missingFileNotices({ root, settings }: Project, files: readonly FileRef[]): Problem[] {
+  return files.flatMap(({ path }) => {
+    if (isNotePath(settings, path)) return { code: "not-work", message: `${path} is a note, so it is not in play.` };
+    if (lstatOrNull(resolve(root, path))) return [];
+    return { code: "missing-file", message: `${path} does not exist, and is recorded as absent.` };
+  });
 }
 
 /** The files that the goal, the state and the next steps name by their whole path. */
