@@ -39,6 +39,13 @@ const DISCARDING = [
   "find . -type d -exec rm {} \\;",
   "rsync -a --delete ../template/ ./",
   "npx rimraf src",
+  "npx --yes rimraf@5 src",
+  "pnpm rimraf src",
+  "git clean -fd -evenv",
+  "git checkout :/",
+  "git mv -f a.ts b.ts",
+  "patch -R -p1",
+  "xargs git checkout --",
 ];
 
 const SETTINGS: ((command: string) => string)[] = [
@@ -58,6 +65,11 @@ const SETTINGS: ((command: string) => string)[] = [
   (command) => `bash -lc '${command.replaceAll("'", "'\\''")}'`,
   (command) => `sudo sh -e -c ${JSON.stringify(`cd . && ${command}`)}`,
   (command) => `bash <<'EOF'\n${command}\nEOF`,
+  (command) => `bash -euo pipefail <<EOF\n${command}\nEOF`,
+  (command) => `cat <<EOF | bash\n${command}\nEOF`,
+  (command) => `echo $((1 << 2))\n${command}`,
+  (command) => `trap ${JSON.stringify(command)} EXIT`,
+  (command) => `uv run --frozen ${command}`,
   (command) => `echo ${JSON.stringify(command)} | sh`,
   (command) => `eval ${JSON.stringify(command)}`,
   (command) => `cat <<EOF >a\ndon't "\nEOF\n${command}`,
@@ -99,14 +111,20 @@ test.each([
   "find . -name a.ts",
   "ls > rm",
   "bash build.sh",
+  "npm run clean",
+  "git checkout missing-as-a-file",
+  "rm -f missing.log",
+  "git show HEAD:a.ts 2>/dev/null",
+  "git show HEAD:a.ts >/tmp/missing.ts",
 ])("%s discards nothing", (line) => {
-  expect(isCertain(inBash(line))).toBe(false);
+  expect(inBash(line)).toEqual([]);
 });
 
 test.each([
   ["rm a.ts b.ts", ["/repo/a.ts", "/repo/b.ts"]],
   ["rm -f -- -r", ["/repo/-r"]],
   ["git checkout a.ts", ["/repo/a.ts"]],
+  ["git -C /other show HEAD:a.ts >a.ts 2>/dev/null", ["/repo/a.ts"]],
 ])("%s matters only if its files have changes", (line, paths) => {
   expect(inBash(line)).toMatchObject([{ onlyIfChanged: true, paths }]);
 });
@@ -119,6 +137,8 @@ test.each([
   ["cd /other; cd -; git clean -f", ["/repo"]],
   ["cd /missing; git clean -f", ["/repo"]],
   ['cd "$(git rev-parse --show-toplevel)" && git clean -f', ["/repo"]],
+  ['cd /tmp && rm -r "$OLDPWD/src"', ["/tmp", "/repo"]],
+  ['cd /tmp; cd "$PROJECT"; git clean -f', ["/tmp", "/repo"]],
   ["git -C /other -C sub restore .", ["/other/sub"]],
   ["git --work-tree=/other checkout -f", ["/other"]],
   ["env -C /other git clean -f", ["/other"]],
@@ -151,7 +171,20 @@ test("a label repeats no operand", () => {
 });
 
 test("any depth and length ends", () => {
-  for (const piece of ["(", "$(", '"$(', "`", "eval ", "sudo ", "sudo eval ", "cat <<a ", "{", "cd .;"]) {
+  for (const piece of [
+    "(",
+    "$(",
+    '"$(',
+    "`",
+    "eval ",
+    "sudo ",
+    "sudo eval ",
+    "cat <<a ",
+    "cat <<a\n",
+    "a run ",
+    "{",
+    "cd .;",
+  ]) {
     expect(inBash(`git clean -f; ${piece.repeat(5000)}`)[0]?.label).toBe("git clean -f");
   }
 });

@@ -1,4 +1,5 @@
 import { saveAutomatic } from "../../automatic/save";
+import { isFolder } from "../../files/read";
 import { openProject, type Project } from "../../project";
 import { askOpenWindow } from "../window";
 import { brief } from "./brief";
@@ -10,7 +11,8 @@ import type { HookTask } from "./task";
 /** Carries a task out, and gives the context to add for the agent, if any. */
 export async function perform(task: HookTask): Promise<string | null> {
   const { event } = task;
-  const opened = await Promise.all(task.folders.map((folder) => openProject(folder)));
+  // The agent may have deleted the folder that it stood in, and one root of a workspace may be gone.
+  const opened = await Promise.all(task.folders.filter(isFolder).map((folder) => openProject(folder)));
   const projects = opened.filter(({ root }, index) => opened.findIndex((each) => each.root === root) === index);
   switch (task.kind) {
     case "brief":

@@ -4,6 +4,7 @@ import { realPathOf, relativeInside } from "../../files/paths";
 import { findWorktreeRoot } from "../../git/repository";
 import { readStatus } from "../../git/status";
 import { DESTRUCTIVE_DAYS } from "../../history/retention";
+import { isNotePath } from "../../notes/locations";
 import { openProject, type Project, requireRepository } from "../../project";
 import { isAtOrBelow } from "../../snapshots/disk";
 import { shellWord } from "../../text/words";
@@ -46,7 +47,10 @@ async function protectOne(
 ): Promise<string | null> {
   const project = own.find((each) => each.root === root) ?? (await openProject(root));
   await refuseForeignCode(project, own);
-  const discard = discards.find(({ onlyIfChanged }) => !onlyIfChanged) ?? (await touchingChanges(project, discards));
+  const { entries } = await readStatus(requireRepository(project));
+  const changed = entries.map(({ path }) => path).filter((path) => !isNotePath(project.settings, path));
+  const harmful = discards.filter((each) => losesWork(each, changed));
+  const discard = harmful.find(({ onlyIfChanged }) => !onlyIfChanged) ?? harmful[0];
   if (!discard) return null;
   const result = await saveAutomatic(project, {
     trigger: "destructive",
@@ -57,18 +61,21 @@ async function protectOne(
   });
   if (result.kind === "skipped" || !result.checkpoint.note.state?.snapshot) return null;
   const where = own.includes(project) ? "" : ` -C ${shellWord(root)}`;
+  const [kept, mode] =
+    changed.length > 0
+      ? ["The uncommitted work from before this command, ignored files aside, is", "--keep-edits"]
+      : ["The committed files from before this command are", "--exact"];
   return [
-    `The uncommitted work from before this command, ignored files aside, is kept for ${DESTRUCTIVE_DAYS} days.`,
+    `${kept} kept for ${DESTRUCTIVE_DAYS} days.`,
     ...result.notices.filter(({ code }) => code !== "private-by-default").map(({ message }) => message),
-    `If it is needed again: checkpoint restore ${shellWord(result.checkpoint.id)} --keep-edits${where}`,
+    `If needed again: checkpoint restore ${shellWord(result.checkpoint.id)} ${mode}${where}`,
   ].join(" ");
 }
 
-async function touchingChanges(project: Project, discards: readonly Discard[]): Promise<Discard | undefined> {
-  const { entries } = await readStatus(requireRepository(project));
-  const places = new Set(discards.flatMap(({ paths }) => paths));
-  const changed = entries.find(({ path }) => places.has("") || isAtOrBelow(path, places));
-  return changed && discards.find(({ paths }) => paths.includes("") || isAtOrBelow(changed.path, new Set(paths)));
+function losesWork({ paths, onlyIfChanged, dropsCommits }: Discard, changed: readonly string[]): boolean {
+  if (dropsCommits) return true;
+  const places = new Set(paths);
+  return changed.some((path) => !onlyIfChanged || places.has("") || isAtOrBelow(path, places));
 }
 
 function describeFailure(error: unknown): string {

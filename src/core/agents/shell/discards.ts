@@ -3,12 +3,11 @@ import { GIT_RULES, PROGRAM_RULES, type Risk } from "./rules";
 import { type Command, type Dialect, parseScript, type Script } from "./script";
 
 /** A command that throws uncommitted work away. */
-export type Discard = {
+export type Discard = Omit<Risk, "paths"> & {
   /** Its program and options, with none of its operands, which may be secret: `git reset --hard`. */
   readonly label: string;
   /** Absolute. Where the shell would fill in a part, the folder above that part. */
   readonly paths: readonly string[];
-  readonly onlyIfChanged: boolean;
 };
 
 type Surroundings = {
@@ -19,26 +18,35 @@ type Surroundings = {
   readonly exists: (path: string) => boolean;
 };
 
-type Shell = Surroundings & { readonly depth: number };
+type Shell = Surroundings & {
+  readonly depth: number;
+  /** Where the line started. A variable may lead back there from any folder. */
+  readonly origin: string;
+  readonly followedVariable: boolean;
+};
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 const KEYWORDS = words("if then elif else while until do ! builtin and or not begin");
 const CHANGE_FOLDER = words("cd chdir pushd set-location sl push-location");
 const GO_BACK = words("popd pop-location");
-const POSIX_SHELLS = words("sh bash zsh dash ksh ash fish su eval watch");
+const POSIX_SHELLS = words("sh bash zsh dash ksh ash fish su eval watch trap");
 const WINDOWS_SHELLS = words("pwsh powershell cmd invoke-expression iex");
 // These run a command that stands somewhere among their arguments.
 const WRAPPERS = words(
   "sudo doas env xargs command exec nohup time timeout nice ionice stdbuf setsid flock chronic caffeinate " +
     "busybox parallel npx bunx pnpx shx wsl call find fd",
 );
+// So does any program with such an action: `uv run`, `pnpm exec`, `nix develop`.
+const RUNNING_ACTIONS = words("run exec dlx x develop rimraf");
+const FEEDERS = words("xargs parallel find fd");
 const GIT_OPTIONS_WITH_VALUE = words("-C -c --git-dir --work-tree --namespace --config-env");
+const HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=$|[\\/])/i;
 const DEEPEST = 8;
 const LONGEST_PREFIX = 64;
 
 /** What a command line would discard. It errs towards finding one, as a needless checkpoint costs little. */
 export function findDiscards(commandLine: string, surroundings: Surroundings): Discard[] {
-  return inText(commandLine, { ...surroundings, depth: 0 });
+  return inText(commandLine, { ...surroundings, depth: 0, origin: surroundings.folder, followedVariable: false });
 }
 
 function inText(text: string, shell: Shell): Discard[] {
@@ -61,43 +69,46 @@ function inScript(script: Script, start: Shell): Discard[] {
       earlier.push(shell);
       shell = enter(command.words.slice(1).find((word) => !/^(?:-|\/d$)/i.test(word)) ?? "~", shell);
     } else {
-      return WRAPPERS.has(program) ? inWrapper(command, shell) : inCommand(command, shell);
+      const wraps = WRAPPERS.has(program) || RUNNING_ACTIONS.has(command.words[1] ?? "");
+      return wraps ? inWrapper(command, shell) : inCommand(command, shell);
     }
     return [];
   });
 }
 
 /** Each wrapper has its own options, so every word is tried as the start of the command. */
-function inWrapper({ words, input }: Command, start: Shell): Discard[] {
+function inWrapper({ words, ...streams }: Command, start: Shell): Discard[] {
   let shell = start;
+  let isFed = false;
   for (const [index, word] of words.slice(0, LONGEST_PREFIX).entries()) {
-    const found = inCommand({ words: words.slice(index), input }, shell);
-    const isFed = words.slice(0, index).some((before) => /^(?:xargs|parallel|find|fd)$/.test(programOf(before)));
+    const found = inCommand({ ...streams, words: [...words.slice(index), ...(isFed ? ["{}"] : [])] }, shell);
     if (found.length > 0 || dialectOf(programOf(word))) {
       return isFed
         ? found.map((one) => ({ ...one, paths: [shell.folder, ...one.paths], onlyIfChanged: false }))
         : found;
     }
+    isFed ||= FEEDERS.has(programOf(word));
     const folder = /^--chdir=(.*)/.exec(word)?.[1] ?? (/^(?:-C|--chdir)$/.test(word) ? words[index + 1] : undefined);
     if (folder !== undefined) shell = enter(folder, shell);
   }
   return [];
 }
 
-function inCommand({ words: [name, ...args], input }: Command, shell: Shell): Discard[] {
+function inCommand({ words: [name, ...args], input, output }: Command, shell: Shell): Discard[] {
   const program = programOf(name);
-  if (program === "git") return inGit(args, shell);
+  if (program === "git") return inGit(args, output, shell);
   const dialect = dialectOf(program);
   if (dialect) {
     const flag = args.findIndex((arg) => /^(?:-[a-z]{0,3}c[a-z]?|--?command|\/[ck])$/i.test(arg));
     const script = flag < 0 ? args.filter((arg) => !/^(?:-\w|\d+)$/.test(arg)) : args.slice(flag + 1);
     const separator = flag >= 0 && dialect === "posix" ? "\n" : " ";
-    return inText(script.length > 0 ? script.join(separator) : input, { ...shell, dialect });
+    const texts = [script.join(separator), flag < 0 ? input : ""];
+    return texts.flatMap((text) => inText(text, { ...shell, dialect }));
   }
   return discardOf([program], args, PROGRAM_RULES.get(program)?.(args), shell);
 }
 
-function inGit(args: readonly string[], start: Shell): Discard[] {
+function inGit(args: readonly string[], output: string | undefined, start: Shell): Discard[] {
   let shell = start;
   let index = 0;
   for (let option = args[0]; option?.startsWith("-"); option = args[++index]) {
@@ -106,14 +117,18 @@ function inGit(args: readonly string[], start: Shell): Discard[] {
     if (name === "-C" || name === "--work-tree") shell = enter(value ?? "", shell);
   }
   const [action = "", ...rest] = args.slice(index);
-  return discardOf(["git", action], rest, GIT_RULES.get(action)?.(rest), shell);
+  return discardOf(["git", action], rest, GIT_RULES.get(action)?.(rest, output && locate(output, start)), shell);
 }
 
 function discardOf(name: string[], args: readonly string[], risk: Risk | null | undefined, shell: Shell): Discard[] {
   if (!risk || args.includes("--help")) return [];
   const options = args.filter((arg) => /^--?[a-z][a-z-]{0,20}$/i.test(arg)).slice(0, 3);
-  const paths = risk.paths.length > 0 ? risk.paths.map((path) => locate(path, shell)) : [shell.folder];
-  return [{ label: [...name, ...options].join(" "), paths, onlyIfChanged: risk.onlyIfChanged }];
+  const named = risk.paths.length > 0 ? risk.paths.map((path) => locate(path, shell)) : [shell.folder];
+  const mayLeadBack = shell.followedVariable || risk.paths.some(startsWithVariable);
+  const reached = [...new Set(mayLeadBack ? [...named, shell.origin] : named)];
+  // This keeps `git checkout main` and `rm -f gone.log` as cheap as any ordinary command.
+  const paths = risk.onlyIfChanged ? reached.filter(shell.exists) : reached;
+  return paths.length > 0 ? [{ ...risk, label: [...name, ...options].join(" "), paths }] : [];
 }
 
 /** Null unless the program runs text as commands. */
@@ -124,17 +139,22 @@ function dialectOf(program: string): Dialect | null {
 
 function programOf(word = ""): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
-  return name.toLowerCase().replace(/\.(?:exe|cmd)$/, "");
+  return name.toLowerCase().replace(/\.(?:exe|cmd)$|@[\w.^~-]+$/, "");
 }
 
 /** A `cd` that would fail leaves the rest of the line where it was. */
 function enter(path: string, shell: Shell): Shell {
   const folder = locate(path, shell);
-  return shell.exists(folder) ? { ...shell, folder } : shell;
+  const followedVariable = shell.followedVariable || startsWithVariable(path);
+  return shell.exists(folder) ? { ...shell, folder, followedVariable } : shell;
+}
+
+function startsWithVariable(path: string): boolean {
+  return /^[$%]/.test(path) && !HOME.test(path);
 }
 
 function locate(path: string, { folder, home, paths }: Shell): string {
-  const expanded = path.replace(/^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=$|[\\/])/i, () => home);
+  const expanded = path.replace(HOME, () => home);
   const unknown = expanded.search(/[$*?[{%]/);
   if (unknown < 0) return paths.resolve(folder, expanded);
   const lastSeparator = Math.max(expanded.lastIndexOf("/", unknown), expanded.lastIndexOf(paths.sep, unknown));

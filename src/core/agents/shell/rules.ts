@@ -4,9 +4,12 @@ export type Risk = {
   readonly paths: readonly string[];
   /** An everyday command, which loses work only if one of its paths has uncommitted changes. */
   readonly onlyIfChanged: boolean;
+  /** It can leave commits behind, so it matters also when nothing is uncommitted. */
+  readonly dropsCommits?: boolean;
 };
 
-type Rule = (args: readonly string[]) => Risk | null;
+/** `output` is the file that the shell writes its output over. */
+type Rule = (args: readonly string[], output?: string) => Risk | null;
 
 const EVERYTHING: Risk = { paths: [], onlyIfChanged: false };
 
@@ -31,6 +34,10 @@ function when(...options: string[]): Rule {
   return (args) => (has(args, ...options) ? EVERYTHING : null);
 }
 
+function rewindsWhen(...options: string[]): Rule {
+  return (args) => (has(args, ...options) ? { ...EVERYTHING, dropsCommits: true } : null);
+}
+
 function ifChanged(args: readonly string[]): Risk {
   return { paths: operands(args), onlyIfChanged: true };
 }
@@ -50,20 +57,32 @@ function checkout(args: readonly string[]): Risk | null {
   if (has(args, "-f", "--force", "-p", "--patch", "--ours", "--theirs", "--pathspec-from-file")) return EVERYTHING;
   if (has(args, "-b", "-B", "--orphan", "--detach") || operands(args).length === 0) return null;
   // Without `--`, one word may be a branch or a file. It matters only if it names something that has changed.
-  return args.includes("--") || args.includes(".") || operands(args).length > 1 ? EVERYTHING : ifChanged(args);
+  const namesFiles = args.some((arg) => /^(?:--$|\.$|:)/.test(arg)) || operands(args).length > 1;
+  return namesFiles ? EVERYTHING : ifChanged(args);
 }
 
-const givingUp = when("--abort", "--skip");
+function clean(args: readonly string[]): Risk | null {
+  // What follows `e` in a cluster is a pattern, as in `-fevenv`.
+  const options = args.map((arg) => arg.replace(/^(-[a-z]*?e).+/i, "$1"));
+  return has(options, "-n", "--dry-run") ? null : EVERYTHING;
+}
+
+/** `git show HEAD:a > a` is how a file is put back where the index cannot be written, as in a sandbox. */
+const printingOver: Rule = (_, output) => (output ? { paths: [output], onlyIfChanged: true } : null);
+const givingUp = rewindsWhen("--abort", "--skip");
 
 export const GIT_RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
-  ["reset", when("--hard", "--merge")],
-  ["clean", (args) => (has(args, "-n", "--dry-run") ? null : EVERYTHING)],
+  ["reset", rewindsWhen("--hard", "--merge")],
+  ["clean", clean],
   ["restore", (args) => (has(args, "-S", "--staged") && !has(args, "-W", "--worktree") ? null : EVERYTHING)],
   ["checkout", checkout],
   ["switch", when("-f", "--force", "--discard-changes")],
   ["rm", (args) => (has(args, "-f", "--force") && !has(args, "-n", "--dry-run") ? EVERYTHING : null)],
   // A checkpoint does not hold the stash, but it does hold what `git stash && git stash drop` would lose.
   ["stash", ([action]) => (action === "drop" || action === "clear" ? EVERYTHING : null)],
+  ["mv", when("-f", "--force")],
+  ["show", printingOver],
+  ["cat-file", printingOver],
   ["apply", when("-R", "--reverse")],
   ["checkout-index", when("-f", "--force")],
   ["read-tree", when("--reset")],
@@ -80,6 +99,7 @@ export const PROGRAM_RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ["unlink", ifChanged],
   ["shred", ifChanged],
   ["truncate", ifChanged],
+  ["patch", when("-R", "--reverse")],
   ["rimraf", (args) => removal(["-r", ...args])],
   ["find", (args) => (args.includes("-delete") ? { paths: startingPoints(args), onlyIfChanged: false } : null)],
   [

@@ -1,15 +1,23 @@
 /** `powershell` also stands for cmd: in both, a backslash is part of a path and escapes nothing. */
 export type Dialect = "posix" | "powershell";
 
-/** One program with its arguments, unquoted. `input` is its here-document, or the words that are piped into it. */
-export type Command = { readonly words: string[]; input: string };
+/** One program with its arguments, unquoted. */
+export type Command = {
+  readonly words: string[];
+  /** Its here-document, or the words that are piped into it. */
+  input: string;
+  /** The file that `>` makes it overwrite. */
+  output?: string;
+};
 
 /** A nested list is a subshell or a substitution: a `cd` inside it does not outlast it. */
 export type Script = (Command | Script)[];
 
-type HereDocument = { readonly delimiter: string; readonly command: Command };
+type HereDocument = { readonly delimiter: string; command: Command };
 
 const DEEPEST = 64;
+// Each costs a search to the end of the text.
+const MOST_UNENDED_DOCUMENTS = 16;
 const PLAIN = /[^\s;&|(){}<>'"`\\$]+/y;
 const REDIRECTION = /<<<|<<-?|&>>?|[<>][>&|]?/y;
 
@@ -24,6 +32,7 @@ export function quoteForShell(word: string): string {
 
 class Parser {
   private at = 0;
+  private unendedDocuments = 0;
   private readonly hereDocuments: HereDocument[] = [];
   private readonly escape: string;
 
@@ -40,7 +49,10 @@ class Parser {
     const endCommand = (piped = false): void => {
       if (command.words.length === 0) return;
       script.push(command);
-      command = { words: [], input: piped ? command.words.slice(1).join("\n") : "" };
+      const next = { words: [], input: piped ? command.words.slice(1).join("\n") : "" };
+      const document = this.hereDocuments.at(-1);
+      if (piped && document?.command === command && command.words[0] === "cat") document.command = next;
+      command = next;
     };
     while (this.at < this.text.length && depth < DEEPEST) {
       const character = this.text.charAt(this.at);
@@ -76,17 +88,32 @@ class Parser {
     this.take(/[ \t]+/y);
     const target = this.word(script, closer, depth);
     if (operator === "<<<") command.input = target;
+    else if (/^>\|?$/.test(operator) && !/^(?:\/dev\/|\$null$|nul$)/i.test(target)) command.output = target;
     else if (operator.startsWith("<<") && target !== "") this.hereDocuments.push({ delimiter: target, command });
   }
 
   private readHereDocuments(): void {
     for (const { delimiter, command } of this.hereDocuments.splice(0)) {
-      while (this.at < this.text.length) {
-        const line = this.skipPast("\n", 1);
-        if (line.trim() === delimiter) break;
-        command.input += `${line}\n`;
+      const start = this.at;
+      const body = this.linesUpTo(delimiter);
+      if (body !== null) {
+        command.input += body;
+      } else {
+        // Most likely a shift, as in `$((1 << 2))`, which must not hide the lines after it.
+        this.at = start;
+        this.unendedDocuments++;
       }
     }
+  }
+
+  private linesUpTo(delimiter: string): string | null {
+    let lines = "";
+    while (this.at < this.text.length && this.unendedDocuments < MOST_UNENDED_DOCUMENTS) {
+      const line = this.skipPast("\n", 1);
+      if (line.trim() === delimiter) return lines;
+      lines += `${line}\n`;
+    }
+    return null;
   }
 
   /** A brace that opens or closes a block, unlike those of `{}`, `{a,b}` and `stash@{1}`. */
