@@ -4,7 +4,7 @@ import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { batchLauncher } from "../../../src/core/agents/launcher";
 import { hookCommand, serverCommand } from "../../../src/core/agents/setup/commands";
-import { groupedHooks, jsonServer } from "../../../src/core/agents/setup/json-parts";
+import { cursorHooks, groupedHooks, jsonServer } from "../../../src/core/agents/setup/json-parts";
 import type { Part } from "../../../src/core/agents/setup/model";
 import { ownFile } from "../../../src/core/agents/setup/own-file";
 import { tomlServer } from "../../../src/core/agents/setup/toml-server";
@@ -44,6 +44,22 @@ test("any settings in any layout come back byte for byte", () => {
     }),
     { seed: 6, numRuns: 150 },
   );
+});
+
+test("of two keys with one name, the one that the agent reads is edited", () => {
+  const added = checkRoundTrip(server, '{ "mcpServers": { "a": {} }, "mcpServers": { "b": {} } }');
+  expect(Object.keys(JSON.parse(added).mcpServers)).toEqual(["b", "checkpoint"]);
+});
+
+test("Cursor's version stays for as long as its file does", () => {
+  const cursor = cursorHooks("hooks.json", { command: hookCommand("cursor", "linux") });
+  checkRoundTrip(cursor, '{\n  // mine\n  "version": 1\n}');
+  expect(cursor.remove(cursor.add(null).text).text).toBeNull();
+});
+
+test("an entry that runs the package through npx is ours", () => {
+  const text = '{"mcpServers":{"checkpoint":{"command":"npx","args":["-y","repo-checkpoints@latest","mcp"]}}}';
+  expect(server.add(text)).toEqual({ text, changes: [] });
 });
 
 test("what the user put beside our entries stays when they go", () => {

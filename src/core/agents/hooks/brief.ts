@@ -3,7 +3,7 @@ import { latestOn } from "../../checkpoints/find";
 import { describeLostNotes, judgeOne, survey } from "../../checkpoints/select";
 import type { Project } from "../../project";
 import { shellWord } from "../../text/words";
-import { isSetUp, placeFor } from "../setup/detect";
+import { hasHooks, placeFor } from "../setup/detect";
 import { startingPoint } from "../starting-point";
 import type { HookEvent } from "./events";
 
@@ -40,6 +40,6 @@ async function briefingOf(project: Project, session: string | null): Promise<str
 function isBriefedByOwnHook({ root }: Project, { agent, configuredFor }: HookEvent): boolean {
   return (
     agent !== configuredFor &&
-    [placeFor("project", root), placeFor("user", root)].some((place) => isSetUp(agent, place))
+    [placeFor("project", root), placeFor("user", root)].some((place) => hasHooks(agent, place))
   );
 }

@@ -35,7 +35,7 @@ export function isHookCommand(command: unknown, agent: Agent): boolean {
 
 export function isServerEntry(entry: unknown): boolean {
   const { command, args } = Object(entry);
-  return /\bcheckpoint(?:\.cmd)? mcp\b/.test(
+  return /\b(?:checkpoint(?:\.cmd)?|repo-checkpoints(?:@\S+)?) mcp\b/.test(
     [command, args]
       .flat()
       .filter((word) => typeof word === "string")

@@ -9,8 +9,7 @@ export function placeFor(scope: Scope, root: string): Place {
   return { scope, base: scope === "user" ? homedir() : root, env: process.env, platform: process.platform };
 }
 
-/** Its hooks and its MCP entry. */
-export function partsOf(agent: Agent, place: Place): Part[] {
+export function partsOf(agent: Agent, place: Place): [hooks: Part, server: Part] {
   return PROFILES[agent].parts(place, PROFILES[agent].folder(place));
 }
 
@@ -29,13 +28,20 @@ export function agentsInUse(root: string): Agent[] {
 }
 
 export function isSetUp(agent: Agent, place: Place): boolean {
-  return partsOf(agent, place).some((part) => {
-    const text = readTextOrNull(part.path);
-    try {
-      return part.remove(text).changes.length > 0;
-    } catch {
-      // A file that does not parse counts if it seems to be ours, so that a removal reports it.
-      return /checkpoint (?:hook|mcp)/.test(text ?? "");
-    }
-  });
+  return partsOf(agent, place).some(isInstalled);
+}
+
+export function hasHooks(agent: Agent, place: Place): boolean {
+  const [hooks] = partsOf(agent, place);
+  return isInstalled(hooks);
+}
+
+function isInstalled(part: Part): boolean {
+  const text = readTextOrNull(part.path);
+  try {
+    return part.remove(text).changes.length > 0;
+  } catch {
+    // A file that does not parse counts if it seems to be ours, so that a removal reports it.
+    return /checkpoint (?:hook|mcp)/.test(text ?? "");
+  }
 }

@@ -1,4 +1,4 @@
-import { createScanner, findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { badConfig } from "./model";
 
 type Location = readonly (string | number)[];
@@ -62,8 +62,7 @@ export class JsonFile {
   }
 
   private find(location: Location): Node | undefined {
-    const root = this.parse();
-    return root && findNodeAtLocation(root, [...location]);
+    return location.reduce(childOf, this.parse());
   }
 
   private container(location: readonly string[], type: "object" | "array"): Node | undefined {
@@ -124,6 +123,13 @@ export class JsonFile {
   private splice(from: number, to: number, replacement: string): void {
     this.text = this.text.slice(0, from) + replacement + this.text.slice(to);
   }
+}
+
+/** Of two properties with one name, the last is the one that an agent reads. */
+function childOf(parent: Node | undefined, step: string | number): Node | undefined {
+  if (typeof step === "number") return parent?.type === "array" ? parent.children?.[step] : undefined;
+  const properties = parent?.type === "object" ? parent.children : undefined;
+  return properties?.findLast(({ children }) => children?.[0]?.value === step)?.children?.[1];
 }
 
 function endOf(node: Node): number {

@@ -28,7 +28,8 @@ export function cursorHooks(path: string, handler: Handler): Part {
     },
     (file) => {
       const changes = removeHooks(file, "cursor");
-      if (Object.keys(Object(file.get([]))).join() === "version") file.delete(["version"]);
+      // Cursor refuses a file with no version, so that goes only with the whole file.
+      if (/^\s*\{\s*"version"\s*:\s*1\s*\}\s*$/.test(file.content() ?? "")) file.delete(["version"]);
       return changes;
     },
   );

@@ -25,7 +25,7 @@ type Profile = {
   /** Other files at a project's root that show it to be in use. */
   readonly signs: readonly string[];
   readonly skills: (place: Place, folder: string) => string;
-  readonly parts: (place: Place, folder: string) => Part[];
+  readonly parts: (place: Place, folder: string) => [hooks: Part, server: Part];
   /** What the agent wants from the user before it runs any of this. We never give that consent for them. */
   readonly lastStep: Readonly<Record<Scope, string>>;
 };
