@@ -15,13 +15,15 @@ export async function readPayload(): Promise<unknown> {
 
 /**
  * Opening `process.stdin` costs a quarter of Node's whole start, and a plain read could wait for ever, beyond the reach
- * of any timer. Node's pipe handle makes the read non-blocking. It is not public API, so nothing depends on it.
+ * of any timer; an asynchronous one would hold up the exit instead. Node's pipe handle makes the read non-blocking,
+ * which no public call does for the socket that most agents pass. Without it, the hook is only slower.
  */
 function readWhatHasArrived(): Buffer {
   const buffer = Buffer.allocUnsafe(USUAL_SIZE);
   try {
     const stats = fstatSync(0);
     if (process.platform !== "win32" && (stats.isFIFO() || stats.isSocket())) {
+      process.noDeprecation = true;
       const { Pipe } = (process as unknown as { binding(name: string): PipeBinding }).binding("pipe_wrap");
       if (new Pipe(0).open(0) === 0) return buffer.subarray(0, readSync(0, buffer));
     }

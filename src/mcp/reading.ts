@@ -1,14 +1,17 @@
 import * as z from "zod";
-import { sessionIdOf } from "../core/agents/identity";
 import { startingPoint } from "../core/agents/starting-point";
-import { resume } from "../core/briefing/resume";
-import { briefingJson, type CheckpointJson } from "../core/checkpoints/json";
-import { selectCheckpoint, survey } from "../core/checkpoints/select";
+import { writeBriefing } from "../core/briefing/briefing";
+import { writeFallbackBriefing } from "../core/briefing/fallback";
+import { briefingJson } from "../core/checkpoints/json";
+import type { Checkpoint } from "../core/checkpoints/model";
+import { describeLostNotes, type Survey, selectCheckpoint, selectFrom, survey } from "../core/checkpoints/select";
 import { judgeCheckpoints } from "../core/freshness/check";
 import { describeChange } from "../core/freshness/reasons";
+import type { Project } from "../core/project";
 import { count } from "../core/text/words";
-import { describeRow, ID, ROW, rowFrom, rowOf, SESSION } from "./rows";
-import type { AddTool } from "./tool";
+import { ID, queryOf } from "./arguments";
+import { describeRow, ROW, rowOf } from "./rows";
+import type { AddTool, Answer } from "./tool";
 
 const USUAL_ROWS = 20;
 const MOST_ROWS = 100;
@@ -23,17 +26,17 @@ export function addReadingTools(addTool: AddTool): void {
       "verified, what not to redo, and what changed since. Call it before you explore the repository: at the start " +
       "of a task, after your context was compacted, or when asked to continue. It changes nothing.",
     effect: "reads",
-    input: { id: ID, session: SESSION },
+    input: { id: ID },
     output: { id: z.string().nullable(), briefing: z.string(), fallback: z.boolean() },
-    run: async (input, { project, folder, session: known }) => {
-      const session = sessionIdOf(input.session) ?? known;
-      const id = input.id || (session ? startingPoint(await survey(project), session)?.absolutePath : undefined);
-      const { briefing, json, notices } = await resume(project, id, folder);
+    run: async ({ id }, { project, folder, session }) => {
+      const found = await survey(project);
+      const query = id || startingPoint(found, session)?.absolutePath;
+      const selected = await selectFrom(project, found, query, folder);
+      if (!selected || selected.isFromOtherBranch) return withoutCheckpoint(project, found, selected?.checkpoint);
+      const briefing = await writeBriefing(project, selected.checkpoint, selected);
       // The briefing holds the note's words within a limit; the whole of them could flood the model's context.
-      const whole = json();
-      const { fallback, isFromOtherBranch } = whole;
-      const data = fallback ? whole : { ...rowFrom(whole as CheckpointJson), fallback, isFromOtherBranch, briefing };
-      return { text: briefing, data, notices };
+      const data = { ...rowOf(selected.checkpoint), fallback: false, briefing };
+      return { text: briefing, data, notices: selected.notices };
     },
   });
 
@@ -70,8 +73,9 @@ export function addReadingTools(addTool: AddTool): void {
     effect: "reads",
     input: { id: ID },
     output: ROW,
-    run: async ({ id }, { project, folder }) => {
-      const { checkpoint, notices } = await selectCheckpoint(project, id || undefined, folder);
+    run: async ({ id }, call) => {
+      const { project, folder } = call;
+      const { checkpoint, notices } = await selectCheckpoint(project, await queryOf(id, call), folder);
       const changed = checkpoint.freshness.files.filter(({ makes }) => makes !== null);
       const files = changed.slice(0, MOST_FILES);
       const lines = [
@@ -86,4 +90,16 @@ export function addReadingTools(addTool: AddTool): void {
       return { text: lines.join("\n"), data, notices: [...notices, ...checkpoint.note.problems] };
     },
   });
+}
+
+/** An agent would take up whatever task it is briefed on, so another branch's is only named. */
+async function withoutCheckpoint(project: Project, found: Survey, elsewhere?: Checkpoint): Promise<Answer> {
+  const parts = [
+    await writeFallbackBriefing(project, found.status),
+    elsewhere
+      ? `Another branch has one, ${elsewhere.id}. Resume it by that id only if the user asks for that task.`
+      : await describeLostNotes(project),
+  ];
+  const briefing = parts.filter(Boolean).join("\n");
+  return { text: briefing, data: { id: null, fallback: true, briefing }, notices: found.notices };
 }

@@ -12,10 +12,10 @@ import { planRestore } from "../core/restore/restore";
 import { restoreCheckpoint } from "../core/restore/run";
 import { maskCredentials } from "../core/secrets/credentials";
 import { count } from "../core/text/words";
-import { ID } from "./rows";
+import { ID, list, queryOf } from "./arguments";
 import type { AddTool } from "./tool";
 
-const PATHS = z.array(z.string()).optional().describe("Only these files or folders.");
+const PATHS = list("Only these files or folders.");
 const MOST_FILES = 100;
 const LONGEST_PATCH = 20_000;
 
@@ -39,9 +39,10 @@ export function addRestoringTools(addTool: AddTool): void {
       patch: z.string().nullable(),
       isCut: z.boolean(),
     },
-    run: async ({ id, to: other, paths = [], stat }, { project, folder, signal }) => {
+    run: async ({ id, to: other, paths = [], stat }, call) => {
+      const { project, folder, signal } = call;
       const repo = requireRepository(project);
-      const { checkpoint: from, notices } = await selectCheckpoint(project, id || undefined, folder);
+      const { checkpoint: from, notices } = await selectCheckpoint(project, await queryOf(id, call), folder);
       const to = other ? (await selectCheckpoint(project, other, folder)).checkpoint : undefined;
       const whole = await compare(project, { from, to, paths: parseChosenPaths(project, folder, paths), signal });
       const shown = { ...whole, differences: whole.differences.slice(0, MOST_FILES) };
@@ -95,8 +96,9 @@ export function addRestoringTools(addTool: AddTool): void {
       deleted: z.array(z.string()),
       conflicts: z.array(z.looseObject({ path: z.string(), kind: z.string() })),
     },
-    run: async ({ id, paths = [], mode = "replace", confirm }, { project, folder, signal }) => {
-      const { checkpoint } = await selectOwnCheckpoint(project, id || undefined, folder);
+    run: async ({ id, paths = [], mode = "replace", confirm }, call) => {
+      const { project, folder, signal } = call;
+      const { checkpoint } = await selectOwnCheckpoint(project, await queryOf(id, call), folder);
       const request = { mode, paths: parseChosenPaths(project, folder, paths) };
       const key = JSON.stringify([checkpoint.absolutePath, request]);
       const application = confirm

@@ -1,16 +1,9 @@
 import * as z from "zod";
-import { type CheckpointJson, checkpointJson } from "../core/checkpoints/json";
+import { checkpointJson } from "../core/checkpoints/json";
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import { maskCredentials } from "../core/secrets/credentials";
 import { describeAge } from "../core/text/time";
 import { oneLine, shorten } from "../core/text/words";
-
-export const ID = z
-  .string()
-  .optional()
-  .describe("A checkpoint's id, or a unique part of it. By default, this branch's latest.");
-
-export const SESSION = z.string().optional().describe("This conversation's session, if a briefing named it.");
 
 /** What every result says of a checkpoint, under the names that the command line's JSON uses. */
 export const ROW = {
@@ -34,11 +27,7 @@ const LONGEST_TEXT = 300;
 
 /** A checkpoint in a few fields, since every word of a result is paid for in the model's context. */
 export function rowOf(checkpoint: JudgedCheckpoint): Row {
-  return rowFrom(checkpointJson(checkpoint));
-}
-
-export function rowFrom(json: CheckpointJson): Row {
-  const { id, path, title, createdAt, branch, author, automatic, nextStep, freshness } = json;
+  const { id, path, title, createdAt, branch, author, automatic, nextStep, freshness } = checkpointJson(checkpoint);
   return {
     id,
     path,

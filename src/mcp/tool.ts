@@ -10,7 +10,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { authorNamed, detectSession, sessionIdOf } from "../core/agents/identity";
+import { authorNamed, sessionIdOf } from "../core/agents/identity";
 import { CheckpointError, messageOf, type Problem } from "../core/errors";
 import { findWorktreeRoot } from "../core/git/repository";
 import { maskCredentials } from "../core/secrets/credentials";
@@ -18,7 +18,7 @@ import { findWorkplace, type Workplace } from "./folders";
 
 export type Call = Workplace & {
   readonly author: string | null;
-  /** The conversation that calls, where the client says so. */
+  /** The conversation that calls, where the model or the client says so. */
   readonly session: string | null;
   readonly signal: AbortSignal;
 };
@@ -41,13 +41,14 @@ export type Tool<Input extends z.ZodRawShape> = {
 export type AddTool = <Input extends z.ZodRawShape>(tool: Tool<Input>) => void;
 
 const FOLDER = z.string().optional().describe("Only for another repository or worktree of the workspace: its folder.");
+const SESSION = z.string().optional().describe("This conversation's session, if a briefing named it.");
 const NOTICES = z.array(z.looseObject({ code: z.string(), message: z.string() }));
 const ROOTS_PATIENCE_MS = 3000;
 
 export function toolAdder(server: McpServer, launched: string): AddTool {
   return ({ name, title, description, effect, input, output, run }) => {
     // Strict, so that a misspelt field is an error rather than words silently lost.
-    const fields: z.ZodObject = z.strictObject({ ...input, folder: FOLDER });
+    const fields: z.ZodObject = z.strictObject({ ...input, session: SESSION, folder: FOLDER });
     const inputSchema = z.preprocess(withoutNoise, fields);
     const outputSchema = z.looseObject({ ...output, notices: NOTICES });
     const annotations = {
@@ -60,12 +61,13 @@ export function toolAdder(server: McpServer, launched: string): AddTool {
       { title, description, inputSchema, outputSchema, annotations },
       async (given, context) => {
         try {
-          const folder = FOLDER.parse(given.folder) || undefined;
+          const { folder: named, session, ...own } = given;
+          const folder = FOLDER.parse(named) || undefined;
           const roots = await rootsOf(server, context, folder !== undefined || !findWorktreeRoot(launched));
           if (!roots) return inputRequired({ inputRequests: { roots: inputRequired.listRoots() } });
           const workplace = await findWorkplace(launched, roots.flatMap(pathOf), folder);
-          const call = { ...workplace, ...callerOf(server, context), signal: context.mcpReq.signal };
-          const answer = await run(given as Parameters<typeof run>[0], call);
+          const call = { ...workplace, ...callerOf(server, context, session), signal: context.mcpReq.signal };
+          const answer = await run(own as Parameters<typeof run>[0], call);
           return resultOf(answer, workplace.project.settingsProblems);
         } catch (error) {
           return failureOf(error);
@@ -108,12 +110,12 @@ function pathOf({ uri }: Root): string[] {
   }
 }
 
-function callerOf(server: McpServer, { mcpReq }: ServerContext): Pick<Call, "author" | "session"> {
+function callerOf(server: McpServer, { mcpReq }: ServerContext, session: unknown): Pick<Call, "author" | "session"> {
   const client = Object(mcpReq.envelope)[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion();
   // Only Codex names the conversation with each call.
   return {
     author: authorNamed(client?.name),
-    session: sessionIdOf(mcpReq._meta?.threadId) ?? detectSession(process.env),
+    session: sessionIdOf(session) ?? sessionIdOf(mcpReq._meta?.threadId),
   };
 }
 
@@ -128,5 +130,5 @@ function resultOf({ text, data, notices: own = [] }: Answer, general: readonly P
 
 function failureOf(error: unknown): CallToolResult {
   const hint = error instanceof CheckpointError && error.hint ? `\nHint: ${error.hint}` : "";
-  return { isError: true, content: [{ type: "text", text: `Error: ${messageOf(error)}${hint}` }] };
+  return { isError: true, content: [{ type: "text", text: maskCredentials(`Error: ${messageOf(error)}${hint}`) }] };
 }

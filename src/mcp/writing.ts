@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { sessionIdOf } from "../core/agents/identity";
+import { detectSession } from "../core/agents/identity";
 import { askOpenWindow } from "../core/agents/window";
 import { type Request, type SaveResult, saveCheckpoint } from "../core/checkpoints/save";
 import { selectOwnNote } from "../core/checkpoints/select";
@@ -8,16 +8,11 @@ import { updateCheckpoint } from "../core/checkpoints/update";
 import { finishTask, pickLessons, planFinish } from "../core/finish/finish";
 import { describeLesson } from "../core/finish/lessons";
 import { describeFinished, describeFinishPlan, finishJson } from "../core/finish/report";
-import { describeRow, ID, ROW, rowOf, SESSION } from "./rows";
+import { ID, list, queryOf } from "./arguments";
+import { describeRow, ROW, rowOf } from "./rows";
 import type { AddTool, Answer, Call } from "./tool";
 
 const text = (what: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(what);
-// Models often send one string where a list is declared.
-const list = (what: string): z.ZodOptional<z.ZodType<string[]>> =>
-  z
-    .preprocess((given) => (typeof given === "string" ? [given] : given), z.array(z.string()))
-    .optional()
-    .describe(what);
 
 const WORDS = {
   title: text("A few words that name the task."),
@@ -31,7 +26,6 @@ const WORDS = {
   open: list("Open questions."),
   avoid: list("What not to redo, and why it failed."),
   files: list("Files that matter besides the changed ones, as path or path:line."),
-  session: SESSION,
 };
 
 export function addWritingTools(addTool: AddTool): void {
@@ -62,7 +56,7 @@ export function addWritingTools(addTool: AddTool): void {
     output: ROW,
     run: async ({ id, ...input }, call) => {
       const request = await requestOf(input, call);
-      const { checkpoint } = await selectOwnNote(call.project, id || undefined, call.folder);
+      const { checkpoint } = await selectOwnNote(call.project, await queryOf(id, call), call.folder);
       return written("Updated", await updateCheckpoint(call.project, checkpoint, request), call);
     },
   });
@@ -82,8 +76,9 @@ export function addWritingTools(addTool: AddTool): void {
       dryRun: z.boolean().optional().describe("Show the plan and change nothing."),
     },
     output: { applied: z.boolean(), archived: z.array(z.string()), summary: z.string().nullable() },
-    run: async ({ id, outcome, remember = [], dryRun }, { project, folder }) => {
-      const selected = await selectOwnNote(project, id || undefined, folder);
+    run: async ({ id, outcome, remember = [], dryRun }, call) => {
+      const { project, folder } = call;
+      const selected = await selectOwnNote(project, await queryOf(id, call), folder);
       const plan = planFinish(project, selected, selected.checkpoint);
       const chosen = pickLessons(plan, remember);
       const finished = dryRun ? null : await finishTask(project, plan, { remember: chosen, outcome });
@@ -97,14 +92,15 @@ export function addWritingTools(addTool: AddTool): void {
 }
 
 async function requestOf(input: z.infer<z.ZodObject<typeof WORDS>>, call: Call): Promise<Request> {
-  const { title, files = [], session, ...words } = input;
+  const { title, files = [], ...words } = input;
   const { project, folder, author, signal } = call;
   return {
     title,
     words,
     files: files.map((typed) => parseFileRef(project, folder, typed)),
     author,
-    session: sessionIdOf(session) ?? call.session,
+    // A server outlives the conversation that started it, so its environment labels a save, but chooses no checkpoint.
+    session: call.session ?? detectSession(process.env),
     editors: await askOpenWindow(project),
     signal,
   };

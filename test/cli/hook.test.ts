@@ -103,6 +103,40 @@ test("a session that wrote nothing is briefed from its automatic checkpoint", ()
   expect(briefing()).toContain(automatic()[0].id);
 });
 
+test("a session's automatic checkpoint comes before a task that another began later", () => {
+  const { repo, run, briefing, send, automatic } = scene();
+  repo.write({ "src/a.ts": "edited\n" });
+  send("stop", "one");
+  run(["save", "Theirs", "--next", "Step of two", "--agent", "codex"]);
+  expect(briefing("one")).toContain(automatic()[0].id);
+  expect(briefing("one")).toMatch(/^(?!.*Step of two).*newer checkpoint: \S+theirs/s);
+  run(["save", "Mine", "--next", "Step of one", "--agent", "claude-code"]);
+  expect(briefing("one")).toContain("Step of one");
+
+  repo.write({ "src/a.ts": "edited again\n" });
+  send("stop", "one");
+  run(["save", "Mine", "--next", "Step from the user"]);
+  expect(briefing("one")).toContain("Step from the user");
+});
+
+test("with nothing uncommitted, only a command that drops commits takes a checkpoint", () => {
+  const { repo, run, send, automatic } = scene();
+  repo.commit("second", { "src/a.ts": "committed\n" });
+  expect(send("shell", "s", "rm -rf build; git clean -fd")).toEqual({});
+  expect(automatic()).toEqual([]);
+  const { additionalContext } = send("shell", "s", "git reset --hard HEAD~1").hookSpecificOutput;
+  repo.git("reset", "--hard", "HEAD~1");
+  expect(run([...additionalContext.split(": checkpoint ")[1].split(" "), "--yes"]).status).toBe(0);
+  expect(repo.read("src/a.ts")).toBe("committed\n");
+});
+
+test("an agent whose folder is gone is still protected", () => {
+  const { repo, hook, automatic } = scene();
+  repo.write({ "src/a.ts": "edited\n" });
+  hook("codex", eventOf("codex", "shell", repo.path("gone"), "s", `cd ${repo.root} && git restore .`));
+  expect(automatic()).toHaveLength(1);
+});
+
 test("each session keeps one rolling checkpoint, and git status stays as it was", () => {
   const { repo, send, automatic } = scene();
   for (const [index, session] of ["one", "one", "two", "one"].entries()) {
@@ -129,6 +163,7 @@ test("Cursor, which also runs Claude Code's hooks, is briefed once", () => {
   const { repo, run, hook } = scene();
   run(["save", "Routing", "--next", "Try staging"]);
   const event = eventOf("cursor", "start", repo.root);
+  repo.write({ ".cursor/mcp.json": '{"mcpServers":{"checkpoint":{"command":"checkpoint","args":["mcp"]}}}' });
   expect(hook("claude-code", event).additional_context).toContain("Try staging");
   run(["setup", "cursor", "--yes"]);
   expect(hook("claude-code", event)).toEqual({});
@@ -170,6 +205,11 @@ test("an ordinary command needs no git, and a plain folder gets no files", () =>
   const plain = new TestRepo().write({ "a.txt": "a" });
   for (const kind of ["start", "stop"] as const) expect(hook("codex", eventOf("codex", kind, plain.root))).toEqual({});
   expect(plain.exists(".agents")).toBe(false);
+});
+
+test("prints no warning where Node reports what it means to deprecate", () => {
+  const { repo, hook } = scene();
+  expect(hook("codex", eventOf("codex", "stop", repo.root), { NODE_PENDING_DEPRECATION: "1" })).toEqual({});
 });
 
 test("a save that fails tells the agent, and lets the command run", () => {

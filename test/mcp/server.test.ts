@@ -101,14 +101,30 @@ test("restore is a plan until confirmed, and plans again when a file changed mea
   expect(repo.read("src/a.ts")).toBe("typed since\n");
 });
 
-test("each conversation resumes its own checkpoint", async () => {
-  const { call } = await connect(start().root);
+test("each conversation resumes, updates and finishes its own checkpoint", async () => {
+  const repo = start();
+  const { call } = await connect(repo.root);
   await call("save", { title: "One", next: ["Step of one"] }, { threadId: "one" });
   await call("save", { title: "Two", next: ["Step of two"], session: "two" });
   await call("save", { title: "Three", next: ["Step of three"] });
   expect((await call("resume", {}, { threadId: "one" })).data.title).toBe("One");
   expect((await call("resume", { session: "two" })).data.title).toBe("Two");
   expect((await call("resume")).data.title).toBe("Three");
+  expect((await call("check", { session: "two" })).data.title).toBe("Two");
+  expect((await call("update", { next: "Later step" }, { threadId: "one" })).data.title).toBe("One");
+  await call("finish", { session: "two" });
+  expect(titlesIn(repo).sort()).toEqual(["One", "Three"]);
+});
+
+test("resume names another branch's task, and briefs on it only when asked", async () => {
+  const repo = start();
+  const { call } = await connect(repo.root);
+  const { id } = (await call("save", { title: "Routing", next: '["Try staging", "Ship"]' })).data;
+  repo.git("switch", "-qc", "other");
+  const { text, data } = await call("resume");
+  expect(data).toMatchObject({ id: null, fallback: true });
+  expect([text.includes(id), text.includes("Try staging")]).toEqual([true, false]);
+  expect((await call("resume", { id })).data.nextStep).toBe("Try staging");
 });
 
 test("a long diff is cut and says so, and holds no credential", async () => {

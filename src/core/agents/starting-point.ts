@@ -1,4 +1,4 @@
-import { latestOn } from "../checkpoints/find";
+import { latestOn, taskOf } from "../checkpoints/find";
 import type { Checkpoint } from "../checkpoints/model";
 import type { Survey } from "../checkpoints/select";
 import { isBeforeDestructive } from "../history/retention";
@@ -7,19 +7,38 @@ import { isBeforeDestructive } from "../history/retention";
 const RECENT = 100;
 
 /**
- * The session's own checkpoint, else the branch's latest; an automatic one only where nobody has written any. Work that
- * another session discarded is no place to start.
+ * The session's own checkpoint, else the branch's latest, else its newest automatic one. Work that another session
+ * discarded is no place to start.
  */
-export function startingPoint({ all, status }: Survey, session: string | null): Checkpoint | null {
-  const branch = status?.branch ?? null;
-  const isOwn = ({ note }: Checkpoint): boolean => session !== null && note.state?.session === session;
-  const recent = all.slice(0, RECENT);
-  const automatic = recent.filter((each) => each.automatic && each.branch === branch);
-  return (
-    latestOn(recent.filter(isOwn), branch) ??
-    latestOn(all, branch) ??
-    automatic.find(isOwn) ??
-    automatic.find((each) => !isBeforeDestructive(each)) ??
-    null
-  );
+export function startingPoint(found: Survey, session: string | null): Checkpoint | null {
+  const written = writtenBy(found, session);
+  if (written) return written;
+  const branch = found.status?.branch ?? null;
+  const latest = latestOn(found.all, branch);
+  const automatic = found.all.slice(0, RECENT).filter((each) => each.automatic && each.branch === branch);
+  const own = automatic.find((each) => isOf(session, each));
+  if (own && (!latest || isAnotherTask(found, latest, own))) return own;
+  return latest ?? automatic.find((each) => !isBeforeDestructive(each)) ?? null;
+}
+
+/** The newest checkpoint that this session wrote on this branch. */
+export function writtenBy({ all, status }: Survey, session: string | null): Checkpoint | null {
+  const own = all
+    .filter((each) => !each.automatic)
+    .slice(0, RECENT)
+    .filter((each) => isOf(session, each));
+  return latestOn(own, status?.branch ?? null);
+}
+
+function isOf(session: string | null, { note }: Checkpoint): boolean {
+  return session !== null && note.state?.session === session;
+}
+
+/** Whether someone else has begun a task since the session's automatic checkpoint. */
+function isAnotherTask({ all }: Survey, latest: Checkpoint, own: Checkpoint): boolean {
+  const savedAt = ({ note, instant }: Checkpoint): number => note.state?.savedAt ?? instant;
+  // An agent does not always pass its session on when it saves.
+  const mayBeOwn = latest.note.state?.session === undefined && latest.note.author === own.note.author;
+  const carried = own.note.state?.automatic?.carried?.from;
+  return savedAt(latest) > savedAt(own) && !mayBeOwn && !taskOf(all, latest).some(({ id }) => id === carried);
 }
