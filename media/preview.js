@@ -4,6 +4,7 @@ const vscode = acquireVsCodeApi();
 const main = document.querySelector("main");
 const shownParts = new Map();
 let shownId = null;
+let shownRoot = null;
 
 window.addEventListener("message", ({ data, origin }) => {
   if (origin === window.origin && Array.isArray(data?.parts)) show(data);
@@ -18,13 +19,13 @@ main.addEventListener("click", (event) => {
   vscode.postMessage({ type: "act", page: shownId, key: control.dataset.action });
 });
 
-// VS Code discards a hidden page, and hands this state to the next one.
+// VS Code discards a hidden page, and hands this state to the next one, also after a reload of the window.
 window.addEventListener("scroll", remember, { passive: true });
 main.addEventListener("toggle", remember, true);
 
 vscode.postMessage({ type: "ready" });
 
-function show({ id, parts }) {
+function show({ id, root, parts }) {
   const view = id === shownId ? currentView() : vscode.getState();
   const focus = id === shownId ? findFocus() : null;
   // The browser holds the text still when a part above it grows, but not when the part being read is replaced.
@@ -35,6 +36,7 @@ function show({ id, parts }) {
     document.getElementById(name).innerHTML = markup;
   }
   shownId = id;
+  shownRoot = root;
   const isSamePage = view?.id === id;
   for (const details of isSamePage ? main.querySelectorAll("details") : []) {
     details.open = view.open[details.id] ?? details.open;
@@ -47,7 +49,7 @@ function show({ id, parts }) {
 
 function currentView() {
   const open = [...main.querySelectorAll("details")].map((details) => [details.id, details.open]);
-  return { id: shownId, scroll: window.scrollY, open: Object.fromEntries(open) };
+  return { id: shownId, root: shownRoot, scroll: window.scrollY, open: Object.fromEntries(open) };
 }
 
 function remember() {

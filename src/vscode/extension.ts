@@ -23,11 +23,13 @@ export type Internals = {
   readonly tree: CheckpointTree;
   readonly view: Sidebar["view"];
   readonly statusItem: vscode.StatusBarItem;
+  readonly activationMilliseconds: number;
 };
 
 let saveOnClose: (() => Promise<void>) | undefined;
 
 export function activate(context: vscode.ExtensionContext): Internals | undefined {
+  const started = performance.now();
   const log = vscode.window.createOutputChannel("Checkpoint", { log: true });
   const workspace = new Workspace(log);
   const host = createHost(context, log, workspace);
@@ -53,8 +55,10 @@ export function activate(context: vscode.ExtensionContext): Internals | undefine
   registerAgents(host);
   saveOnClose = registerHistory(host);
 
+  const activationMilliseconds = performance.now() - started;
+  log.debug(`Activated in ${Math.round(activationMilliseconds)} ms.`);
   if (context.extensionMode === vscode.ExtensionMode.Production) return undefined;
-  return { host, workspace, tree: sidebar.tree, view: sidebar.view, statusItem: status.item };
+  return { host, workspace, tree: sidebar.tree, view: sidebar.view, statusItem: status.item, activationMilliseconds };
 }
 
 export async function deactivate(): Promise<void> {

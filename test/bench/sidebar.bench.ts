@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { appendFileSync } from "node:fs";
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
@@ -8,10 +9,18 @@ import { openProject } from "../../src/core/project";
 import { DAY, MINUTE } from "../../src/core/text/time";
 import { LiveProject } from "../../src/vscode/shell/live-project";
 import { writtenRows } from "../../src/vscode/tree/checkpoint-rows";
-import { countDuring, NO_AUTOMATIC_SAVES, openFolders, projectAt, settled, workspace } from "../editor/support/sidebar";
+import {
+  activationMilliseconds,
+  countDuring,
+  NO_AUTOMATIC_SAVES,
+  openFolders,
+  projectAt,
+  settled,
+  workspace,
+} from "../editor/support/sidebar";
 import { removeTemporaryFolders, type TestRepo } from "../support/repo";
 import type { Figure } from "./support/figure";
-import { medians } from "./support/measure";
+import { medians, runProgram } from "./support/measure";
 import { generatedPath, generatedRepository } from "./support/repositories";
 
 const FILES = 5000;
@@ -21,10 +30,15 @@ export default async function measure(): Promise<Figure[]> {
   const time = await medians({ few: firstRows(few), many: firstRows(many) });
   await Promise.all(unfinished.splice(0));
 
+  const { node } = await medians({ node: () => runProgram(few.root, ["node", "-e", ""]) });
+
+  const pauses = monitorEventLoopDelay({ resolution: 1 });
+  pauses.enable();
   await openFolders(many.root);
   await vscode.commands.executeCommand("checkpoints.list.focus");
   const open = await projectAt(many.root);
   await settled();
+  pauses.disable();
 
   const notesBefore = new Set(open.state.checkpoints.map(({ note }) => note));
   await countDuring(workspace.onDidRefresh, () => appendFileSync(open.state.latest.absolutePath, "\n"));
@@ -45,7 +59,10 @@ export default async function measure(): Promise<Figure[]> {
   const idle = await countDuring(workspace.onDidRunGit, () => delay(MINUTE + 5000));
   await openFolders();
   removeTemporaryFolders();
+  const baseline = { name: "starting bare node", value: node };
   return [
+    { name: "Activation", value: activationMilliseconds, baseline, target: { atMost: 1 } },
+    { name: "Longest pause of the extension host while 1,000 checkpoints load", value: pauses.max / 1e6, baseline },
     {
       name: "The tree's first rows, 1,000 checkpoints",
       value: time.many,

@@ -121,6 +121,16 @@ test("the preview changes live, keeps its scroll and focus, and works by keyboar
   await expect.poll(() => part("heading").innerText()).toMatch(/^Topic/);
   expect(await workbench.tabLabels()).not.toContain("Long note");
   expect(await part("next").getByRole("link").count()).toBe(0);
+});
+
+test("the preview's tab outlasts a reload of the window, and goes on serving", async () => {
+  const reloaded = workbench.page.waitForEvent("load");
+  await workbench.run("Developer: Reload Window");
+  await reloaded;
+  await expect.poll(() => part("heading").innerText()).toMatch(/^Topic/);
+  await workbench.tree.click("Long note");
+  await expect.poll(() => part("heading").innerText()).toMatch(/^Long note/);
+  expect(await workbench.tabLabels()).not.toContain("Topic");
   await closeAll();
 });
 

@@ -91,6 +91,27 @@ describe("in a repository", () => {
     expect(notes()[0].nextStep).toBe("Ship it");
   });
 
+  test("a pull or a rebase that makes the latest stale says so", async () => {
+    const other = repo.addWorktree("upstream");
+    const ways = [
+      ["pull", ["pull", "-q", "--ff-only", ".", "upstream"]],
+      ["rebase", ["rebase", "-q", "upstream"]],
+      ["pull", ["pull", "-q", "--rebase", ".", "upstream"]],
+    ] as const;
+    for (const [index, [cause, command]] of ways.entries()) {
+      if (index > 0) repo.commit("Mine", { [`mine-${index}.txt`]: "mine\n" });
+      checkpoint(repo.root, ["update"]);
+      await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+      other.commit("Theirs", { "src/router.ts": `theirs ${index}\n` });
+      repo.git(...command);
+      await expect.poll(() => workbench.toasts()).toEqual([expect.stringContaining(`is stale after the ${cause}: `)]);
+      await workbench.run("Notifications: Clear All Notifications");
+    }
+    checkpoint(repo.root, ["update"]);
+    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+    repo.git("worktree", "remove", other.root);
+  });
+
   test("markup in a title stays text, and the notification of a merge can be silenced", async () => {
     await workbench.tree.chooseFromContextMenu("Chat routing", "Rename");
     await workbench.quickInput.answer("Rename Checkpoint", MARKUP);

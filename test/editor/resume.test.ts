@@ -58,7 +58,7 @@ describe("editors", () => {
     vscode.debug.removeBreakpoints(vscode.debug.breakpoints);
   });
 
-  it("come back in their groups and order, pinned and active as saved, and Back undoes it", async () => {
+  async function checkRoundTrip() {
     const layout = { orientation: 0, groups: [{ size: 0.6 }, { size: 0.4, groups: [{}, {}] }] };
     await run("vscode.setEditorLayout", layout);
     for (const name of "cabd") await show(`${name}.txt`);
@@ -87,6 +87,36 @@ describe("editors", () => {
 
     await run("checkpoints.back");
     await expectGrid(">!d.txt g.txt b.txt");
+  }
+
+  it("come back in their groups and order, pinned and active as saved, and Back undoes it", checkRoundTrip);
+
+  it("come back the same where the editor's internal command for opening tabs fails", async () => {
+    let calls = 0;
+    const broken = vscode.commands.registerCommand("_workbench.openWith", () => {
+      calls++;
+      throw new Error("command '_workbench.openWith' not found");
+    });
+    await checkRoundTrip().finally(() => broken.dispose());
+    assert.ok(calls > 0);
+  });
+
+  it("count a diff as its file, with its cursor, and Back adds no tab for it", async () => {
+    await show("a.txt");
+    await run("vscode.diff", uri("b.txt"), uri("a.txt"), "twin", { preview: false });
+    await run("vscode.diff", uri("b.txt"), uri("c.txt"), "diff", { preview: false });
+    const editor = await until(() =>
+      vscode.window.visibleTextEditors.find(({ document }) => /c0/.test(document.getText())),
+    );
+    editor.selection = new vscode.Selection(70, 0, 70, 0);
+    const checkpoint = await save();
+    assert.ok(open().state.latest.freshness.files.some(({ path }) => path === "c.txt"));
+
+    await run("checkpoints.resume", checkpoint);
+    await expectGrid("a.txt >c.txt twin diff");
+    await eventually(() => assert.equal(cursorText(), "const c70 = compute(70);"));
+    await run("checkpoints.back");
+    await expectGrid(">a.txt twin diff");
   });
 
   it("keep many tabs in order wherever new tabs are set to open", async () => {

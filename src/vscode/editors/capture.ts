@@ -4,8 +4,8 @@ import type { EditorCapture, EditorError, Layout, Tab, TabGroup } from "../../co
 import type { Project } from "../../core/project";
 import { isSecretLikePath } from "../../core/snapshots/leave-out";
 import { captureBreakpoints, trackBreakpoints } from "./breakpoints";
-import { placeOf, recencyOf, trackCursors } from "./cursors";
-import { editorGroups, fileTabsIn, workPathOf } from "./tabs";
+import { placeInDiff, placeOf, recencyOf, trackCursors } from "./cursors";
+import { diffedFileIn, editorGroups, type FileTab, fileTabsIn, isSameUri, workPathOf } from "./tabs";
 import { captureTerminals } from "./terminals";
 import { captureUnsaved } from "./unsaved";
 
@@ -33,20 +33,32 @@ export class EditorTracker {
 }
 
 function captureGroup(project: Project, group: vscode.TabGroup): TabGroup {
-  const files = fileTabsIn(group).flatMap((file) => {
+  const files = filesShownIn(group).flatMap((file) => {
     const path = workPathOf(project, file.uri);
     return path === null ? [] : { ...file, path };
   });
+  const diffed = group.activeTab && diffedFileIn(group.activeTab);
+  const isInFront = ({ tab, uri }: FileTab): boolean => (diffed ? isSameUri(uri, diffed.uri) : tab.isActive);
   const tabs = files.map(({ tab, uri, path, viewType }): Tab => {
     const pinned = tab.isPinned || undefined;
     if (viewType !== undefined) return { path, pinned, viewType };
-    const place = placeOf(uri, group.viewColumn);
+    const place = (diffed && isInFront({ tab, uri }) && placeInDiff(uri)) || placeOf(uri, group.viewColumn);
     return { path, pinned, ...place, landmark: isSecretLikePath(path) ? undefined : place.landmark };
   });
-  // Behind a preview, a diff or the settings, the file that showed last is the one being worked on.
-  const ranks = files.map(({ tab, uri }) => (tab.isActive ? Infinity : recencyOf(uri)));
+  // Behind a preview or the settings, the file that showed last is the one being worked on.
+  const ranks = files.map((file) => (isInFront(file) ? Infinity : recencyOf(file.uri)));
   const best = Math.max(-1, ...ranks);
   return { tabs, activeTab: best === -1 ? null : ranks.indexOf(best) };
+}
+
+/** A diff counts as its file, unless that has a tab of its own in the group. */
+function filesShownIn(group: vscode.TabGroup): FileTab[] {
+  const own = fileTabsIn(group);
+  return group.tabs.flatMap((tab) => {
+    const diffed = diffedFileIn(tab);
+    if (!diffed) return own.filter((file) => file.tab === tab);
+    return own.some(({ uri }) => isSameUri(uri, diffed.uri)) ? [] : diffed;
+  });
 }
 
 function captureErrors(project: Project): EditorError[] {

@@ -64,6 +64,14 @@ export function placeOf(uri: vscode.Uri, column: number): Place {
   return visible && !here?.waiting ? readPlace(visible) : ((here ?? known.at(-1))?.place ?? {});
 }
 
+/** The cursor in a diff that shows this file now. Such an editor belongs to no group. */
+export function placeInDiff(uri: vscode.Uri): Place | undefined {
+  const editor = vscode.window.visibleTextEditors.find(
+    ({ viewColumn, document }) => viewColumn === undefined && isSameUri(document.uri, uri),
+  );
+  return editor && readPlace(editor);
+}
+
 /** Greater for a file that showed more recently, and -1 for one that never did. */
 export function recencyOf(uri: vscode.Uri): number {
   return entries.findLastIndex((entry) => !entry.waiting && entry.uri === uri.toString());

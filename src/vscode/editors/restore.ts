@@ -3,12 +3,11 @@ import { tabsOf } from "../../core/editors/grid";
 import type { EditorState, Tab, TabGroup } from "../../core/editors/model";
 import type { OpenProject } from "../host";
 import { placeWaitingCursors, placeWhenShown } from "./cursors";
+import { openTab, type TabOptions, TEXT_EDITOR } from "./open-tab";
 import { catchUpWithWindow, closeSavedTabs, editorGroups, type FileTab, fileTabsIn, isSameUri } from "./tabs";
 
-type OpenOptions = { index?: number; sticky?: boolean; inactive?: boolean; preserveFocus?: boolean; editor?: string };
-
 /** A saved tab that names no editor was a text editor. A file that a note names opens in its usual one. */
-const AS_TEXT: OpenOptions = { editor: "default" };
+const AS_TEXT: TabOptions = { editor: TEXT_EDITOR };
 
 /**
  * Makes the project's tabs those of `state`, whose files must exist, with each cursor on its line of code. Its other
@@ -32,7 +31,7 @@ export async function addEditors(open: OpenProject, state: EditorState): Promise
   const added = tabsOf(state).filter((tab) => !tabsAt(viewColumn).some((file) => shows(open, file, tab)));
   const inBackground = { inactive: true, preserveFocus: true };
   await Promise.all(
-    added.map((tab, at) => openTab(open, tab, viewColumn, { ...inBackground, index: others.length + at })),
+    added.map((tab, at) => openSaved(open, tab, viewColumn, { ...inBackground, index: others.length + at })),
   );
   await showActiveTabs(open, state, () => viewColumn, {});
 }
@@ -41,7 +40,7 @@ export async function addEditors(open: OpenProject, state: EditorState): Promise
 async function unpinTabs(open: OpenProject, { tabs }: TabGroup, column: number): Promise<void> {
   for (const tab of tabs) {
     if (tab.pinned || !tabsAt(column).some((file) => file.tab.isPinned && shows(open, file, tab))) continue;
-    await openTab(open, tab, column, AS_TEXT);
+    await openSaved(open, tab, column, AS_TEXT);
     await vscode.commands.executeCommand("workbench.action.unpinEditor");
   }
 }
@@ -55,7 +54,7 @@ async function arrangeGroup(open: OpenProject, group: TabGroup, column: number):
   const otherPins = pinned(editorGroups()[column - 1]?.tabs ?? []) - pinned(wanted().map((file) => file.tab));
   const place = (tab: Tab, at: number): Promise<void> => {
     const index = tab.pinned ? at : at + otherPins;
-    return openTab(open, tab, column, { ...AS_TEXT, index, sticky: tab.pinned, inactive: true, preserveFocus: true });
+    return openSaved(open, tab, column, { ...AS_TEXT, index, sticky: tab.pinned, inactive: true, preserveFocus: true });
   };
   await Promise.all(tabs.map(place));
   // An editor that waits for its extension to start arrives late, and then out of order.
@@ -67,12 +66,12 @@ async function showActiveTabs(
   open: OpenProject,
   state: EditorState,
   columnOf: (group: number) => number,
-  options: OpenOptions,
+  options: TabOptions,
 ): Promise<void> {
   const show = async (index: number, preserveFocus: boolean): Promise<void> => {
     const group = state.groups[index];
     const tab = group?.tabs[group.activeTab ?? 0];
-    if (tab) await openTab(open, tab, columnOf(index), { ...options, preserveFocus });
+    if (tab) await openSaved(open, tab, columnOf(index), { ...options, preserveFocus });
   };
   const others = [...state.groups.keys()].filter((index) => index !== state.activeGroup);
   await Promise.all(others.map((index) => show(index, true)));
@@ -84,19 +83,8 @@ async function showActiveTabs(
   await catchUpWithWindow();
 }
 
-/**
- * `vscode.openWith` is this command less the options for a tab's position and pin. Without those, every pinned or
- * misplaced tab would have to be shown in turn, which loads its file.
- */
-async function openTab(
-  open: OpenProject,
-  tab: Tab,
-  column: number,
-  { editor, ...options }: OpenOptions,
-): Promise<void> {
-  // Here `pinned` means "not a preview", and columns count from 0.
-  const where = [column - 1, { ...options, pinned: true }];
-  await vscode.commands.executeCommand("_workbench.openWith", open.uriOf(tab.path), tab.viewType ?? editor, where);
+function openSaved(open: OpenProject, tab: Tab, column: number, options: TabOptions): Promise<void> {
+  return openTab(open.uriOf(tab.path), column, { ...options, editor: tab.viewType ?? options.editor });
 }
 
 function tabsAt(column: number): FileTab[] {

@@ -21,6 +21,19 @@ export function fileTabsIn(group: vscode.TabGroup | undefined): FileTab[] {
   });
 }
 
+/** The side of a diff that can be edited, as if it had the tab to itself. */
+export function diffedFileIn(tab: vscode.Tab): FileTab | undefined {
+  const { input } = tab;
+  if (input instanceof vscode.TabInputTextDiff) return { tab, uri: input.modified };
+  if (input instanceof vscode.TabInputNotebookDiff) return { tab, uri: input.modified, viewType: input.notebookType };
+  return undefined;
+}
+
+/** The first group in which the file has a tab of its own. */
+export function columnOf(file: vscode.Uri): number | undefined {
+  return editorGroups().find((group) => fileTabsIn(group).some(({ uri }) => isSameUri(uri, file)))?.viewColumn;
+}
+
 export function isSameUri(a: vscode.Uri, b: vscode.Uri): boolean {
   return a.toString() === b.toString();
 }

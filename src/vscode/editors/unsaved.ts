@@ -4,7 +4,7 @@ import type { UnsavedText } from "../../core/editors/model";
 import type { Project } from "../../core/project";
 import { isFileInside, readSourceLines } from "../../core/resume/source";
 import type { OpenProject } from "../host";
-import { closeSavedTabs, editorGroups, fileTabsIn, isSameUri, workPathOf } from "./tabs";
+import { closeSavedTabs, columnOf, workPathOf } from "./tabs";
 
 const RELOAD_MILLISECONDS = 3000;
 
@@ -38,7 +38,7 @@ export async function closeEditors(open: OpenProject, stored: readonly UnsavedTe
     return now !== null && stored.some(({ path, text }) => path === now.path && text === now.text);
   };
   for (const document of vscode.workspace.textDocuments.filter(isStored)) {
-    await vscode.window.showTextDocument(document, { viewColumn: columnOf(document) });
+    await vscode.window.showTextDocument(document, { viewColumn: columnOf(document.uri) });
     // The command acts on whichever editor is active, and the user may have typed or clicked meanwhile.
     if (vscode.window.activeTextEditor?.document !== document || !isStored(document)) continue;
     await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
@@ -81,12 +81,8 @@ function holds(document: vscode.TextDocument, text: string): boolean {
   return document.getText().replaceAll("\r\n", "\n") === text.replaceAll("\r\n", "\n");
 }
 
-function columnOf(document: vscode.TextDocument): number | undefined {
-  return editorGroups().find((group) => fileTabsIn(group).some(({ uri }) => isSameUri(uri, document.uri)))?.viewColumn;
-}
-
 function hasTab(document: vscode.TextDocument): boolean {
-  return columnOf(document) !== undefined;
+  return columnOf(document.uri) !== undefined;
 }
 
 async function show(document: vscode.TextDocument): Promise<void> {

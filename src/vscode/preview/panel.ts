@@ -16,6 +16,7 @@ export type Subject = {
   readonly perform: (action: Action) => Promise<unknown>;
 };
 
+export const VIEW_TYPE = "checkpoints.preview";
 const LONGEST_TAB_TITLE = 40;
 
 /** The one webview. It renders only while it can be seen. */
@@ -41,18 +42,25 @@ export class PreviewPanel implements vscode.Disposable {
     if (this.panel?.visible) this.renderQuietly();
   }
 
+  /** Takes over the tab that the window kept across a reload. */
+  revive(panel: vscode.WebviewPanel, subject: Subject): void {
+    this.panel?.dispose();
+    this.subject = subject;
+    this.panel = this.equip(panel);
+  }
+
   dispose(): void {
     this.panel?.dispose();
   }
 
   private create(preserveFocus: boolean): vscode.WebviewPanel {
+    const where = { viewColumn: vscode.ViewColumn.Active, preserveFocus };
+    return this.equip(vscode.window.createWebviewPanel(VIEW_TYPE, "Checkpoint", where, { enableFindWidget: true }));
+  }
+
+  private equip(panel: vscode.WebviewPanel): vscode.WebviewPanel {
     const media = vscode.Uri.joinPath(this.host.context.extensionUri, "media");
-    const panel = vscode.window.createWebviewPanel(
-      "checkpoints.preview",
-      "Checkpoint",
-      { viewColumn: vscode.ViewColumn.Active, preserveFocus },
-      { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [media] },
-    );
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [media] };
     panel.iconPath = vscode.Uri.joinPath(media, "preview.svg");
     const address = (name: string): string => panel.webview.asWebviewUri(vscode.Uri.joinPath(media, name)).toString();
     panel.webview.html = renderDocument(address("preview.css"), address("preview.js"));
@@ -84,6 +92,6 @@ export class PreviewPanel implements vscode.Disposable {
     if (rendering !== this.renderings || !this.panel) return;
     this.shown = { subject, page };
     this.panel.title = asLine(page.title, LONGEST_TAB_TITLE);
-    void this.panel.webview.postMessage(messageFor(subject.id, page));
+    void this.panel.webview.postMessage({ ...messageFor(subject.id, page), root: subject.open.project.root });
   }
 }

@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
-import { tabsOf } from "../../core/editors/grid";
+import { mapTabs, tabsOf } from "../../core/editors/grid";
 import type { EditorState } from "../../core/editors/model";
 import { planReopening, type ResumePlan } from "../../core/resume/plan";
 import { count, nameSome } from "../../core/text/words";
 import { restoreBreakpoints } from "../editors/breakpoints";
 import { addEditors, restoreEditors } from "../editors/restore";
-import { closeSavedTabs } from "../editors/tabs";
+import { closeSavedTabs, columnOf } from "../editors/tabs";
 import type { Host, OpenProject } from "../host";
 import { inform } from "../shell/messages";
+import { createQueue } from "../shell/queue";
 
 /** What Back returns to. */
 type Before = {
@@ -20,7 +21,8 @@ type Before = {
 const MOST_NAMED = 5;
 
 let before: Before | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+/** Two requests, such as a branch's own tabs and a checkpoint's, must not interleave. The later one wins. */
+const inTurn = createQueue();
 
 /** Opens what the plan holds, and keeps the present editors for Back. */
 export function applyPlan(host: Host, open: OpenProject, plan: ResumePlan): Promise<void> {
@@ -66,16 +68,11 @@ function reportUnopened(plan: ResumePlan): void {
 
 async function replaceEditors(host: Host, open: OpenProject, plan: ResumePlan): Promise<void> {
   const { state } = await host.captureEditors(open.project);
+  // A diff stays open, so Back must not add a tab for its file.
+  const editors = mapTabs(state, (tab) => (columnOf(open.uriOf(tab.path)) === undefined ? null : tab));
   // Set first, so that there is a way back from a failure half-way too.
-  before = { open, editors: state, head: open.state?.status?.head ?? null, addedBreakpoints: [] };
+  before = { open, editors, head: open.state?.status?.head ?? null, addedBreakpoints: [] };
   void vscode.commands.executeCommand("setContext", "checkpoints.canGoBack", true);
   await (plan.replacesTabs ? restoreEditors : addEditors)(open, plan.editors);
   before = { ...before, addedBreakpoints: restoreBreakpoints(open, plan.editors.breakpoints) };
-}
-
-/** Two requests, such as a branch's own tabs and a checkpoint's, must not interleave. The later one wins. */
-function inTurn(work: () => Promise<void>): Promise<void> {
-  const result = queue.then(work);
-  queue = result.catch(() => undefined);
-  return result;
 }

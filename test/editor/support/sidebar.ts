@@ -3,7 +3,7 @@ import type { Internals } from "../../../src/vscode/extension";
 import { extension } from "../../launch/inside-host";
 import { until } from "./window";
 
-export const { host, workspace, tree, view, statusItem } = extension.exports as Internals;
+export const { host, workspace, tree, view, statusItem, activationMilliseconds } = extension.exports as Internals;
 
 export const NO_AUTOMATIC_SAVES = { ".agents/checkpoints.json": '{ "autoSave": "off" }' };
 
