@@ -45,7 +45,7 @@ export function reportError(error: unknown, asJson: boolean): void {
     error instanceof CheckpointError
       ? error
       : { code: "unexpected", message: messageOf(error), hint: "Set CHECKPOINT_DEBUG=1 to see where it failed." };
-  say(`${styled("red", "Error:")} ${message}`);
+  say(code === "cancelled" ? "Cancelled." : `${styled("red", "Error:")} ${message}`);
   if (hint) say(`Hint: ${hint}`);
   if (process.env.CHECKPOINT_DEBUG) console.error(error);
   if (asJson) printJson({ error: { code, message, hint } });

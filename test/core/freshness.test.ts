@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { listCheckpoints } from "../../src/core/checkpoints/catalog";
 import { saveCheckpoint } from "../../src/core/checkpoints/save";
-import { pinCheckpoint, renameCheckpoint } from "../../src/core/checkpoints/update";
+import { pinCheckpoint, renameCheckpoint, updateCheckpoint } from "../../src/core/checkpoints/update";
 import { judgeCheckpoints } from "../../src/core/freshness/check";
 import { openProject } from "../../src/core/project";
 import { TestRepo, temporaryFolder } from "../support/repo";
@@ -476,6 +476,21 @@ describe("another tool's note", () => {
     await pinCheckpoint(project, listCheckpoints(project)[0], true);
     await renameCheckpoint(project, listCheckpoints(project)[0], "Renamed");
     expect(await judged(repo)).toMatchObject({ verdict: "stale", commitsSince: 1 });
+  });
+
+  test("is judged by its new words when its tool rewrites it around our comment", async () => {
+    const repo = start();
+    const first = repo.head();
+    repo.write({ "HANDOFF.md": note(`Commit: ${first}`) });
+    const project = await openProject(repo.root);
+    await updateCheckpoint(project, (await judgeCheckpoints(project, listCheckpoints(project)))[0]);
+    const rewrite = (from: string, to: string) =>
+      repo.write({ "HANDOFF.md": repo.read("HANDOFF.md").replace(from, to) });
+    rewrite("Go on", "Mend src/b.ts");
+    repo.commit("b", { "src/b.ts": "b" });
+    expect((await judged(repo)).changes).toEqual({ "src/a.ts": "unchanged", "src/b.ts": "modified" });
+    rewrite(first, repo.commit("a", { "src/a.ts": "a" }));
+    expect((await judged(repo)).verdict).toBe("fresh");
   });
 
   test("an empty one is unknown", async () => {

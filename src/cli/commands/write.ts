@@ -49,14 +49,7 @@ export function addWriteCommands(program: Command): void {
         const hint = `To write it as ${request.format}, run checkpoint save --format ${request.format}.`;
         throw new CheckpointError("bad-format", `An update keeps the note's format, ${checkpoint.note.format}.`, hint);
       }
-      const result = await updateCheckpoint(project, checkpoint, request);
-      const isInDoubt =
-        checkpoint.freshness.verdict !== "fresh" && checkpoint.note.words.next[0] && !request.words?.next?.length;
-      const message = "The next step is kept as it was. If it no longer holds, update again with --next.";
-      return written("Updated", {
-        ...result,
-        notices: [...result.notices, ...(isInDoubt ? [{ code: "next-step-kept", message }] : [])],
-      });
+      return written("Updated", await updateCheckpoint(project, checkpoint, request));
     },
   });
 }

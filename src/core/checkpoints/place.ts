@@ -41,7 +41,9 @@ export async function placeNote(
       const path = `${folder}/${name}`;
       const absolutePath = join(root, path);
       const occupant = existing.find((each) => each.absolutePath === absolutePath);
-      if (occupant && givesWay(occupant, format, draft)) notices.push(...(await retire(project, occupant)));
+      // Another save may have replaced it since the listing, and that note is not ours to retire.
+      const isAsListed = occupant && lstatOrNull(absolutePath)?.mtimeMs === occupant.modifiedAt;
+      if (isAsListed && givesWay(occupant, format, draft)) notices.push(...(await retire(project, occupant)));
       if (lstatOrNull(absolutePath)) continue;
       if (format === "private" && project.repo) await keepIgnored(project.repo.git.at(root), path);
       if (!(await createFile(absolutePath, bytes))) continue;

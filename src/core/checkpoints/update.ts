@@ -1,7 +1,7 @@
 import { readFileSync, statSync, utimesSync } from "node:fs";
 import { CheckpointError, errnoOf, type Problem, writeFailure } from "../errors";
 import { replaceFile } from "../files/write";
-import type { FileRef, Revision } from "../notes/model";
+import type { FileRef, Revision, Words } from "../notes/model";
 import { reviseNote } from "../notes/write/revise";
 import { type Project, requireRepository } from "../project";
 import { locateFiles } from "../resume/locate";
@@ -70,7 +70,7 @@ export async function updateCheckpoint(
           },
         });
       let revised = revise(id);
-      const notices = [...revised.notices, ...missingFileNotices(project, files)];
+      const notices = [...revised.notices, ...missingFileNotices(project, files), ...keptStepNotices(old, words)];
       let replaced = kept.snapshot;
       if (id !== undefined && status) {
         const [note, unsaved] = [{ path: old.path, bytes: revised.bytes }, editors?.unsaved ?? []];
@@ -139,6 +139,12 @@ export function refuseUnlessUpdatable(checkpoint: JudgedCheckpoint): void {
 
 function missingWork({ freshness }: JudgedCheckpoint): string[] {
   return freshness.files.filter(({ change }) => change === "work-missing").map(({ path }) => path);
+}
+
+function keptStepNotices({ freshness, note }: JudgedCheckpoint, given: Partial<Words>): Problem[] {
+  const isInDoubt = freshness.verdict !== "fresh" && note.words.next.length > 0 && !given.next;
+  const message = "The next step is kept as it was. If it no longer holds, update again and give the next step.";
+  return isInDoubt ? [{ code: "next-step-kept", message }] : [];
 }
 
 function lostWorkNotices({ settings }: Project, old: JudgedCheckpoint): Problem[] {

@@ -6,7 +6,7 @@ import { readStatus, type Status } from "../git/status";
 import type { Fingerprint } from "../notes/model";
 import type { Project } from "../project";
 import { type Base, commitOf, findBases } from "./bases";
-import { claimOf } from "./claims";
+import { claimOf, claimsOf } from "./claims";
 import { type Case, deriveFingerprints } from "./derive";
 import type { Facts } from "./facts";
 import { gatherFileFacts, type Recorded } from "./file-facts";
@@ -33,7 +33,7 @@ export async function judgeCheckpoints(
   if (!project.repo) return judgeWithoutGit(project, checkpoints, project.whyNoRepo.message);
   const tree = WorkingTree.of(project, status ?? (await readStatus(project.repo)));
   const { head, branch } = tree.status;
-  const claims = checkpoints.map(claimOf);
+  const claims = await claimsOf(tree.repo, checkpoints);
   const readsProse = claims.some(needsKnownPaths);
   const namesOtherBranch = checkpoints.some(({ note }) => note.branch !== null && note.branch !== branch);
   const recordedPaths = [...new Set(claims.flatMap((claim) => claim.fingerprints?.map(({ path }) => path) ?? []))];

@@ -1,4 +1,7 @@
+import { isOurs } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
+import { lookUpObjects } from "../git/objects";
+import type { Repository } from "../git/repository";
 import type { Fingerprint } from "../notes/model";
 
 /** What a checkpoint asks to be judged by. */
@@ -26,4 +29,23 @@ export function claimOf(checkpoint: Checkpoint): Claim {
     fingerprints: state?.fingerprints ?? null,
     expiresAt: expires ? expiresAt.instant : null,
   };
+}
+
+/**
+ * Another tool may rewrite its note after we updated it, and leave our comment in place. Fingerprints that do not fit
+ * the commit that it now names are dropped, so that it is judged by its new words.
+ */
+export async function claimsOf(repo: Repository, checkpoints: readonly Checkpoint[]): Promise<Claim[]> {
+  const claims = checkpoints.map(claimOf);
+  const asked = claims.flatMap((claim) => {
+    const [commit] = claim.commits;
+    if (commit === undefined || isOurs(claim.checkpoint)) return [];
+    return (claim.fingerprints ?? []).map(({ path, base }) => ({ claim, base, name: `${commit}:${path}` }));
+  });
+  const found = await lookUpObjects(
+    repo,
+    asked.map(({ name }) => name),
+  );
+  const outdated = new Set(asked.filter(({ base }, at) => (found[at]?.id ?? base) !== base).map(({ claim }) => claim));
+  return claims.map((claim) => (outdated.has(claim) ? { ...claim, fingerprints: null } : claim));
 }

@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import { isOurs } from "../checkpoints/catalog";
 import { isRepoPath, resolveInside } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import { isNotePath } from "../notes/locations";
@@ -16,7 +17,7 @@ export type NamedFile = FileRef & {
 
 /** Whether a note's prose has to be searched for files, which takes a list of every path that git knows. */
 export function needsKnownPaths(claim: Claim): boolean {
-  return claim.fingerprints === null && claim.checkpoint.note.mentions.length > 0;
+  return isJudgedByProse(claim) && claim.checkpoint.note.mentions.length > 0;
 }
 
 /** The files that each note names and holds no fingerprint of. `gitPaths` are those that exist or existed. */
@@ -41,11 +42,17 @@ export function findNamedFiles(
   return new Map(unsettled.map((claim) => [claim, filesOf(claim)]));
 }
 
-function candidatesOf({ checkpoint: { note }, fingerprints }: Claim): readonly FileMention[] {
-  if (fingerprints === null) return note.mentions;
+/** A free-form note has no list that we keep, so any file that it comes to name is in play. */
+function isJudgedByProse({ checkpoint, fingerprints }: Claim): boolean {
+  return fingerprints === null || (checkpoint.note.format === "free-form" && !isOurs(checkpoint));
+}
+
+function candidatesOf(claim: Claim): readonly FileMention[] {
+  const { note } = claim.checkpoint;
+  if (isJudgedByProse(claim)) return note.mentions;
   if (note.state?.automatic?.carried) return [];
   // Our own prose names the open tabs, which are not in play. Its list may have grown by hand.
-  const recorded = new Set(fingerprints.map(({ path }) => path));
+  const recorded = new Set(claim.fingerprints?.map(({ path }) => path));
   const listed = listedMentions(note);
   const settledLines = new Set(listed.filter(({ text }) => recorded.has(text)).map(({ at }) => at.line));
   return listed.filter(({ at }) => !settledLines.has(at.line));

@@ -86,6 +86,14 @@ export class WorkingTree {
     return content === undefined ? UNREAD : content;
   }
 
+  /** The files read so far that differ from the index although status, blinded by a flag, does not list them. */
+  hiddenEdits(): string[] {
+    return [...this.contents].flatMap(([path, id]) => {
+      const entry = this.changes.has(path) ? undefined : this.index.get(path);
+      return entry && id !== entry.id ? [path] : [];
+    });
+  }
+
   /** The id that a file with CRLF line ends would have with LF ones; null for any other file. */
   withLfEnds(path: string): string | null {
     if (!this.converted.has(path)) {
