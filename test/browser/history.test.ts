@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { listCheckpoints } from "../../src/core/checkpoints/catalog";
 import { saveCheckpoint } from "../../src/core/checkpoints/save";
@@ -66,6 +66,45 @@ test("a closing window saves what changed", async () => {
   await expect.poll(async () => (await checkpoints())[0].note.state.automatic.trigger).toBe("close");
 });
 
+test("the next start makes up for a save that failed at closing", async () => {
+  const [automatic, aside, locks] = [".agents/checkpoints/auto", ".git/aside", ".git/checkpoints"].map((path) =>
+    repo.path(path),
+  );
+  await workbench.tree.show();
+  await workbench.tree.row("Coupons").waitFor();
+  repo.write({ "cart.txt": "not saved at closing\n" });
+  await workbench.openFile(repo.path("cart.txt"), 2);
+  await workbench.openFile(repo.path("totals.txt"), 2);
+  renameSync(automatic, aside);
+  repo.write({ ".agents/checkpoints/auto": "a file in the way" });
+  rmSync(locks, { recursive: true });
+  const address = workbench.page.url();
+  await workbench.page.goto("about:blank");
+  // The attempt makes the folder for its lock, and leaves it empty.
+  await expect.poll(() => readdirSync(locks)).toEqual([]);
+  rmSync(automatic);
+  renameSync(aside, automatic);
+  const newestHolds = async () => (await checkpoints())[0].note.state.fingerprints.map(({ recorded }) => recorded);
+  const work = repo.git("hash-object", "cart.txt");
+  expect(await newestHolds()).not.toContain(work);
+  await workbench.page.goto(address);
+  await expect.poll(newestHolds).toContain(work);
+});
+
+test("cleaning up shows its plan, and keeps a retired checkpoint in reach", async () => {
+  const leftover = ".agents/checkpoints/.checkpoint-0123456789ab.tmp";
+  repo.write({ [leftover]: "", ".agents/checkpoints.json": '{ "keepAutomatic": 1 }' });
+  utimesSync(repo.path(leftover), yesterday, yesterday);
+  await workbench.tree.show();
+  await workbench.run("Checkpoint: Clean Up");
+  expect((await workbench.modal()).detail).toMatch(/0123456789ab\.tmp.*Moves to the trash, for 14 days.*at-closing/s);
+  expect(repo.exists(leftover)).toBe(true);
+  await workbench.answerModal("Clean Up");
+  await expect.poll(() => workbench.tree.labels()).toContain("Older automatic");
+  expect(await workbench.tree.labels()).not.toContain("Recoverable");
+  expect(repo.exists(leftover)).toBe(false);
+});
+
 test("finishing a task keeps the ticked lesson as memory", async () => {
   await workbench.tree.show();
   await workbench.tree.row("Coupons").waitFor();
@@ -78,12 +117,15 @@ test("finishing a task keeps the ticked lesson as memory", async () => {
   expect(readdirSync(repo.path(".agents/checkpoints/memory"))).toEqual(["MEMORY.md", "percent-comes-first.md"]);
 });
 
-test("pruning and removing everything each ask first", async () => {
+test("pruning and removing everything each ask first, and paused work takes a choice of its own", async () => {
   await workbench.run("Checkpoint: Prune Old Checkpoints");
   await workbench.quickInput.answer(/Prune/, "1");
   await workbench.answerModal("Prune");
   await expect.poll(async () => (await checkpoints()).length).toBe(1);
+  await saveCheckpoint(await openProject(repo.root), { title: "On hold", paused: true });
   await workbench.run("Checkpoint: Remove Everything Stored in This Repository");
+  await workbench.answerModal("Include Paused Work");
+  await expect.poll(async () => (await workbench.modal()).detail).toMatch(/no other copy:\n.*"On hold"/);
   await workbench.answerModal("Remove Everything");
   await expect.poll(() => [repo.exists(".agents"), repo.git("for-each-ref", "refs/checkpoints")]).toEqual([false, ""]);
 });

@@ -61,6 +61,9 @@ describe("automatic saves", () => {
     repo.write({ ".agents/checkpoints.json": "{}" });
     await (await opened()).refresh();
     await vscode.commands.executeCommand("checkpoints.turnOnAutoSave");
+    // The last test may have left a timer running, which any save ends.
+    const first = repo.commit("settings");
+    await eventually(async () => assert.equal((await automatic())[0].note.commits[0], first));
     const head = repo.commit("work", { "b.txt": "committed\n" });
     await eventually(async () => {
       const [{ note }] = await automatic();
@@ -124,5 +127,28 @@ describe("tabs that follow the branch", () => {
     }
     await vscode.commands.executeCommand("checkpoints.restoreBranchEditors");
     assert.deepEqual(tabs(), ["topic.txt"]);
+  });
+
+  it("are neither reopened nor remembered when that is off", async () => {
+    await setMode("off");
+    await resetEditors();
+    await show("c.txt");
+    await switchTo("main");
+    await switchTo("topic");
+    assert.deepEqual(tabs(), ["c.txt"]);
+    await vscode.commands.executeCommand("checkpoints.restoreBranchEditors");
+    assert.deepEqual(tabs(), ["topic.txt"]);
+  });
+});
+
+describe("a checkpoint's plan", () => {
+  after(resetEditors);
+
+  it("opens in an editor", async () => {
+    repo.write({ "docs/plans/2026-01-05-coupons.md": "# Coupons\n" });
+    await runCli(repo.root, ["save", "Coupons"]);
+    await (await opened()).refresh();
+    await vscode.commands.executeCommand("checkpoints.openPlan");
+    assert.deepEqual(tabs(), ["2026-01-05-coupons.md"]);
   });
 });
