@@ -59,7 +59,11 @@ export function addReadingTools(addTool: AddTool): void {
       const lines = shown.map((each) => describeRow(each, project.now()));
       if (wanted.length > shown.length) lines.push(`And ${count(wanted.length - shown.length, "older checkpoint")}.`);
       const data = { checkpoints: shown.map(rowOf), total: wanted.length };
-      return { text: lines.join("\n") || "No checkpoints yet.", data, notices };
+      return {
+        text: lines.join("\n") || (branch ? `No checkpoints on ${branch}.` : "No checkpoints yet."),
+        data,
+        notices,
+      };
     },
   });
 

@@ -83,6 +83,30 @@ test("the work comes back even when the command deletes the notes too", () => {
   expect(repo.read("src/new.ts")).toBe("new\n");
 });
 
+test("an uncommitted note that a command reaches can be recovered", () => {
+  const { repo, run, send } = scene();
+  const note = "# Handoff\r\n\r\n## Next steps\r\n- Try staging\r\n";
+  repo.write({ "HANDOFF.md": note });
+  expect(send("shell", "s", "rm -rf build")).toEqual({});
+  for (const command of ["rm HANDOFF.md", "cd src && git clean -fd :/"]) {
+    expect(send("shell", "s", command).hookSpecificOutput.additionalContext).toMatch(/HANDOFF\.md.*checkpoint recover/);
+  }
+  repo.git("clean", "-fd");
+  expect(run(["recover", "--json"]).json).toHaveLength(1);
+  expect(run(["recover", "HANDOFF"]).status).toBe(0);
+  expect(repo.read("HANDOFF.md")).toBe(note);
+});
+
+test("the work of a removed worktree comes back in another", () => {
+  const { repo, run, send } = scene();
+  const worktree = repo.addWorktree("feature").write({ "src/a.ts": "edited\n" });
+  const { additionalContext } = send("shell", "s", `git worktree remove -f ${worktree.root}`).hookSpecificOutput;
+  repo.git("worktree", "remove", "-f", worktree.root);
+  expect(additionalContext).toContain("leave out -C");
+  run(["restore", /checkpoint restore (\S+)/.exec(additionalContext)?.[1] ?? "", "--keep-edits", "--yes"]);
+  expect(repo.read("src/a.ts")).toBe("edited\n");
+});
+
 test("the briefing is the session's own, else the branch's latest, and never another branch's", () => {
   const { repo, run, briefing, send } = scene();
   run(["save", "Mine", "--next", "Step of one"], { CLAUDE_CODE_SESSION_ID: "one" });

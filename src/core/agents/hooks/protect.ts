@@ -7,11 +7,12 @@ import { DESTRUCTIVE_DAYS } from "../../history/retention";
 import { isNotePath } from "../../notes/locations";
 import { openProject, type Project, requireRepository } from "../../project";
 import { isAtOrBelow } from "../../snapshots/disk";
-import { shellWord } from "../../text/words";
+import { nameSome, shellWord } from "../../text/words";
 import { refuseForeignCode } from "../foreign";
 import type { Discard } from "../shell/discards";
 import { askOpenWindow } from "../window";
 import type { HookEvent } from "./events";
+import { keepNotes } from "./keep-notes";
 
 const MOST_REPOSITORIES = 8;
 
@@ -47,11 +48,30 @@ async function protectOne(
 ): Promise<string | null> {
   const project = own.find((each) => each.root === root) ?? (await openProject(root));
   await refuseForeignCode(project, own);
-  const { entries } = await readStatus(requireRepository(project));
-  const changed = entries.map(({ path }) => path).filter((path) => !isNotePath(project.settings, path));
-  const harmful = discards.filter((each) => losesWork(each, changed));
-  const discard = harmful.find(({ onlyIfChanged }) => !onlyIfChanged) ?? harmful[0];
-  if (!discard) return null;
+  const changed = (await readStatus(requireRepository(project))).entries.map(({ path }) => path);
+  const isNote = (path: string): boolean => isNotePath(project.settings, path);
+  const work = changed.filter((path) => !isNote(path));
+  const notes = changed.filter((path) => isNote(path) && discards.some((discard) => reaches(discard, [path])));
+  const where = own.includes(project) ? "" : ` -C ${shellWord(root)}`;
+  const report = await keepWork(project, discards, work, event, where);
+  const kept = await keepNotes(project, notes);
+  if (kept.length > 0) report.push(`To bring back an uncommitted note (${nameSome(kept)}): checkpoint recover${where}`);
+  const isSibling = where !== "" && own.some(({ repo }) => repo?.commonDir === project.repo?.commonDir);
+  if (report.length > 0 && isSibling) report.push("Once that worktree is gone, leave out -C.");
+  return report.join("\n") || null;
+}
+
+async function keepWork(
+  project: Project,
+  discards: readonly Discard[],
+  work: readonly string[],
+  event: HookEvent,
+  where: string,
+): Promise<string[]> {
+  const discard =
+    discards.find(({ onlyIfChanged, dropsCommits }) => dropsCommits || (!onlyIfChanged && work.length > 0)) ??
+    discards.find((each) => reaches(each, work));
+  if (!discard) return [];
   const result = await saveAutomatic(project, {
     trigger: "destructive",
     title: `Before ${discard.label}`,
@@ -59,23 +79,21 @@ async function protectOne(
     author: event.agent,
     editors: await askOpenWindow(project),
   });
-  if (result.kind === "skipped" || !result.checkpoint.note.state?.snapshot) return null;
-  const where = own.includes(project) ? "" : ` -C ${shellWord(root)}`;
+  if (result.kind === "skipped" || !result.checkpoint.note.state?.snapshot) return [];
   const [kept, mode] =
-    changed.length > 0
+    work.length > 0
       ? ["The uncommitted work from before this command, ignored files aside, is", "--keep-edits"]
       : ["The committed files from before this command are", "--exact"];
   return [
     `${kept} kept for ${DESTRUCTIVE_DAYS} days.`,
     ...result.notices.filter(({ code }) => code !== "private-by-default").map(({ message }) => message),
     `If needed again: checkpoint restore ${shellWord(result.checkpoint.id)} ${mode}${where}`,
-  ].join(" ");
+  ];
 }
 
-function losesWork({ paths, onlyIfChanged, dropsCommits }: Discard, changed: readonly string[]): boolean {
-  if (dropsCommits) return true;
+function reaches({ paths, isEverywhere }: Discard, changed: readonly string[]): boolean {
   const places = new Set(paths);
-  return changed.some((path) => !onlyIfChanged || places.has("") || isAtOrBelow(path, places));
+  return changed.some((path) => isEverywhere || places.has("") || isAtOrBelow(path, places));
 }
 
 function describeFailure(error: unknown): string {

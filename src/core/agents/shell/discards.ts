@@ -8,6 +8,8 @@ export type Discard = Omit<Risk, "paths"> & {
   readonly label: string;
   /** Absolute. Where the shell would fill in a part, the folder above that part. */
   readonly paths: readonly string[];
+  /** It names no path, so `paths` only says which repository it is in. */
+  readonly isEverywhere: boolean;
 };
 
 type Surroundings = {
@@ -123,12 +125,13 @@ function inGit(args: readonly string[], output: string | undefined, start: Shell
 function discardOf(name: string[], args: readonly string[], risk: Risk | null | undefined, shell: Shell): Discard[] {
   if (!risk || args.includes("--help")) return [];
   const options = args.filter((arg) => /^--?[a-z][a-z-]{0,20}$/i.test(arg)).slice(0, 3);
-  const named = risk.paths.length > 0 ? risk.paths.map((path) => locate(path, shell)) : [shell.folder];
+  const isEverywhere = risk.paths.length === 0;
+  const named = isEverywhere ? [shell.folder] : risk.paths.map((path) => locate(path, shell));
   const mayLeadBack = shell.followedVariable || risk.paths.some(startsWithVariable);
   const reached = [...new Set(mayLeadBack ? [...named, shell.origin] : named)];
   // This keeps `git checkout main` and `rm -f gone.log` as cheap as any ordinary command.
   const paths = risk.onlyIfChanged ? reached.filter(shell.exists) : reached;
-  return paths.length > 0 ? [{ ...risk, label: [...name, ...options].join(" "), paths }] : [];
+  return paths.length > 0 ? [{ ...risk, label: [...name, ...options].join(" "), paths, isEverywhere }] : [];
 }
 
 /** Null unless the program runs text as commands. */
