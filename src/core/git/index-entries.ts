@@ -1,3 +1,4 @@
+import { pathspecFor } from "./objects";
 import type { Repository } from "./repository";
 import type { TreeEntry } from "./status";
 
@@ -14,7 +15,7 @@ export type IndexListing = { readonly entries: Map<string, IndexEntry>; readonly
 
 /** The index: all of it, or at least the entries among `paths`. */
 export async function readIndex(repo: Repository, paths?: readonly string[]): Promise<IndexListing> {
-  const pathspec = paths && paths.length <= MOST_PATHSPECS ? paths : [];
+  const pathspec = paths && paths.length <= MOST_PATHSPECS ? pathspecFor(paths) : [];
   const output = await repo.git.text(["ls-files", "-z", "--stage", "-v", "--", ...pathspec]);
   const entries = new Map<string, IndexEntry>();
   for (const record of output.split("\0")) {

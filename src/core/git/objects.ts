@@ -21,7 +21,7 @@ export function quotePath(path: string): string {
 /** Limits a listing to these paths when they fit on a command line; otherwise git lists everything. */
 export function pathspecFor(paths: readonly string[]): string[] {
   const length = paths.reduce((sum, path) => sum + path.length + 3, 0);
-  return length <= PATHSPEC_BUDGET ? ["--", ...paths] : [];
+  return length <= PATHSPEC_BUDGET ? [...paths] : [];
 }
 
 export type ObjectInfo = { readonly id: string; readonly type: string; readonly size: number };
@@ -69,7 +69,7 @@ export async function readTree(
   const tree = new Map<string, TreeEntry>();
   if (paths?.length === 0) return tree;
   const pathspec = paths ? pathspecFor(paths) : [];
-  const output = await repo.git.text(["ls-tree", "-r", "-z", "--end-of-options", commit, ...pathspec.slice(1)]);
+  const output = await repo.git.text(["ls-tree", "-r", "-z", "--end-of-options", commit, ...pathspec]);
   for (const record of output.split("\0")) {
     const tab = record.indexOf("\t");
     if (tab === -1) continue;
@@ -86,11 +86,4 @@ export async function hashFiles(repo: Repository, paths: readonly string[]): Pro
   });
   const ids = output.split("\n");
   return new Map(paths.map((path, index) => [path, ids[index] ?? ""]));
-}
-
-/** A file's bytes at a commit, as a checkout would write them. Null when the commit or the file is not there. */
-export async function readFileAt(repo: Repository, commit: string, path: string): Promise<Buffer | null> {
-  if (!isObjectId(commit)) return null;
-  const result = await repo.git.run(["cat-file", "--filters", `${commit}:${path}`], { allowExit: [128] });
-  return result.exitCode === 0 ? result.stdout : null;
 }
