@@ -1,8 +1,9 @@
-import { symlinkSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join, win32 } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { isRepoPath, relativeInside, resolveInside } from "../../src/core/files/paths";
 import { hashFiles, lookUpObjects, readTree } from "../../src/core/git/objects";
+import { findGit } from "../../src/core/git/program";
 import { readStatus } from "../../src/core/git/status";
 import { listWorktrees } from "../../src/core/git/worktrees";
 import { openProject, requireRepository } from "../../src/core/project";
@@ -88,4 +89,19 @@ test("paths that leave the repository or enter .git are refused", () => {
   symlinkSync(temporaryFolder(), folder.path("out"));
   expect(resolveInside(folder.root, "out/file")).toBeNull();
   expect(resolveInside(folder.root, "..dots")).toBe(folder.path("..dots"));
+});
+
+test("on Windows git comes from the PATH, never from the folder that it runs in", () => {
+  const installed = "C:\\Program Files\\Git\\cmd\\git.exe";
+  const exists = (path: string) => [installed, "git.exe", "bin\\git.exe"].includes(path);
+  expect(findGit("win32", '.;;bin;C:\\Windows;"C:\\Program Files\\Git\\cmd\\"', exists)).toBe(installed);
+  expect(findGit("win32", ".;;bin", exists)).toBeNull();
+});
+
+test("the stand-in that macOS has for git counts as no git", async () => {
+  const bin = temporaryFolder();
+  const script = "#!/bin/sh\necho 'xcrun: error: invalid active developer path' >&2\nexit 1\n";
+  writeFileSync(join(bin, "git"), script, { mode: 0o755 });
+  vi.stubEnv("PATH", bin);
+  expect((await openProject(bin)).whyNoRepo?.code).toBe("no-git");
 });

@@ -1,5 +1,6 @@
 import { simpleGit } from "simple-git";
 import { CheckpointError, cancelled, diskFull, readOnly } from "../errors";
+import { findGit } from "./program";
 
 export type GitRun = { readonly args: readonly string[]; readonly exitCode: number; readonly milliseconds: number };
 export type GitResult = { readonly stdout: Buffer; readonly stderr: string; readonly exitCode: number };
@@ -23,6 +24,8 @@ const PINNED_ENVIRONMENT = {
 // These say where the user's configuration is. Every other GIT_ variable could point git at another repository.
 const INHERITED_GIT_VARIABLE = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
 const REFUSED_BY_SIMPLE_GIT = /^(?:GIT_.*|EDITOR|VISUAL|PAGER|PREFIX|SSH_ASKPASS)$/i;
+
+let program: string | null = null;
 
 /** The one place that starts git. */
 export class Git {
@@ -52,10 +55,16 @@ export class Git {
   }
 
   private spawn(args: readonly string[], options: RunOptions): Promise<GitResult> {
+    program ??= findGit();
+    if (program === null) throw noGit();
+    const binary = program;
     const env = { ...inheritedEnvironment(), ...PINNED_ENVIRONMENT, ...options.env };
     return new Promise((resolve, reject) => {
       simpleGit({
         baseDir: this.folder,
+        binary,
+        // It would refuse the space in "Program Files".
+        unsafe: { allowUnsafeCustomBinary: true },
         abort: options.signal,
         allowEnvironment: Object.keys(env).filter((name) => REFUSED_BY_SIMPLE_GIT.test(name)),
         completion: { onClose: true, onExit: false },
@@ -87,9 +96,8 @@ function gitFailure(args: readonly string[], { stderr, exitCode }: GitResult): C
   const cause = new Error(`git ${args.join(" ")} exited with ${exitCode}: ${stderr}`);
   const known = (code: string, message: string, hint: string): CheckpointError =>
     new CheckpointError(code, message, hint, { cause });
-  if (/spawn git E(?:NOENT|ACCES)/.test(stderr)) {
-    return known("no-git", "Git was not found.", "Install git 2.39 or later, and put it on the PATH.");
-  }
+  // Without its developer tools, macOS has a git that only says so.
+  if (/spawn (?:git|.*git\.exe) E(?:NOENT|ACCES)|^(?:xcrun: error|xcode-select: )/m.test(stderr)) return noGit(cause);
   if (/dubious ownership/.test(stderr)) {
     return known(
       "dubious-ownership",
@@ -114,6 +122,11 @@ function gitFailure(args: readonly string[], { stderr, exitCode }: GitResult): C
   }
   const reason = /^(?:fatal|error): (.*)$/m.exec(stderr)?.[1] ?? `exit code ${exitCode}`;
   return known("git-failed", `git ${args[0]} failed: ${reason}`, "Run checkpoint doctor to check the repository.");
+}
+
+function noGit(cause?: unknown): CheckpointError {
+  const hint = "Install git 2.39 or later, and put it on the PATH.";
+  return new CheckpointError("no-git", "Git was not found.", hint, { cause });
 }
 
 export function noRepository(cause?: unknown): CheckpointError {

@@ -1,0 +1,16 @@
+import { existsSync } from "node:fs";
+import { win32 } from "node:path";
+
+/**
+ * The program to start, or null when there is none. Windows looks for a bare name in the working folder first, where a
+ * repository may have brought its own git.exe, so there it is the whole path of the one on the PATH.
+ */
+export function findGit(
+  platform: NodeJS.Platform = process.platform,
+  searchPath = process.env.PATH ?? "",
+  exists: (path: string) => boolean = existsSync,
+): string | null {
+  if (platform !== "win32") return "git";
+  const folders = searchPath.replaceAll('"', "").split(";").filter(win32.isAbsolute);
+  return folders.map((folder) => win32.join(folder, "git.exe")).find((path) => exists(path)) ?? null;
+}
