@@ -1,7 +1,7 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join, win32 } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { isRepoPath, relativeInside, resolveInside } from "../../src/core/files/paths";
+import { asGitSpells, isRepoPath, relativeInside, resolveInside, toRepoPath } from "../../src/core/files/paths";
 import { hashFiles, lookUpObjects, readTree } from "../../src/core/git/objects";
 import { findGit } from "../../src/core/git/program";
 import { readStatus } from "../../src/core/git/status";
@@ -104,4 +104,17 @@ test("the stand-in that macOS has for git counts as no git", async () => {
   writeFileSync(join(bin, "git"), script, { mode: 0o755 });
   vi.stubEnv("PATH", bin);
   expect((await openProject(bin)).whyNoRepo?.code).toBe("no-git");
+});
+
+test("a file goes by the name that git gives it", () => {
+  const decomposed = "cafe\u0301/a.ts";
+  expect([asGitSpells(decomposed, "darwin"), asGitSpells(decomposed, "linux")]).toEqual(["caf\u00e9/a.ts", decomposed]);
+
+  const folder = TestRepo.create({ "src/a.ts": "1" });
+  symlinkSync("src", folder.path("linked"));
+  symlinkSync("a.ts", folder.path("src/link.ts"));
+  const names = ["linked/a.ts", "linked/link.ts", "linked/new.ts"].map((path) =>
+    toRepoPath(folder.root, folder.path(path)),
+  );
+  expect(names).toEqual(["src/a.ts", "src/link.ts", "src/new.ts"]);
 });

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import nodePath, { type PlatformPath } from "node:path";
+import { lstatOrNull } from "./read";
 
 // Besides `.git` itself: the spellings that NTFS and HFS+ take for it.
 const GIT_FOLDER = /^(?:\.git|git~1)[. ]*(?::.*)?$/i;
@@ -32,11 +33,16 @@ export function realPathOf(absolute: string): string {
   }
 }
 
-/** The repository's name for a file that was reached by any route, such as a symlinked workspace. */
+/** The repository's name for a file that was reached by any route, such as a symlinked workspace or another case. */
 export function toRepoPath(root: string, absolute: string): string | null {
-  const folder = realPathOf(nodePath.dirname(absolute));
-  const path = relativeInside(root, nodePath.join(folder, nodePath.basename(absolute)));
-  return path !== null && isRepoPath(path) ? path : null;
+  const unresolved = nodePath.join(realPathOf(nodePath.dirname(absolute)), nodePath.basename(absolute));
+  const path = relativeInside(root, lstatOrNull(unresolved)?.isFile() ? realPathOf(unresolved) : unresolved);
+  return path !== null && isRepoPath(path) ? asGitSpells(path) : null;
+}
+
+/** macOS finds a file by either form of an accent, and git there lists the composed one. */
+export function asGitSpells(path: string, platform: NodeJS.Platform = process.platform): string {
+  return platform === "darwin" ? path.normalize("NFC") : path;
 }
 
 /** Where to open or write a path that a note names; null when it leads out of `root`, also through a symlink. */
