@@ -2,6 +2,7 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { join, win32 } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { asGitSpells, isRepoPath, relativeInside, resolveInside, toRepoPath } from "../../src/core/files/paths";
+import { whenLetGo } from "../../src/core/files/write";
 import { hashFiles, lookUpObjects, readTree } from "../../src/core/git/objects";
 import { findGit } from "../../src/core/git/program";
 import { readStatus } from "../../src/core/git/status";
@@ -117,4 +118,11 @@ test("a file goes by the name that git gives it", () => {
     toRepoPath(folder.root, folder.path(path)),
   );
   expect(names).toEqual(["src/a.ts", "src/link.ts", "src/new.ts"]);
+});
+
+test("on Windows a change waits for a file that is open, and for nothing else", async () => {
+  const failingOnce = (code: string) => vi.fn(async () => {}).mockRejectedValueOnce({ code });
+  await expect(whenLetGo(failingOnce("EBUSY"), "win32")).resolves.toBeUndefined();
+  await expect(whenLetGo(failingOnce("ENOSPC"), "win32")).rejects.toEqual({ code: "ENOSPC" });
+  await expect(whenLetGo(failingOnce("EPERM"), "linux")).rejects.toEqual({ code: "EPERM" });
 });

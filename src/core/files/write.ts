@@ -5,6 +5,8 @@ import writeFileAtomic from "write-file-atomic";
 import { errnoOf } from "../errors";
 import { lstatOrNull } from "./read";
 
+const PAUSES_MILLISECONDS = [10, 40, 150, 400, 1000];
+
 /** What a killed `createFile` leaves behind. */
 export const TEMPORARY_FILE = /^\.checkpoint-[0-9a-f]{12}\.tmp$/;
 
@@ -18,7 +20,8 @@ export function temporaryPathIn(folder: string): string {
  */
 export async function makeFolder(folder: string): Promise<boolean> {
   if (lstatOrNull(folder)) return false;
-  await makeFolder(dirname(folder));
+  // A drive that is not there is its own parent.
+  if (dirname(folder) !== folder) await makeFolder(dirname(folder));
   try {
     await mkdir(folder);
     return true;
@@ -45,7 +48,7 @@ export async function createFile(path: string, content: string | Buffer): Promis
     if (errnoOf(error) === "EEXIST") return false;
     throw error;
   } finally {
-    await rm(temporary, { force: true });
+    await whenLetGo(() => rm(temporary, { force: true }));
   }
 }
 
@@ -56,11 +59,27 @@ async function publish(temporary: string, path: string): Promise<void> {
     if (errnoOf(error) === "EEXIST") throw error;
     // FAT and some shared folders have no hard links: claim the name first, then fill it.
     await (await open(path, "wx")).close();
-    await rename(temporary, path);
+    await whenLetGo(() => rename(temporary, path));
   }
 }
 
 /** Replaces a file in one step, keeping its mode. */
 export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
-  await writeFileAtomic(path, content);
+  await whenLetGo(() => writeFileAtomic(path, content));
+}
+
+/** Windows refuses to move, replace or delete a file that is open, as a new one is while a virus scanner reads it. */
+export async function whenLetGo(
+  change: () => Promise<void>,
+  platform: NodeJS.Platform = process.platform,
+): Promise<void> {
+  for (const pause of platform === "win32" ? PAUSES_MILLISECONDS : []) {
+    try {
+      return await change();
+    } catch (error) {
+      if (!["EBUSY", "EPERM", "EACCES"].includes(errnoOf(error) ?? "")) throw error;
+      await new Promise((done) => setTimeout(done, pause));
+    }
+  }
+  return change();
 }
