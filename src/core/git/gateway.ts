@@ -129,7 +129,7 @@ function noGit(cause?: unknown): CheckpointError {
   return new CheckpointError("no-git", "Git was not found.", hint, { cause });
 }
 
-export function noRepository(cause?: unknown): CheckpointError {
+function noRepository(cause: unknown): CheckpointError {
   return new CheckpointError(
     "no-repository",
     "This folder is not in a git repository.",
