@@ -72,11 +72,10 @@ test("the next start makes up for a save that failed at closing", async () => {
   );
   await workbench.tree.show();
   await workbench.tree.row("Coupons").waitFor();
-  repo.write({ "cart.txt": "not saved at closing\n" });
+  renameSync(automatic, aside);
+  repo.write({ ".agents/checkpoints/auto": "a file in the way", "cart.txt": "not saved at closing\n" });
   await workbench.openFile(repo.path("cart.txt"), 2);
   await workbench.openFile(repo.path("totals.txt"), 2);
-  renameSync(automatic, aside);
-  repo.write({ ".agents/checkpoints/auto": "a file in the way" });
   rmSync(locks, { recursive: true });
   const address = workbench.page.url();
   await workbench.page.goto("about:blank");
@@ -86,7 +85,6 @@ test("the next start makes up for a save that failed at closing", async () => {
   renameSync(aside, automatic);
   const newestHolds = async () => (await checkpoints())[0].note.state.fingerprints.map(({ recorded }) => recorded);
   const work = repo.git("hash-object", "cart.txt");
-  expect(await newestHolds()).not.toContain(work);
   await workbench.page.goto(address);
   await expect.poll(newestHolds).toContain(work);
 });

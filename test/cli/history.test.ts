@@ -197,7 +197,9 @@ describe("doctor and cleanup", () => {
 
   test("--all keeps paused work and others' notes, archived or not, and says so", async () => {
     const { repo, run, save, edit, titles, refs } = await start();
+    repo.write({ ".private/mine.txt": "mine" });
     await save("Ours");
+    await save("Private", { format: "private" });
     repo.write({ [`${FOLDER}/theirs.md`]: theirs("2020-01-01"), [`${FOLDER}/done.md`]: theirs("2020-01-02") });
     const { summary } = run("finish", "done", "--yes", "--json").json;
     edit();
@@ -205,6 +207,7 @@ describe("doctor and cleanup", () => {
     const status = repo.git("status", "--porcelain");
     expect(run("cleanup", "--all", "--yes").stdout).toMatch(/Kept .*paused.*\nKept .*theirs\.md/);
     expect(titles()).toEqual(["Paused", "Theirs 2020-01-01"]);
+    expect(readdirSync(repo.path(".private"))).toEqual(["mine.txt"]);
     expect(repo.read(summary.replace(/\.md$/, "/done.md"))).toBe(theirs("2020-01-02"));
     expect((await refs()).map(({ id }) => id)).toEqual([paused.note.state.snapshot]);
     expect(repo.git("status", "--porcelain")).toBe(status);

@@ -33,8 +33,7 @@ describe("automatic saves", () => {
 
   it("write nothing before the first save", async () => {
     await (await opened()).refresh();
-    await type("a.txt", "typed ");
-    await ranGit("refs/checkpoints/");
+    await Promise.all([ranGit("refs/checkpoints/"), type("a.txt", "typed ")]);
     await (await opened()).refresh();
     assert.equal(repo.exists(".agents/checkpoints"), false);
     assert.equal(repo.exists(".git/checkpoints"), false);

@@ -3,7 +3,7 @@ import { basename, dirname, join, posix } from "node:path";
 import { isOurs, listCheckpoints } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
 import { relativeInside, resolveInside } from "../files/paths";
-import { readTextOrNull } from "../files/read";
+import { lstatOrNull, readTextOrNull } from "../files/read";
 import { archiveFolders, WRITTEN_BY_FINISH } from "../finish/archive";
 import { type Document, documentAt, documentsIn, textOf } from "../finish/documents";
 import { memoryFolders, removeFromIndex } from "../finish/memory";
@@ -82,11 +82,19 @@ export async function removeStoredFiles(stored: StoredFiles): Promise<void> {
 /** Removes a folder that is now empty, and those above it. Where anything stays, so does the rule that hides it. */
 async function tidy(root: string, folder: string): Promise<void> {
   for (let current = folder; relativeInside(root, current); current = dirname(current)) {
+    if (hasSpentRules(current)) await rm(join(current, ".gitignore"));
     const [first, ...rest] = filesIn(current);
     if (first && (rest.length > 0 || basename(first) !== ".gitignore" || !hasOurRules(current))) return;
     if (first) await rm(first);
     await rmdir(current).catch(() => {});
   }
+}
+
+/** Beside somebody else's files our .gitignore hides notes one by one, and is spent once they are all gone. */
+function hasSpentRules(folder: string): boolean {
+  const [first, ...rules] = (readTextOrNull(join(folder, ".gitignore")) ?? "").trim().split(/\r?\n/);
+  const isSpent = (rule: string): boolean => /^\/[^*?[]+\.md$/.test(rule) && !lstatOrNull(join(folder, rule));
+  return first === "/.gitignore" && rules.every(isSpent);
 }
 
 function hasOurRules(folder: string): boolean {
