@@ -27,19 +27,21 @@ export function watchProgress(): Progress {
   return { signal: interruption(), onProgress };
 }
 
+export type Settled = Application & { readonly wasShown?: boolean };
+
 /** Shows the plan, asks, and applies it; and asks again about a new plan when a file has changed meanwhile. */
 export async function settlePlan(
   project: Project,
   options: ConfirmOptions,
   planner: Planner,
   apply: (options: ApplyOptions) => Promise<Application>,
-): Promise<Application> {
+): Promise<Settled> {
   if (options.dryRun) return { applied: false, plan: await previewPlan(project, planner) };
   if (options.yes) return apply(watchProgress());
   for (let agreed = await previewPlan(project, planner); ; ) {
     if (agreed.steps.length > 0) await confirm(options, describePlan(agreed).join("\n"), questionFor(agreed));
     const application = await apply({ ...watchProgress(), agreed });
-    if (application.applied) return application;
+    if (application.applied) return { ...application, wasShown: agreed.steps.length > 0 };
     say("Files changed while you were deciding, so this is a new plan.");
     agreed = application.plan;
   }

@@ -9,7 +9,7 @@ import { putBack } from "../../src/core/snapshots/put-back";
 import { listRecoverable } from "../../src/core/snapshots/recoverable";
 import { discardEdits, expectSound, refsOf, restore, save, stateOf, undo } from "../core/snapshots/support";
 import { CLI, checkpoint } from "../support/cli";
-import { TestRepo } from "../support/repo";
+import { TestRepo, temporaryFolder } from "../support/repo";
 
 function withWork() {
   const repo = TestRepo.create({ a: "0", b: "0", gone: "0" });
@@ -116,4 +116,30 @@ test("the ref locks of a killed deletion do not block the next", async () => {
   }
   expect(checkpoint(repo.root, ["delete", id, "--yes"]).status).toBe(0);
   expect([refsOf(repo, "saved"), repo.exists(".git/packed-refs.lock")]).toEqual([[], false]);
+});
+
+test.each([
+  ["its checkout", "filter.die.smudge"],
+  ["its restore", "core.hooksPath"],
+])("a fork killed before the end of %s is found by cleanup, which keeps it if it holds work", async (_, setting) => {
+  const repo = withWork();
+  await save(repo);
+  repo.write({ ".git/info/attributes": "gone filter=die\n", ".git/die/post-checkout": "#!/bin/sh\nkill -KILL 0\n" });
+  chmodSync(repo.path(".git/die/post-checkout"), 0o755);
+  repo.git("config", setting, repo.path(setting === "core.hooksPath" ? ".git/die" : ".git/die/post-checkout"));
+  const into = temporaryFolder();
+  // In a process group of its own, which the script kills whole.
+  const child = spawn(process.execPath, [CLI, "fork", "--into", into], {
+    cwd: repo.root,
+    detached: true,
+    stdio: "ignore",
+  });
+  expect((await once(child, "close"))[1]).toBe("SIGKILL");
+  repo.git("config", "--unset", setting);
+
+  const fork = new TestRepo(resolve(into, "work-fork-1")).write({ b: "typed there" });
+  expect(checkpoint(repo.root, ["cleanup", "--yes"]).stdout).toContain("uncommitted changes (b)");
+  fork.write({ b: "0" });
+  checkpoint(repo.root, ["cleanup", "--yes"]);
+  expect([fork.exists("."), repo.git("branch", "--format=%(refname:short)")]).toEqual([false, "main"]);
 });

@@ -2,7 +2,6 @@ import { type Command, Option } from "commander";
 import { selectOwnCheckpoint } from "../../core/checkpoints/select";
 import type { Problem } from "../../core/errors";
 import { type Project, requireRepository } from "../../core/project";
-import type { Application } from "../../core/restore/apply";
 import { describeLeftAlone, planJson } from "../../core/restore/describe";
 import type { Plan } from "../../core/restore/model";
 import { planRestore, type RestoreRequest } from "../../core/restore/restore";
@@ -12,7 +11,7 @@ import { describeAge, momentOf } from "../../core/text/time";
 import { count, nameSome, oneLine, shellWord } from "../../core/text/words";
 import { addCommand, type ConfirmOptions, EXIT, type Outcome } from "../command";
 import { readOperands } from "../operands";
-import { describePlan, settlePlan } from "../plans";
+import { describePlan, type Settled, settlePlan } from "../plans";
 
 export function addRestoreCommands(program: Command): void {
   addCommand<ConfirmOptions & { keepEdits?: boolean; exact?: boolean }>(program, {
@@ -82,12 +81,12 @@ export function addRestoreCommands(program: Command): void {
 
 function outcomeOf(
   { settings }: Project,
-  { applied, plan }: Application,
+  { applied, plan, wasShown }: Settled,
   wording: { readonly done: string; readonly nothing: string; readonly json: object },
 ): Outcome {
   const ending =
     plan.steps.length === 0 ? wording.nothing : applied ? wording.done : "This was a dry run; nothing was changed.";
-  const lines = describePlan(plan.steps.length === 0 ? { ...plan, remarks: [] } : plan);
+  const lines = describePlan(wasShown || plan.steps.length === 0 ? { ...plan, steps: [], remarks: [] } : plan);
   return {
     json: () => ({ ...wording.json, ...planJson(plan, applied) }),
     text: () => [...lines, ending].join("\n"),

@@ -15,33 +15,36 @@ import { makeRoomForNote } from "../snapshots/put-back";
 import { dropRefs, refName, worktreeNameOf } from "../snapshots/refs";
 import { relabel } from "../snapshots/relabel";
 import { newSnapshotId } from "../snapshots/take";
-import { FORK_MARKER, type ForkMarker, projectAt } from "./marker";
-import type { ForkPlan, ForkSite } from "./plan";
+import { FORK_MARKER, type ForkMarker, projectAt, unfinishedReason, withForksLocked } from "./marker";
+import { type ForkPlan, type ForkSite, freeSites } from "./plan";
 
 export type CreatedFork = ForkSite & { readonly notePath: string };
 
 type Reversal = () => Promise<unknown>;
 
 /** Makes all the forks or none: each thing that it creates is noted, and taken away again after a failure. */
-export async function createForks(
-  project: Project,
-  plan: ForkPlan,
-  { signal, onProgress }: Progress = {},
-): Promise<CreatedFork[]> {
+export function createForks(project: Project, plan: ForkPlan, progress: Progress = {}): Promise<CreatedFork[]> {
+  return withForksLocked(requireRepository(project), () => createAll(project, plan, progress), progress.signal);
+}
+
+async function createAll(project: Project, plan: ForkPlan, { signal, onProgress }: Progress): Promise<CreatedFork[]> {
+  const repo = requireRepository(project);
   const reversals: Reversal[] = [];
   const forks: CreatedFork[] = [];
   try {
     const note = await readNote(project, plan);
-    for (const site of plan.sites) {
+    // Another fork may have taken the planned names meanwhile.
+    for (const site of await freeSites(repo, plan.into, plan.checkpoint.title, plan.sites.length)) {
       throwIfCancelled(signal);
       onProgress?.(`Making ${site.branch}`);
-      await addWorktree(project, plan.base, site, reversals, signal);
+      await addWorktree(project, plan, site, reversals, signal);
       forks.push({ ...site, notePath: await fill(projectAt(project, site.root), plan, site, note, reversals, signal) });
+      await repo.git.run(["worktree", "unlock", "--", site.root]);
     }
     return forks;
   } catch (error) {
     for (const reverse of reversals.reverse()) await reverse().catch(() => {});
-    throw writeFailure(error, dirname(plan.sites[0]?.root ?? "the fork"));
+    throw writeFailure(error, plan.into);
   }
 }
 
@@ -53,7 +56,7 @@ async function readNote(project: Project, { checkpoint, snapshot }: ForkPlan): P
 
 async function addWorktree(
   project: Project,
-  base: string,
+  { base, snapshot }: ForkPlan,
   { root, branch }: ForkSite,
   reversals: Reversal[],
   signal?: AbortSignal,
@@ -68,7 +71,8 @@ async function addWorktree(
   await git.run(["branch", "--no-track", "--", branch, base]);
   reversals.push(() => git.run(["update-ref", "-d", `refs/heads/${branch}`, base]));
   reversals.push(() => git.run(["worktree", "remove", "--force", "--force", "--", root]));
-  await git.run(["worktree", "add", "--quiet", "--", root, branch], { signal });
+  const reason = unfinishedReason({ version: 1, branch, snapshot: snapshot?.ref.id ?? null });
+  await git.run(["worktree", "add", "--quiet", "--lock", "--reason", reason, "--", root, branch], { signal });
 }
 
 /** Restores the snapshot there, and gives the fork a note and a snapshot of its own. Returns the note's path. */
@@ -86,9 +90,9 @@ async function fill(
   await writeFile(join(repo.gitDir, FORK_MARKER), `${JSON.stringify(marker)}\n`);
   if (snapshot) {
     // Keeping edits spares whatever a post-checkout hook has just made.
-    await applyPlan(fork, () => planRestore(fork, checkpoint, { mode: "keep-edits" }, signal), { signal }).finally(
-      async () => dropRefs(repo, await listUndoPoints(repo)),
-    );
+    await applyPlan(fork, () => planRestore(fork, checkpoint, { mode: "keep-edits", isFork: true }, signal), {
+      signal,
+    }).finally(async () => dropRefs(repo, await listUndoPoints(repo)));
   }
   const path = notePathIn(fork, checkpoint);
   const { state } = checkpoint.note;

@@ -1,13 +1,15 @@
 import { join, posix } from "node:path";
 import { listCheckpoints } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
+import { lstatOrNull } from "../files/read";
 import { hashFiles } from "../git/objects";
 import { operationInProgress, type Repository } from "../git/repository";
 import { AUTOMATIC_FOLDER, isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { stillAsSaved } from "../restore/pause";
 import { type Present, readPresent } from "../restore/present";
-import { filesIn, LINK_MODE, lookAtPaths, SUBMODULE_MODE } from "../snapshots/disk";
+import { filesIn, hashRaw, LINK_MODE, lookAtPaths, SUBMODULE_MODE } from "../snapshots/disk";
+import type { SavedFile } from "../snapshots/manifest";
 import { readSnapshot } from "../snapshots/open";
 import { findSnapshotRef } from "../snapshots/refs";
 import { count, nameSome } from "../text/words";
@@ -27,6 +29,8 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
   const origin = await findSnapshotRef(main, fork.snapshot ?? undefined);
   const commits = await countOwnCommits(main, fork, origin?.base ?? null);
   const work = commits > 0 ? [`${count(commits, "commit")} on no other branch`] : [];
+  const isLocked = lstatOrNull(join(main.commonDir, "worktrees", fork.name, "locked")) !== null;
+  if (isLocked && !fork.isUnfinished) work.push("a lock from git worktree lock");
   if (fork.isGone) return { work, ignored: [], checkpoints: [] };
 
   const there = projectAt(project, fork.root);
@@ -35,11 +39,10 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
   const listed = new Set([...present.entries.map(({ path }) => path), ...ignored]);
   const notes = listCheckpoints(there).filter(({ inMainCheckout }) => !inMainCheckout);
   const checkpoints = notes.filter(({ path }) => listed.has(path) || !present.index.has(path));
-  const forkedWith = origin
-    ? await stillAsSaved(there, present, (await readSnapshot(repo, origin)).manifest.files)
-    : [];
+  const saved = origin ? (await readSnapshot(repo, origin)).manifest.files : [];
+  const forkedWith = await (fork.isUnfinished ? halfWritten : asForked)(there, present, saved);
   const automatic = `${there.settings.folder}/${AUTOMATIC_FOLDER}/`;
-  const kept = new Set([automatic, ...[...checkpoints, ...forkedWith].map(({ path }) => path)]);
+  const kept = new Set([automatic, ...checkpoints.map(({ path }) => path), ...forkedWith]);
   const isOnlyHere = (path: string): boolean =>
     !kept.has(path) && !(posix.basename(path) === ".gitignore" && isNotePath(there.settings, path));
   const edited = [...present.entries.map(({ path }) => path), ...(await hiddenWork(repo, present))].filter(isOnlyHere);
@@ -49,6 +52,32 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
   if (operation) work.push(`a ${operation} in progress`);
   if (checkpoints.some(({ paused }) => paused)) work.push("paused work");
   return { work, ignored: ignored.filter(isOnlyHere), checkpoints };
+}
+
+/** The paths that still hold what the fork was made with. */
+async function asForked(fork: Project, present: Present, saved: readonly SavedFile[]): Promise<string[]> {
+  const heads = new Map(present.entries.map(({ path, head }) => [path, head]));
+  const files = saved.map((file) => (file.staged === undefined ? { ...file, staged: heads.get(file.path) } : file));
+  return [...(await stillAsSaved(fork, present, files))].map(({ path }) => path);
+}
+
+/** In a fork that was never finished, the index means nothing, and a file may be missing, committed or saved. */
+async function halfWritten(fork: Project, { entries }: Present, saved: readonly SavedFile[]): Promise<string[]> {
+  const repo = requireRepository(fork);
+  const look = lookAtPaths(repo.root, []);
+  const savedWork = new Map(saved.map(({ path, work }) => [path, work]));
+  const paths: string[] = [];
+  const toConvert = new Map<string, string>();
+  for (const { path, head } of entries) {
+    const found = look(path);
+    if (found.kind === "absent" || found.kind === "folder") paths.push(path);
+    if (found.kind !== "file" || (!head && !savedWork.has(path))) continue;
+    const id = await hashRaw(repo, found);
+    if (id === head?.id || id === savedWork.get(path)?.id) paths.push(path);
+    else if (head && found.mode !== LINK_MODE) toConvert.set(path, head.id);
+  }
+  const ids = await hashFiles(repo, [...toConvert.keys()]);
+  return [...paths, ...[...toConvert].filter(([path, id]) => ids.get(path) === id).map(([path]) => path)];
 }
 
 async function countOwnCommits(repo: Repository, { name, branch }: Fork, base: string | null): Promise<number> {

@@ -4,10 +4,12 @@ import { readTextOrNull } from "../files/read";
 import type { Repository } from "../git/repository";
 import { type Project, requireRepository } from "../project";
 import { readSettings } from "../settings/settings";
+import { withLock } from "../snapshots/lock";
 import { parseObject } from "../snapshots/manifest";
 
 /** In a linked worktree's own git folder, it says that we made that worktree. */
 export const FORK_MARKER = "checkpoint-fork.json";
+const UNFINISHED = "Checkpoint is making this fork: ";
 
 export type ForkMarker = {
   readonly version: 1;
@@ -23,6 +25,8 @@ export type Fork = ForkMarker & {
   readonly root: string;
   /** Its folder was deleted by hand, and git still lists it. */
   readonly isGone: boolean;
+  /** It is still being made, or whoever made it was killed. Its `snapshot` is then its source's. */
+  readonly isUnfinished: boolean;
 };
 
 /** Beside the main checkout, where VS Code puts worktrees too, so that no search or build meets a second copy. */
@@ -30,10 +34,23 @@ export function defaultForkFolder(repo: Repository): string {
   return realPathOf(`${repo.mainRoot}.worktrees`);
 }
 
-export function readForkMarker(gitDir: string): ForkMarker | null {
-  const { version, branch, snapshot } = parseObject(readTextOrNull(join(gitDir, FORK_MARKER)) ?? "") ?? {};
+/** Git stores the reason for a worktree's lock before all else, so this marks a fork from its first moment. */
+export function unfinishedReason(marker: ForkMarker): string {
+  return `${UNFINISHED}${JSON.stringify(marker)}`;
+}
+
+export function readForkMarker(gitDir: string): (ForkMarker & Pick<Fork, "isUnfinished">) | null {
+  const reason = readTextOrNull(join(gitDir, "locked")) ?? "";
+  const isUnfinished = reason.startsWith(UNFINISHED);
+  const text = isUnfinished ? reason.slice(UNFINISHED.length) : readTextOrNull(join(gitDir, FORK_MARKER));
+  const { version, branch, snapshot } = parseObject(text ?? "") ?? {};
   if (version !== 1 || typeof branch !== "string") return null;
-  return { version, branch, snapshot: typeof snapshot === "string" ? snapshot : null };
+  return { version, branch, snapshot: typeof snapshot === "string" ? snapshot : null, isUnfinished };
+}
+
+/** Forks are made and removed one call at a time, from whichever worktree. */
+export function withForksLocked<T>(repo: Repository, run: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  return withLock({ ...repo, gitDir: repo.commonDir }, "forks", run, signal);
 }
 
 /** Another worktree of the same repository, opened without starting git. */

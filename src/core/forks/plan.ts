@@ -28,6 +28,8 @@ export type ForkPlan = {
   readonly checkpoint: JudgedCheckpoint;
   readonly snapshot: Snapshot | null;
   readonly base: string;
+  readonly into: string;
+  /** The names that are free now. */
   readonly sites: readonly ForkSite[];
   /** An estimate for all of them together. */
   readonly bytes: number;
@@ -65,16 +67,16 @@ export async function planFork(
   }
   const bytes = amount * (await sizeOfOne(repo, base, snapshot));
   requireSpace(into, bytes, amount);
-  const sites = await freeSites(repo, into, slugOf(checkpoint.title), amount);
-  return { checkpoint, snapshot, base, sites, bytes, notices: noticesFor(project, checkpoint, snapshot, base) };
+  const sites = await freeSites(repo, into, checkpoint.title, amount);
+  return { checkpoint, snapshot, base, into, sites, bytes, notices: noticesFor(project, checkpoint, snapshot, base) };
 }
 
-async function freeSites(repo: Repository, into: string, slug: string, amount: number): Promise<ForkSite[]> {
+export async function freeSites(repo: Repository, into: string, title: string, amount: number): Promise<ForkSite[]> {
   const branches = (await repo.git.text(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])).toLowerCase();
   const taken = new Set(branches.split("\n").map((branch) => branch.split("/")[0]));
   const sites: ForkSite[] = [];
   for (let number = 1; sites.length < amount; number++) {
-    const branch = `${slug}-fork-${number}`;
+    const branch = `${slugOf(title)}-fork-${number}`;
     if (!taken.has(branch) && !lstatOrNull(join(into, branch))) sites.push({ root: join(into, branch), branch });
   }
   return sites;

@@ -10,7 +10,7 @@ import { dropRefs, listSnapshotRefs } from "../snapshots/refs";
 import { deleteCheckpoints } from "../snapshots/trash";
 import { nameSome } from "../text/words";
 import { type Holdings, holdingsOf } from "./holdings";
-import { defaultForkFolder, type Fork, projectAt, readForkMarker } from "./marker";
+import { defaultForkFolder, type Fork, projectAt, readForkMarker, withForksLocked } from "./marker";
 
 export type ForkRemoval = Holdings & { readonly fork: Fork };
 
@@ -72,14 +72,18 @@ export function requireRemovable({ fork, work, ignored }: ForkRemoval, withIgnor
 }
 
 /** Removes its folder and branch, after one more look. Its checkpoints stay recoverable. */
-export async function removeFork(project: Project, fork: Fork, { withIgnored = false } = {}): Promise<void> {
+export function removeFork(project: Project, { root }: Fork, { withIgnored = false } = {}): Promise<void> {
+  return withForksLocked(requireRepository(project), () => removeNow(project, findFork(project, root), withIgnored));
+}
+
+async function removeNow(project: Project, fork: Fork, withIgnored: boolean): Promise<void> {
   const repo = requireRepository(project);
   const there = fork.isGone ? null : projectAt(project, fork.root);
   const remove = async (): Promise<void> => {
     const removal = await planForkRemoval(project, fork);
     requireRemovable(removal, withIgnored);
     if (there) await deleteCheckpoints(there, removal.checkpoints);
-    await repo.git.run(["worktree", "remove", "--force", "--", fork.root]);
+    await repo.git.run(["worktree", "remove", "--force", ...(fork.isUnfinished ? ["--force"] : []), "--", fork.root]);
   };
   await (there ? withLock(requireRepository(there), WORKING_TREE_LOCK, remove) : remove());
   // This refuses, rightly, when another worktree has the branch checked out by now.

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { CheckpointError, messageOf, throwIfCancelled, writeFailure } from "../errors";
 import type { Repository } from "../git/repository";
 import { type Project, requireRepository } from "../project";
-import { requireObjects } from "../snapshots/blobs";
+import { requireStaged } from "../snapshots/blobs";
 import { type Scratch, withScratch } from "../snapshots/content";
 import { filesIn, lookAtPaths } from "../snapshots/disk";
 import { stateFolderOf, WORKING_TREE_LOCK, waitForWorkingTree, withLock } from "../snapshots/lock";
@@ -98,7 +98,7 @@ async function carryOut(
   };
   onProgress?.("Preparing the files");
   const ready = await scratch.write(plan.steps.flatMap(({ path, work }) => (work ? [{ path, content: work }] : [])));
-  await requireObjects(
+  await requireStaged(
     repo,
     plan.steps.flatMap(({ staged, stagedBytes }) => (stagedBytes ? [] : stagedEntries(staged))),
   );

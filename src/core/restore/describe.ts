@@ -30,10 +30,11 @@ export function questionFor(plan: Plan): string {
 export function describeConflict({ kind }: Conflict): string {
   return {
     marked: "both changed the same lines; see the conflict markers",
-    unmergeable: "both changed it and it cannot be merged, so it stays as it is now",
+    unmergeable: "both changed it and it cannot be merged, so the saved version is not written",
     "deleted-since": "it has been deleted since, and the saved version comes back",
     "changed-since": "the checkpoint deleted it, but it has changed since and stays",
     blocked: "a folder, file or link is in its way, so it is not written",
+    staged: "only its staged version was edited, and that no longer merges, so it is not restored",
   }[kind];
 }
 

@@ -7,8 +7,9 @@ import type { SavedText, Staged } from "../snapshots/manifest";
 /**
  * `marked`: the file has conflict markers. `unmergeable`: binary or a link, so it stays as it is. `deleted-since`: the
  * saved version is back. `changed-since`: the saved deletion was not made. `blocked`: something stands in its place.
+ * `staged`: the edit was in the index alone, and does not merge.
  */
-export type ConflictKind = "marked" | "unmergeable" | "deleted-since" | "changed-since" | "blocked";
+export type ConflictKind = "marked" | "unmergeable" | "deleted-since" | "changed-since" | "blocked" | "staged";
 export type Conflict = { readonly path: string; readonly kind: ConflictKind };
 
 /** What a path should become. A part that is absent stays as it is. */

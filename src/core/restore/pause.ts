@@ -4,7 +4,7 @@ import { judgeOne } from "../checkpoints/select";
 import type { UnsavedText } from "../editors/model";
 import { CheckpointError } from "../errors";
 import { type Project, requireRepository } from "../project";
-import { requireObjects } from "../snapshots/blobs";
+import { requireStaged } from "../snapshots/blobs";
 import { committed, raw, sameEntry, withScratch } from "../snapshots/content";
 import { lookAtPaths, rawEntryOf } from "../snapshots/disk";
 import { decideLeftOut, type LeftOut } from "../snapshots/leave-out";
@@ -17,6 +17,7 @@ import { applyPlan, type Progress } from "./apply";
 import type { Plan } from "./model";
 import { type Present, readPresent, refuseDuringOperation, sameStaged, stagedAt } from "./present";
 import { endPause, tidied } from "./run";
+import { sparingSettings } from "./settings-file";
 import { type Steps, stepsFor } from "./steps";
 
 export type Paused = SaveResult & {
@@ -38,7 +39,7 @@ export async function planPause(project: Project, signal?: AbortSignal): Promise
   });
   const steps = await stepsToHead(project, present, held, signal);
   const leftAlone = [...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason }));
-  return { ...steps, leftAlone, cause: "pause", remarks: [], unsaved: [], closing: [] };
+  return sparingSettings({ ...steps, leftAlone, cause: "pause", remarks: [], unsaved: [], closing: [] });
 }
 
 /** Saves, reads the snapshot back, and only then clears the tree of exactly what the snapshot holds. */
@@ -70,7 +71,7 @@ async function verify(project: Project, { files, unsaved }: Manifest, signal?: A
     return content ? [{ path, content }] : [];
   });
   await withScratch(repo, (scratch) => scratch.write(wanted), { signal });
-  await requireObjects(
+  await requireStaged(
     repo,
     files.flatMap(({ staged }) => stagedEntries(staged)),
   );
@@ -89,13 +90,13 @@ async function planClearing(
   const held = await stillAsSaved(project, present, manifest.files);
   const dirty = new Set(present.entries.map(({ path }) => path));
   const changed = manifest.files.filter((file) => !held.has(file) && dirty.has(file.path)).map(({ path }) => path);
-  return {
+  return sparingSettings({
     ...(await stepsToHead(project, present, [...held], signal)),
     cause: `pause of ${checkpoint.id}`,
     remarks: changed.length > 0 ? [`Left alone as changed after the save: ${nameSome(changed, 10)}.`] : [],
     unsaved: [],
     closing: manifest.unsaved,
-  };
+  });
 }
 
 /** The saved files whose working and staged versions are exactly what is there now. */
@@ -133,7 +134,7 @@ async function stepsToHead(
   );
   const wishes = files.map(({ path, work }) => ({
     path,
-    work: work === undefined ? undefined : committed(head.get(path)),
+    work: work === undefined ? undefined : committed(present.head, head.get(path)),
     staged: head.get(path) ?? null,
   }));
   return withScratch(repo, (scratch) => stepsFor({ project, present, scratch, signal }, wishes), { signal });

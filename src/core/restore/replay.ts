@@ -21,6 +21,8 @@ export type Replay = {
   readonly scratch: Scratch;
   readonly settings: Settings;
   readonly present: Present;
+  /** The commit on which the edits were made. */
+  readonly baseCommit: string | null;
   /** Merge into the files and the index as they are, rather than into HEAD. */
   readonly keepEdits: boolean;
 };
@@ -41,7 +43,7 @@ export async function replayEdits(replay: Replay, edits: readonly Edit[]): Promi
 }
 
 async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<Edit, Partial<Wish>>> {
-  const { scratch, settings, present, keepEdits } = replay;
+  const { scratch, settings, present, baseCommit, keepEdits } = replay;
   const dirty = new Set(present.entries.map(({ path }) => path));
   const look = lookAtPaths(
     scratch.repo.root,
@@ -68,9 +70,11 @@ async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<E
     else if (isDirect) wishes.set(edit, { work: raw(edit.saved.work) });
     else contested.push(edit);
   }
-  const bases = await writeSide(scratch, contested, ({ base }) => committed(base));
+  const bases = await writeSide(scratch, contested, ({ base }) => committed(baseCommit, base));
   const saveds = await writeSide(scratch, contested, ({ saved }) => raw(saved.work));
-  const heads = await writeSide(scratch, contested, (edit) => (usesDisk(edit) ? null : committed(edit.head)));
+  const heads = await writeSide(scratch, contested, (edit) =>
+    usesDisk(edit) ? null : committed(present.head, edit.head),
+  );
   for (const edit of contested) {
     const found = look(edit.path);
     const ours = usesDisk(edit) && found.kind === "file" ? found : heads.get(edit);
@@ -79,13 +83,13 @@ async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<E
       { base: bases.get(edit), saved: saveds.get(edit), ours },
       LABELS,
     );
-    const unchanged = keepEdits ? undefined : committed(edit.head);
+    const unchanged = keepEdits ? undefined : committed(present.head, edit.head);
     wishes.set(edit, { work: take === "saved" ? raw(edit.saved.work) : take === "ours" ? unchanged : take, conflict });
   }
   return wishes;
 }
 
-/** A staged version that does not merge cleanly is not staged. The working file carries the conflict. */
+/** A staged version that does not merge cleanly is not staged. The working file carries the conflict, if it has the edit. */
 async function replayStaged(
   { scratch, present, keepEdits }: Replay,
   edits: readonly Edit[],
@@ -106,6 +110,8 @@ async function replayStaged(
   for (const edit of contested) {
     const sides = { base: bases.get(edit), saved: saveds.get(edit), ours: ours.get(edit) };
     const { take, conflict } = await mergeFile(scratch, sides, LABELS);
+    if (conflict && sameEntry(edit.saved.work, edit.base))
+      wishes.set(edit, { ...wishes.get(edit), conflict: "staged" });
     if (conflict || typeof take === "string" || take.form !== "merged") continue;
     wishes.set(edit, { staged: { mode: take.mode, id: take.id }, stagedBytes: take.bytes });
   }

@@ -1,18 +1,19 @@
 import type { Checkpoint } from "../checkpoints/model";
 import { CheckpointError } from "../errors";
 import { isRepoPath } from "../files/paths";
-import type { TreeEntry } from "../git/status";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
+import { SETTINGS_FILE } from "../settings/settings";
 import { committed, raw, withScratch } from "../snapshots/content";
 import { foldersAbove, isAtOrBelow } from "../snapshots/disk";
 import type { Manifest, SavedFile } from "../snapshots/manifest";
 import { openSnapshot } from "../snapshots/open";
 import { readCommitChanges, readEntries } from "../snapshots/saved-tree";
-import { nameSome, shortCommit } from "../text/words";
+import { count, nameSome, shortCommit } from "../text/words";
 import type { Plan, Wish } from "./model";
 import { type Present, readPresent, refuseDuringOperation, sameStaged } from "./present";
 import { type Edit, replayEdits } from "./replay";
+import { sparingSettings } from "./settings-file";
 import { spareProtected } from "./spare";
 import { type Survey, stepsFor } from "./steps";
 
@@ -26,6 +27,8 @@ export type RestoreRequest = {
   readonly mode: RestoreMode;
   /** Files or folders, from the root. Absent means everything. */
   readonly paths?: readonly string[];
+  /** The worktree has just been made for this, so it gets every saved file as if each had been named. */
+  readonly isFork?: boolean;
 };
 
 export async function planRestore(
@@ -44,10 +47,10 @@ export async function planRestore(
     isRepoPath(path) && !isNotePath(project.settings, path) && (!chosen || isAtOrBelow(path, chosen));
   const plan = async (survey: Survey): Promise<Plan> => {
     const wishes = await wishesFor(survey, manifest, request.mode, isChosen);
-    const isAskedFor = (path: string): boolean => checkpoint.paused || chosen?.has(path) === true;
-    const { allowed, spared } = await spareProtected(survey, manifest, wishes, isAskedFor);
+    const isNamed = (path: string): boolean => request.isFork === true || chosen?.has(path) === true;
+    const { allowed, spared } = await spareProtected(survey, manifest, wishes, { paused: checkpoint.paused, isNamed });
     const steps = await stepsFor(survey, allowed);
-    return {
+    const whole: Plan = {
       ...steps,
       cause: `restore of ${checkpoint.id}`,
       leftAlone: [...spared, ...steps.leftAlone],
@@ -55,6 +58,7 @@ export async function planRestore(
       unsaved: manifest.unsaved.filter(({ path }) => (path === null ? !chosen : isChosen(path))),
       closing: [],
     };
+    return warnOfReplacedEdits(isNamed(SETTINGS_FILE) ? whole : sparingSettings(whole), present, request.mode);
   };
   return withScratch(repo, (scratch) => plan({ project, present, scratch, signal }), { signal });
 }
@@ -72,7 +76,7 @@ async function wishesFor(
     const renamedTo = mode !== "exact" && work ? since.renames.get(path) : undefined;
     return renamedTo === undefined || saved.has(renamedTo) ? path : renamedTo;
   };
-  const files = manifest.files.filter((file) => isChosen(file.path) || isChosen(destinationOf(file)));
+  const files = manifest.files.filter(({ path }) => isChosen(path) || isChosen(since.renames.get(path) ?? path));
   const destinations = new Set(files.map(destinationOf));
   const later = mode === "keep-edits" ? [] : present.entries.map(({ path }) => path);
   const others = [...new Set([...later, ...(mode === "exact" ? since.paths : [])])].filter(
@@ -85,12 +89,18 @@ async function wishesFor(
     const path = destinationOf(file);
     return { saved: file, path, base: base.get(file.path) ?? null, head: head.get(path) ?? null };
   });
-  const source: ReadonlyMap<string, TreeEntry> = mode === "exact" ? base : head;
+  const [commit, source] = mode === "exact" ? [manifest.base, base] : [present.head, head];
   const reverted = others.map(
-    (path): Wish => ({ path, work: committed(source.get(path)), staged: head.get(path) ?? null }),
+    (path): Wish => ({ path, work: committed(commit, source.get(path)), staged: head.get(path) ?? null }),
   );
-  const replay = { scratch, settings: project.settings, present, keepEdits: mode === "keep-edits" };
-  return [...reverted, ...(mode === "exact" ? edits.map(exactly) : await replayEdits(replay, edits))];
+  if (mode === "exact") return [...reverted, ...edits.map(exactly)];
+  const deletedYetRenamed = files.flatMap(({ path, work }): Wish[] => {
+    const renamedTo = work === null ? since.renames.get(path) : undefined;
+    return renamedTo === undefined || saved.has(renamedTo) ? [] : [{ path: renamedTo, conflict: "changed-since" }];
+  });
+  const keepEdits = mode === "keep-edits";
+  const replay = { scratch, settings: project.settings, present, baseCommit: manifest.base, keepEdits };
+  return [...reverted, ...deletedYetRenamed, ...(await replayEdits(replay, edits))];
 }
 
 function exactly({ path, saved, base, head }: Edit): Wish {
@@ -122,6 +132,17 @@ async function requireKnown(
     `Neither the snapshot nor git knows ${nameSome([...unmatched])}.`,
     "Run checkpoint diff --stat to see which files differ.",
   );
+}
+
+/** "overwrite" alone does not tell a file that git has from one with work in it. */
+function warnOfReplacedEdits(plan: Plan, present: Present, mode: RestoreMode): Plan {
+  const dirty = new Set(present.entries.map(({ path }) => path));
+  const replaced = plan.steps.filter(
+    ({ path, work, workBefore }) => work !== undefined && workBefore && dirty.has(path),
+  );
+  if (mode === "keep-edits" || replaced.length === 0) return plan;
+  const remark = `This replaces your uncommitted changes to ${count(replaced.length, "file")}.`;
+  return { ...plan, remarks: [...plan.remarks, remark] };
 }
 
 function remarksOn({ base, branch }: Manifest, present: Present, mode: RestoreMode): string[] {

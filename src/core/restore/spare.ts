@@ -14,16 +14,22 @@ export async function spareProtected(
   survey: Survey,
   manifest: Manifest,
   wishes: readonly Wish[],
-  isAskedFor: (path: string) => boolean,
+  { paused, isNamed }: { readonly paused: boolean; readonly isNamed: (path: string) => boolean },
 ): Promise<{ allowed: Wish[]; spared: LeftOut[] }> {
   const held = new Set(manifest.files.map(({ path }) => path));
   const leftOut = manifest.leftOut.filter(({ path }) => !held.has(path));
   const places = new Set(leftOut.map(({ path }) => path));
   const open = wishes.filter(({ path }) => !isAtOrBelow(path, places));
   const wished = new Set(wishes.map(({ path }) => path));
-  const ignored = await findIgnored(survey, manifest, open, isAskedFor);
+  const ignored = await findIgnored(survey, manifest, open, (path) => paused || isNamed(path));
+  // Paused work exists nowhere else, so the pause must not end without it.
+  const spare = (wish: Wish): Wish => ({
+    ...wish,
+    work: undefined,
+    conflict: paused && wish.work && held.has(wish.path) ? "blocked" : undefined,
+  });
   return {
-    allowed: open.map((wish) => (ignored.has(wish.path) ? { ...wish, work: undefined, conflict: undefined } : wish)),
+    allowed: open.map((wish) => (ignored.has(wish.path) ? spare(wish) : wish)),
     spared: [
       ...leftOut.filter(({ path }) => wished.has(path)),
       ...[...ignored].map((path): LeftOut => ({ path, reason: "ignored" })),

@@ -1,5 +1,5 @@
 import { blobId, lookUpObjects } from "../git/objects";
-import type { Repository } from "../git/repository";
+import { isPartialClone, type Repository } from "../git/repository";
 import { damagedSnapshot } from "./manifest";
 
 /** Reads blobs whole with one process, so the caller bounds their total size. Null where the name gives no blob. */
@@ -40,8 +40,19 @@ export async function requireBlobs(repo: Repository, ids: readonly string[]): Pr
   });
 }
 
-/** Checks that they exist, without reading them. */
-export async function requireObjects(repo: Repository, blobs: readonly { readonly id: string }[]): Promise<void> {
+/** Those that git would have to fetch. Any other way of asking fails at the first of them. */
+export async function findUnfetched(repo: Repository, ids: readonly string[]): Promise<Set<string>> {
+  if (ids.length === 0 || !isPartialClone(repo)) return new Set();
+  const output = await repo.git.text(["rev-list", "--objects", "--missing=allow-any", "--ignore-missing", "--stdin"], {
+    input: `${ids.join("\n")}\n`,
+  });
+  const here = new Set(output.split(/\s+/));
+  return new Set(ids.filter((id) => !here.has(id)));
+}
+
+/** Checks that staged versions exist, without reading them. A partial clone's index may name what is not fetched yet. */
+export async function requireStaged(repo: Repository, blobs: readonly { readonly id: string }[]): Promise<void> {
+  if (isPartialClone(repo)) return;
   const objects = await lookUpObjects(
     repo,
     blobs.map(({ id }) => id),

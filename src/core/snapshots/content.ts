@@ -6,6 +6,7 @@ import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";
 import { missingBlob, requireBlobs } from "./blobs";
+import { checkOut } from "./check-out";
 import { type DiskEntry, type DiskFile, EXECUTABLE_MODE, hashRaw, LINK_MODE, lookAt, lookAtPaths } from "./disk";
 import { damagedSnapshot } from "./manifest";
 
@@ -14,7 +15,11 @@ import { damagedSnapshot } from "./manifest";
  * a `merged` one exists only here.
  */
 export type Content = TreeEntry &
-  ({ readonly form: "raw" | "committed" } | { readonly form: "merged"; readonly bytes: Buffer });
+  (
+    | { readonly form: "raw" }
+    | { readonly form: "committed"; readonly commit: string }
+    | { readonly form: "merged"; readonly bytes: Buffer }
+  );
 
 export type Wanted = { readonly path: string; readonly content: Content };
 
@@ -26,8 +31,8 @@ export function raw(entry: TreeEntry | null | undefined): Content | null {
   return entry ? { mode: entry.mode, id: entry.id, form: "raw" } : null;
 }
 
-export function committed(entry: TreeEntry | null | undefined): Content | null {
-  return entry ? { mode: entry.mode, id: entry.id, form: "committed" } : null;
+export function committed(commit: string | null, entry: TreeEntry | null | undefined): Content | null {
+  return commit && entry ? { mode: entry.mode, id: entry.id, form: "committed", commit } : null;
 }
 
 export function sameEntry(a: TreeEntry | null | undefined, b: TreeEntry | null | undefined): boolean {
@@ -62,7 +67,7 @@ export class Scratch {
     return join(this.folder, String(this.names++));
   }
 
-  /** Gives each path's file. The committed ones must come from one tree. */
+  /** Gives each path's file. The committed ones must come from one commit. */
   async write(wanted: readonly Wanted[]): Promise<Map<string, DiskFile>> {
     const inForm = (form: Content["form"]): Wanted[] => wanted.filter(({ content }) => content.form === form);
     const written = [...(await this.checkOut(inForm("committed"))), ...(await this.unpack(inForm("raw")))];
@@ -91,17 +96,10 @@ export class Scratch {
   }
 
   private async checkOut(wanted: readonly Wanted[]): Promise<[string, DiskFile][]> {
-    if (wanted.length === 0) return [];
-    const [index, folder] = [this.newPath(), this.newPath()];
-    const options = { env: { GIT_INDEX_FILE: index }, signal: this.signal };
-    const input = wanted.map(({ path, content }) => `${content.mode} ${content.id}\t${path}\0`).join("");
-    await mkdir(folder);
-    await this.repo.git.run(["update-index", "--no-split-index", "-z", "--index-info"], {
-      ...options,
-      input,
-    });
-    await this.repo.git.run(["checkout-index", "--all", "--force", `--prefix=${folder}/`], options);
-    const look = lookAtPaths(folder, []);
+    const first = wanted[0]?.content;
+    if (first?.form !== "committed") return [];
+    const files = new Map(wanted.map(({ path, content }) => [path, content]));
+    const look = lookAtPaths(await checkOut(this.repo, first.commit, files, this.newPath(), this.signal), []);
     return wanted.map(({ path }) => [path, asFile(look(path))]);
   }
 

@@ -39,7 +39,10 @@ export async function readContents(
     paths.filter((path) => saved.get(path) === undefined),
   );
   return new Map(
-    paths.map((path) => [path, saved.get(path) === undefined ? committed(base.get(path)) : raw(saved.get(path))]),
+    paths.map((path) => [
+      path,
+      saved.get(path) === undefined ? committed(tree.base, base.get(path)) : raw(saved.get(path)),
+    ]),
   );
 }
 

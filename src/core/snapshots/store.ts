@@ -1,8 +1,9 @@
 import { throwIfCancelled } from "../errors";
 import { blobId, quotePath } from "../git/objects";
 import type { Repository } from "../git/repository";
+import { findUnfetched } from "./blobs";
 import { type DiskFile, FILE_MODE, LINK_MODE, readWhole, SMALL_FILE } from "./disk";
-import { blobsOf, type Manifest } from "./manifest";
+import { blobsOf, type Manifest, stagedEntries } from "./manifest";
 import { despiteRefLocks, type Label } from "./refs";
 
 export const MANIFEST_FILE = "manifest.json";
@@ -59,9 +60,16 @@ export class SnapshotWriter {
   async commit(commits: readonly SnapshotCommit[]): Promise<void> {
     throwIfCancelled(this.signal);
     if (commits.length === 0) return;
+    const staged = commits.flatMap(({ holds }) =>
+      holds && "files" in holds ? holds.files.flatMap((file) => stagedEntries(file.staged)) : [],
+    );
+    const unfetched = await findUnfetched(
+      this.repo,
+      staged.map(({ id }) => id).filter((id) => !this.inline.has(id)),
+    );
     const parts = [
       ...[...this.inline.values()].flatMap((bytes) => ["blob\n", ...data(bytes)]),
-      ...commits.flatMap(commandsFor),
+      ...commits.flatMap((commit) => commandsFor(commit, unfetched)),
       "done\n",
     ];
     const input = Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
@@ -77,13 +85,15 @@ type Part = string | Buffer;
  * Two commits: a root that holds the contents, and a merge of it into the base that changes nothing. The merge keeps
  * the base alive, yet shows in no file's history, and no tree of the project has to be written.
  */
-function commandsFor({ ref, label, note, holds }: SnapshotCommit): Part[] {
+function commandsFor({ ref, label, note, holds }: SnapshotCommit, unfetched: ReadonlySet<string>): Part[] {
   const committer = `committer Checkpoint <checkpoint@localhost> ${Math.floor(label.at / 1000)} +0000\n`;
   const file = (name: string, bytes: Buffer): Part[] => [`M ${FILE_MODE} inline ${name}\n`, ...data(bytes)];
   const contents = (): Part[] => {
     if (holds === null) return [];
     if ("tree" in holds) return [`M 040000 ${holds.tree} ""\n`];
-    const blobs = blobsOf(holds).map((id) => `M ${FILE_MODE} ${id} ${id}\n`);
+    const blobs = blobsOf(holds)
+      .filter((id) => !unfetched.has(id))
+      .map((id) => `M ${FILE_MODE} ${id} ${id}\n`);
     return [...file(MANIFEST_FILE, Buffer.from(`${JSON.stringify(holds, null, 1)}\n`)), blobs.join("")];
   };
   return [

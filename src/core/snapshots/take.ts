@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { UnsavedText } from "../editors/model";
 import { CheckpointError, errnoOf, type Problem } from "../errors";
 import { readTextOrNull } from "../files/read";
+import { WorkingTree } from "../freshness/working-tree";
 import type { Repository } from "../git/repository";
 import type { Status } from "../git/status";
 import { isNotePath } from "../notes/locations";
@@ -51,7 +52,7 @@ export async function takeSnapshot(project: Project, request: SnapshotRequest): 
 
 async function store(project: Project, { id, status, unsaved, note, signal }: SnapshotRequest): Promise<Manifest> {
   const repo = requireRepository(project);
-  const files = await fileCandidates(project, status);
+  const files = [...(await fileCandidates(project, status)), ...hiddenCandidates(project, status)];
   const texts = await unsavedCandidates(project, status, unsaved);
   const reasons = decideLeftOut<Candidate>(project.settings, [...files, ...texts]);
   const isKept = (candidate: Candidate): boolean => !reasons.has(candidate);
@@ -66,7 +67,7 @@ async function store(project: Project, { id, status, unsaved, note, signal }: Sn
     files: files.flatMap((file): SavedFile[] => {
       const { path, source } = file;
       const work = source.kind === "file" ? { mode: source.mode, id: ids.get(source) ?? "" } : null;
-      if (isKept(file)) return [{ path, work, staged: staged.get(path) ?? null }];
+      if (isKept(file)) return [{ path, work, staged: staged.get(path) }];
       return file.ignored ? [{ path, staged: null }] : [];
     }),
     unsaved: storeUnsaved(writer, texts.filter(isKept)),
@@ -97,6 +98,16 @@ export async function fileCandidates(project: Project, status: Status): Promise<
     const source: DiskEntry = isRepository ? { kind: "repository" } : look(path);
     return { path, source, tracked: code !== "??", ignored: ignored.has(path) };
   });
+}
+
+/**
+ * Edits under assume-unchanged or skip-worktree that the save has already met. Their staged version is not recorded,
+ * so a pause does not clear them.
+ */
+function hiddenCandidates(project: Project, status: Status): FileCandidate[] {
+  const paths = WorkingTree.of(project, status).hiddenEdits();
+  const look = lookAtPaths(project.root, paths);
+  return paths.map((path) => ({ path, source: look(path), tracked: true }));
 }
 
 function readExclude(repo: Repository): string {

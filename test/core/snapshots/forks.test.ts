@@ -10,7 +10,7 @@ import { describeOtherWorktrees } from "../../../src/core/forks/worktrees";
 import { openProject } from "../../../src/core/project";
 import { listRecoverable } from "../../../src/core/snapshots/recoverable";
 import { TestRepo, temporaryFolder } from "../../support/repo";
-import { expectSound, filesOf, gitWithInput, pause, refsOf, save, stateOf } from "./support";
+import { expectSound, filesOf, gitWithInput, pause, refsOf, SETTINGS, save, stateOf } from "./support";
 
 async function saved() {
   const repo = TestRepo.create({ a: "0", b: "0", ".gitignore": "*.log\n" });
@@ -87,8 +87,23 @@ describe("forking", () => {
     const { checkpoint, project, into } = await saved();
     const plan = await planFork(project, checkpoint, { into });
     const theirs = new TestRepo(plan.sites[0].root).write({ file: "precious" });
-    await expect(createForks(project, plan)).rejects.toThrow();
+    expect((await createForks(project, plan)).map(({ branch }) => branch)).toEqual(["chat-routing-fork-2"]);
     expect(readdirSync(theirs.root)).toEqual(["file"]);
+  });
+
+  test("two calls at once each get a fork of their own", async () => {
+    const { checkpoint, project, into } = await saved();
+    const plan = await planFork(project, checkpoint, { into });
+    const forks = (await Promise.all([createForks(project, plan), createForks(project, plan)])).flat();
+    expect(forks.map(({ branch }) => branch).sort()).toEqual(["chat-routing-fork-1", "chat-routing-fork-2"]);
+  });
+
+  test("holds every saved file, also one ignored since and an edit of the settings", async () => {
+    const repo = TestRepo.create({ [SETTINGS]: "{}" }).write({ [SETTINGS]: '{ "recoverableDays": 9 }', new: "1" });
+    const [checkpoint, files] = [await save(repo), filesOf(repo)];
+    const project = await openProject(repo.write({ ".git/info/exclude": "new\n" }).root);
+    const [{ root }] = await createForks(project, await planFork(project, checkpoint, { into: temporaryFolder() }));
+    expect(filesOf(new TestRepo(root))).toEqual(files);
   });
 
   test("the count has limits", async () => {
@@ -130,6 +145,7 @@ describe("removing a fork", () => {
     ["a hidden edit", (fork) => fork.write({ b: "hidden" }).git("update-index", "--assume-unchanged", "b")],
     ["a commit", (fork) => fork.commit("work")],
     ["a commit on a detached HEAD", (fork) => [fork.git("checkout", "-q", "--detach"), fork.commit("work")]],
+    ["a lock", (fork) => fork.git("worktree", "lock", ".")],
     ["paused work", (fork) => pause(fork.write({ b: "2" }))],
   ])("one that holds %s is kept", async (_, work) => {
     const { fork, remove } = await forked();

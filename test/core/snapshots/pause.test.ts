@@ -56,3 +56,37 @@ test("only stored unsaved text may be closed, and undo gives it back with the fi
   expect((await undo(repo)).unsaved.map(({ path }) => path)).toEqual(["a"]);
   expect(stateOf(repo)).toEqual(before);
 });
+
+test("the settings stay, so that the paused checkpoint can still be found", async () => {
+  const settings = '{ "folder": "notes/checkpoints" }';
+  const repo = TestRepo.create({ a: "0" }).write({ a: "1", [SETTINGS]: settings });
+  const { plan } = await pause(repo);
+  expect([repo.read("a"), repo.read(SETTINGS), await pausedFlags(repo)]).toEqual(["0", settings, [true]]);
+  expect(plan.remarks).toEqual([expect.stringContaining(SETTINGS)]);
+});
+
+test.each([
+  ["new", {}],
+  ["edited", { "src/.gitattributes": "*.md text\n" }],
+])("clears to HEAD's own line ends when the attributes, %s, go too", async (_, attributes) => {
+  const repo = TestRepo.create({ "src/a": lines(2), ...attributes });
+  const before = stateOf(repo);
+  await pause(repo.write({ "src/.gitattributes": "* text eol=crlf\n", "src/a": lines(3) }));
+  expect(stateOf(repo)).toEqual(before);
+});
+
+test("the pause does not end while an ignored file stands in the place of paused work", async () => {
+  const repo = TestRepo.create({ a: "0" }).write({ out: "paused" });
+  const { checkpoint } = await pause(repo);
+  repo.write({ ".gitignore": "out\n", out: "built" });
+  expect((await restore(repo, checkpoint, "keep-edits")).conflicts).toEqual([{ path: "out", kind: "blocked" }]);
+  expect([repo.read("out"), await pausedFlags(repo)]).toEqual(["built", [true]]);
+});
+
+test("a filter that is a script of the project still runs while the attributes are edited", async () => {
+  const repo = TestRepo.create({ "rot.sh": "tr a-z n-za-m\n", ".gitattributes": "a filter=rot\n" });
+  for (const way of ["clean", "smudge"]) repo.git("config", `filter.rot.${way}`, "sh rot.sh");
+  repo.commit("filtered", { a: "plain" });
+  await pause(repo.write({ ".gitattributes": "a filter=rot\n*.md text\n", a: "edited" }));
+  expect(repo.read("a")).toBe("plain");
+});
