@@ -60,7 +60,7 @@ describe("in a repository", () => {
     await workbench.run("Notifications: Clear All Notifications");
   });
 
-  test("the first save says how to share, and the next offers its title and next step", async () => {
+  test("the first save says how to share, and a later one offers its title and next step", async () => {
     await workbench.openFile(repo.path("src/router.ts"));
     await workbench.page.keyboard.press("Control+K");
     await workbench.page.keyboard.press("Shift+S");
@@ -70,12 +70,14 @@ describe("in a repository", () => {
     await workbench.run("Notifications: Clear All Notifications");
     await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
 
+    await workbench.run("Checkpoint: Quick Save");
+    await workbench.tree.row(/^Earlier next step/).waitFor();
     await workbench.run("Checkpoint: Save");
     await workbench.quickInput.answer(FIRST);
     await workbench.quickInput.answer(SECOND);
     await expect
       .poll(() => notes().map(({ title, nextStep }) => `${title}: ${nextStep}`))
-      .toEqual(Array(2).fill("Chat routing: Reproduce on staging"));
+      .toEqual(["Reproduce on staging", null, "Reproduce on staging"].map((step) => `Chat routing: ${step}`));
     await workbench.tree.expand("Chat routing");
     await expect.poll(() => workbench.tree.labels()).toContain("Earlier in this task");
     expect(await workbench.toasts()).toEqual([]);

@@ -88,7 +88,7 @@ describe("the sidebar", () => {
     it("goes from fresh to drifted to stale, with a badge and a status item for the last only", async () => {
       const { repo } = await opened();
       await save(repo, "Routing", "--next", "Fix the route", "--agent", "codex");
-      await describes(repo, "Routing", /^fresh · just now · by codex$/);
+      await describes(repo, "Routing", /^fresh · now · by codex$/);
       repo.write({ "src/router.ts": `${ROUTER}// more\n` });
       await describes(repo, "Routing", /^drifted .* router\.ts edited/);
       assert.deepEqual([view.badge?.value, statusItem.text], [undefined, "$(circle-large-outline) Routing"]);
@@ -97,10 +97,13 @@ describe("the sidebar", () => {
       assert.deepEqual([view.badge?.value, statusItem.text], [1, "$(warning) Routing · stale"]);
       assert.equal(statusItem.command.command, "checkpoints.update");
       assert.deepEqual(labelsAt(repo.root, "main", "Routing"), [
+        "Stale",
         "Next: Fix the route",
         "router.ts",
         "1 commit made here since",
       ]);
+      assert.match(rowAt(repo.root, "main", "Routing", "Stale").item.description, /router\.ts changed/);
+      assert.equal(rowAt(repo.root, "main", "Routing").item.collapsibleState, vscode.TreeItemCollapsibleState.Expanded);
     });
 
     it("puts the branch that is checked out first, and warns of no other", async () => {
@@ -145,7 +148,7 @@ describe("the sidebar", () => {
         open.noticeTime();
       };
       assert.equal(await countDuring(workspace.onDidRunGit, () => afterDays(1)), 0);
-      await describes(repo, "Routing", /^fresh · 1 day ago/);
+      await describes(repo, "Routing", /^fresh · 1d/);
       afterDays(3);
       await describes(repo, "Routing", /^stale .* expired/);
     });
@@ -277,7 +280,7 @@ describe("the sidebar", () => {
       const { path } = await eventually(() => rowAt(repo.root, "main", "Routing"));
       repo.write({ [path]: repo.read(path).replace('"fingerprints":', "") });
       await eventually(() => assert.equal(rowAt(repo.root, "main", "Routing", /damaged/).item.iconPath.id, "info"));
-      assert.equal(labelsAt(repo.root, "main", "Routing")[0], "Next: Fix the route");
+      assert.ok(labelsAt(repo.root, "main", "Routing").includes("Next: Fix the route"));
     });
 
     it("links to the plan, and folds memory and archive", async () => {
@@ -320,7 +323,7 @@ describe("the sidebar", () => {
       await runCli(repo.write({ "src/router.ts": "newer\n" }).root, ["save", "--auto"]);
       await eventually(() => assert.deepEqual(labelsAt(repo.root), ["main", "Automatic"]));
       assert.deepEqual(labelsAt(repo.root, "main"), ["Routing"]);
-      assert.equal(labelsAt(repo.root, "main", "Routing")[0], "Earlier next step: Fix the route");
+      assert.ok(labelsAt(repo.root, "main", "Routing").includes("Earlier next step: Fix the route"));
       const { item } = rowAt(repo.root, "main", "Routing", "Earlier in this task", "Routing");
       assert.deepEqual([item.iconPath.id, item.description], ["circle-small", "just now"]);
     });

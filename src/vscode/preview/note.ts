@@ -1,3 +1,4 @@
+import { FILLER } from "../../core/notes/conventions";
 import type { Note } from "../../core/notes/model";
 import { type Html, html } from "./html";
 import type { NoteRenderer } from "./markdown";
@@ -6,8 +7,10 @@ const KEY_AND_VALUE = /^([\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,60}):(?:\s+|$)(.*)/u;
 /** Front matter may stand below blank lines or a title. */
 const OPENING = /^(\s*(?:#[^\n]*\n\s*)?)---[ \t]*\n/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
+/** A section that the format demands, and that the save had nothing for. */
+const EMPTY_SECTION = new RegExp(String.raw`^## .*\n+(?:- |1\. )?${FILLER.replace(".", "\\.")}\n+(?=## )`, "gm");
 
-/** Every word of a note: its front matter as a table, then its text. */
+/** All that a note says: its front matter as a table, then its text. */
 export function renderNote(note: Note, title: string, renderer: NoteRenderer): Html {
   const { fields, text } = splitFrontMatter(note.body);
   if (fields.length === 0 && text.trim() === "") return html`<p class="muted">There is no text to show.</p>`;
@@ -15,7 +18,7 @@ export function renderNote(note: Note, title: string, renderer: NoteRenderer): H
   // The page's header already says all that a reader wants from this format's dozen fields.
   const open = note.format !== "agent-handoff" && html` open`;
   const table = html`<details id="front-matter"${open}><summary id="front-matter-summary">Front matter</summary><dl>${rows}</dl></details>`;
-  return html`${rows.length > 0 && table}<div class="prose" dir="auto">${renderer.blocks(text, title)}</div>`;
+  return html`${rows.length > 0 && table}<div class="prose" dir="auto">${renderer.blocks(text.replace(EMPTY_SECTION, ""), title)}</div>`;
 }
 
 function splitFrontMatter(body: string): { fields: [key: string, value: string][]; text: string } {

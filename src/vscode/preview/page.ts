@@ -3,6 +3,7 @@ import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import type { Problem } from "../../core/errors";
 import type { FileFreshness } from "../../core/freshness/model";
 import { describeChange } from "../../core/freshness/reasons";
+import { nextStepIn } from "../../core/resume/next-step";
 import type { Recoverable } from "../../core/snapshots/recoverable";
 import { describeAge } from "../../core/text/time";
 import { count, oneLine, shortCommit, shorten } from "../../core/text/words";
@@ -48,10 +49,12 @@ export function renderCheckpoint(facts: PageFacts): Page {
   const actions = new Actions();
   const { title, note } = facts.checkpoint;
   const renderer = new NoteRenderer(facts.fileNames, actions);
-  const [next] = note.words.next;
-  const step = next ? renderer.blocks(next) : html`<span class="muted">None is written down.</span>`;
-  const carried = note.state?.automatic?.carried;
-  const age = next && carried && ` · written ${describeAge(carried.writtenAt, facts.now)}`;
+  const next = nextStepIn([facts.checkpoint, ...facts.earlier]);
+  const step = next ? renderer.blocks(next.text) : html`<span class="muted">None is written down.</span>`;
+  const writtenAt = next && (next.writtenAt ?? note.state?.automatic?.carried?.writtenAt);
+  const age = writtenAt
+    ? ` · written ${describeAge(writtenAt, facts.now)}${next?.writtenAt ? ", in an earlier checkpoint" : ""}`
+    : "";
   const heading = shorten(title, LONGEST_TITLE);
   const parts = {
     heading: html`<h1 dir="auto">${heading}</h1><p class="facts">${describeOrigin(facts)}</p>`,
@@ -137,7 +140,7 @@ function renderFiles({ checkpoint, later }: PageFacts, actions: Actions): Conten
         hasChanged(file) &&
         actions.button({ kind: "changes", path }, "Show Changes", "quiet", `Show what changed in ${path} since then`);
       const words = html`<span class="change ${!later && makes}">${describeChange(file)}</span>`;
-      return html`<span class="main">${label}${folder}</span>${words}${diff}`;
+      return html`<span class="main">${label}${folder}</span><span class="aside">${words}${diff}</span>`;
     },
   );
 }

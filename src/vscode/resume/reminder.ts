@@ -3,6 +3,7 @@ import { MINUTE } from "../../core/text/time";
 import type { Target } from "../host";
 import { asLabel } from "../shell/inert";
 import { textTooltip } from "../shell/tooltip";
+import { describeStep, nextStepFor } from "../shell/verdicts";
 
 const SHOWN_FOR = 3 * MINUTE;
 const LONGEST_STEP = 70;
@@ -21,12 +22,13 @@ export class Reminder implements vscode.Disposable {
     this.back.command = "checkpoints.back";
   }
 
-  show({ open, checkpoint }: Target): void {
-    const [next] = checkpoint.note.words.next;
-    const label = asLabel(next ? `Next: ${next}` : `Resumed ${checkpoint.title}`, LONGEST_STEP);
+  show(target: Target): void {
+    const { open, checkpoint } = target;
+    const next = nextStepFor(target);
+    const label = asLabel(next ? describeStep(next) : `Resumed ${checkpoint.title}`, LONGEST_STEP);
     const ref = { root: open.project.root, path: checkpoint.path };
     this.step.text = `$(arrow-right) ${label}`;
-    this.step.tooltip = textTooltip(next, "Click to preview the checkpoint.");
+    this.step.tooltip = textTooltip(next?.text, "Click to preview the checkpoint.");
     this.step.command = { title: "Preview", command: "checkpoints.preview", arguments: [ref] };
     this.step.show();
     this.back.show();

@@ -7,7 +7,7 @@ import type { Host, ProjectState, Target } from "../host";
 import { asLine } from "../shell/inert";
 import { inform, showFailure, warn } from "../shell/messages";
 import { stateOf } from "../shell/pick";
-import { canUpdate, mayBeDone } from "../shell/verdicts";
+import { canUpdate, describeStep, mayBeDone, nextStepFor } from "../shell/verdicts";
 import { restoreSnapshot } from "../snapshots/restore";
 import { settleBranch } from "./branch";
 import type { Reminder } from "./reminder";
@@ -49,24 +49,23 @@ async function holdsEdits({ open, checkpoint }: Target): Promise<boolean> {
 
 /** At most one notification: that it is stale, and which files could not be opened. */
 async function report(target: Target, plan: ResumePlan, canRestore: boolean): Promise<void> {
-  const { title, freshness, note } = target.checkpoint;
+  const { title, freshness } = target.checkpoint;
   const unopened = describeUnopened(plan);
   if (freshness.verdict !== "stale") {
     if (unopened && (await inform(unopened, "Preview"))) await run("preview", target);
     return;
   }
-  const [next] = note.words.next;
+  const next = nextStepFor(target);
   const overtaken = mayBeDone(target.checkpoint);
   const sentences = [
     `"${asLine(title, 80)}" is stale: ${freshness.summary}.`,
     unopened,
-    next && `${overtaken ? "Its next step may be done" : "Next"}: ${asLine(next)}`,
+    next && asLine(overtaken ? `Its next step may be done: ${next.text}` : describeStep(next)),
   ];
   const offers = [
     { button: "Restore Snapshot", command: "restore", applies: canRestore },
     { button: "Update", command: "update", applies: overtaken && canUpdate(target.checkpoint) },
     { button: "Preview", command: "preview", applies: true },
-    { button: "Back", command: "back", applies: true },
   ].filter(({ applies }) => applies);
   const choice = await warn(sentences.filter(Boolean).join(" "), ...offers.map(({ button }) => button));
   const taken = offers.find(({ button }) => button === choice);

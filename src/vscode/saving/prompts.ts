@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { taskOf } from "../../core/checkpoints/find";
 import type { Checkpoint } from "../../core/checkpoints/model";
 import { continuesTask } from "../../core/checkpoints/task";
 import type { Words } from "../../core/notes/model";
@@ -9,12 +10,20 @@ export type Answers = { readonly title: string; readonly words: Partial<Words> }
 
 const NEXT_STEP_EXAMPLE = "The first thing to do on coming back";
 
-/** Asks for a title and the next step, offering those of `task`. Undefined on Escape. */
-export function askForCheckpoint(task: Checkpoint | null): Promise<Answers | undefined> {
+/** Asks for a title and the next step, offering those of `task`, whose earlier checkpoints are in `all`. Undefined on Escape. */
+export function askForCheckpoint(
+  task: Checkpoint | null,
+  all: readonly Checkpoint[] = [],
+): Promise<Answers | undefined> {
   const box = vscode.window.createInputBox();
   let title = task ? oneLine(task.title) : "";
   let typedStep: string | undefined;
-  const offeredSteps = (): readonly string[] => (task && continuesTask(task, { title }) ? task.note.words.next : []);
+  const lastSteps =
+    task &&
+    taskOf(all, task)
+      .map(({ note }) => note.words.next)
+      .find((steps) => steps.length > 0);
+  const offeredSteps = (): readonly string[] => (lastSteps && continuesTask(task, { title }) ? lastSteps : []);
   const show = (step: number, value: string, placeholder: string, prompt: string): void => {
     const buttons = step > 1 ? [vscode.QuickInputButtons.Back] : [];
     Object.assign(box, { step, value, valueSelection: [0, value.length], placeholder, prompt, buttons });

@@ -28,7 +28,7 @@ function save(host: Host, open: OpenProject, request: SaveRequest): Promise<Save
 async function askAndSave(host: Host, open: OpenProject): Promise<void> {
   requireTrust();
   const { checkpoints, status } = await stateOf(open);
-  const answers = await askForCheckpoint(openTask(open.project, checkpoints, status?.branch ?? null));
+  const answers = await askForCheckpoint(openTask(open.project, checkpoints, status?.branch ?? null), checkpoints);
   if (answers) await save(host, open, answers);
 }
 

@@ -36,6 +36,6 @@ export async function handBackTyped(error: unknown): Promise<never> {
 }
 
 async function offerSharing(root: string): Promise<void> {
-  const choice = await inform("Checkpoint saved. Checkpoints are private: git ignores their folder.", "Share in Git");
+  const choice = await inform("Saved. Your checkpoints stay private, since git ignores their folder.", "Share in Git");
   if (choice) await vscode.commands.executeCommand("checkpoints.share", { root });
 }

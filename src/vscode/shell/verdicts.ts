@@ -1,6 +1,9 @@
 import { isReadable } from "../../core/checkpoints/catalog";
+import { taskOf } from "../../core/checkpoints/find";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import type { FileFreshness, Verdict } from "../../core/freshness/model";
+import { type NextStep, nextStepIn } from "../../core/resume/next-step";
+import type { Target } from "../host";
 
 type Look = { readonly word: string; readonly icon: string; readonly color?: string };
 
@@ -20,6 +23,15 @@ export function joinFacts(...facts: readonly (string | null | undefined | false)
 /** The user's own commits have overtaken it, which calls for an update rather than for care. */
 export function mayBeDone({ freshness }: JudgedCheckpoint): boolean {
   return freshness.madeHere && (freshness.commitsSince ?? 0) > 0;
+}
+
+export function nextStepFor({ open, checkpoint }: Target): NextStep | null {
+  return nextStepIn(taskOf(open.state?.checkpoints ?? [], checkpoint));
+}
+
+/** An earlier checkpoint's step may be done by now, so it never passes for this one's. */
+export function describeStep({ text, writtenAt }: NextStep): string {
+  return `${writtenAt === null ? "Next" : "Earlier next step"}: ${text}`;
 }
 
 export function hasChanged({ change }: FileFreshness): boolean {

@@ -12,9 +12,9 @@ import { folder, itemOf, paged, type Row } from "./row";
 /** The written checkpoints under their branches; a plain list where git cannot name the current one. */
 export function writtenRows(open: OpenProject, state: ProjectState): Row[] {
   const groups = groupByBranch(state);
-  if (!state.status) return groups.flatMap((group) => taskRows(open, group));
+  if (!state.status) return groups.flatMap((group) => taskRows(open, group, state));
   return paged(open.project.root, `${open.project.root}/branches`, groups, (group) =>
-    branchRow(open, group, group === groups[0]),
+    branchRow(open, group, state, group === groups[0]),
   );
 }
 
@@ -28,7 +28,7 @@ export function automaticRows(open: OpenProject, state: ProjectState): Row[] {
   );
 }
 
-function branchRow(open: OpenProject, group: BranchGroup, isCurrent: boolean): Row {
+function branchRow(open: OpenProject, group: BranchGroup, state: ProjectState, isCurrent: boolean): Row {
   const { root } = open.project;
   const item = itemOf({
     // The id changes with a checkout, so that the new current branch opens and the old one folds.
@@ -38,7 +38,11 @@ function branchRow(open: OpenProject, group: BranchGroup, isCurrent: boolean): R
     icon: "git-branch",
     folded: !isCurrent,
   });
-  return { root, item, children: () => (group.checkpoints.length > 0 ? taskRows(open, group) : [invitationRow(root)]) };
+  return {
+    root,
+    item,
+    children: () => (group.checkpoints.length > 0 ? taskRows(open, group, state) : [invitationRow(root)]),
+  };
 }
 
 export function invitationRow(root: string): Row {
@@ -47,25 +51,26 @@ export function invitationRow(root: string): Row {
   return { root, item, tooltip: () => textTooltip("No checkpoints here yet.") };
 }
 
-function taskRows(open: OpenProject, { branch, checkpoints }: BranchGroup): Row[] {
+function taskRows(open: OpenProject, { branch, checkpoints }: BranchGroup, { latest }: ProjectState): Row[] {
   const { root } = open.project;
-  return paged(root, `${root}/tasks/${branch}`, groupByTask(checkpoints), (task) => taskRow(open, task));
+  return paged(root, `${root}/tasks/${branch}`, groupByTask(checkpoints), (task) =>
+    taskRow(open, task, task.head === latest),
+  );
 }
 
-function taskRow(open: OpenProject, { head, earlier }: Task): Row {
-  // Named after the task's first checkpoint, so that the row stays open when a save continues it.
-  const shown = {
-    ...show(open, head, false),
-    id: `${open.project.root}/task/${(earlier.at(-1) ?? head).absolutePath}`,
-  };
+function taskRow(open: OpenProject, { head, earlier }: Task, isLatest: boolean): Row {
+  // Named after the task's first checkpoint, so that the row stays as it is when a save continues it. Its id changes
+  // when another task becomes the latest, so that this one folds.
+  const id = `${open.project.root}/${isLatest ? "latest" : "task"}/${(earlier.at(-1) ?? head).absolutePath}`;
+  const shown = { ...show(open, head, false), id };
   const look = { id: `${shown.id}/earlier`, label: "Earlier in this task", icon: "history" };
   const earlierRows = (): Row[] => folder(shown.ref.root, look, earlier, (one) => quietRow(open, one, null));
-  return { ...checkpointRow(shown, null), children: () => [...detailRows(shown, earlier), ...earlierRows()] };
+  return { ...checkpointRow(shown, { folded: !isLatest }), children: () => [...detailRows(shown), ...earlierRows()] };
 }
 
 function quietRow(open: OpenProject, checkpoint: JudgedCheckpoint, branch: string | null): Row {
   const shown = show(open, checkpoint, true);
-  return { ...checkpointRow(shown, branch), children: () => detailRows(shown) };
+  return { ...checkpointRow(shown, { folded: true, branch }), children: () => detailRows(shown) };
 }
 
 function show(open: OpenProject, checkpoint: JudgedCheckpoint, quiet: boolean): Shown {
@@ -79,7 +84,15 @@ function show(open: OpenProject, checkpoint: JudgedCheckpoint, quiet: boolean): 
   };
 }
 
-function checkpointRow({ open, checkpoint, quiet, id, ref }: Shown, branch: string | null): Row {
+/** "3 days ago" as "3d", which leaves a row's few characters to the reason. */
+function abbreviate(age: string): string {
+  return age.replace(/^(\d+) (mo|\w)\w* ago$/, "$1$2").replace("just now", "now");
+}
+
+function checkpointRow(
+  { open, checkpoint, quiet, id, ref }: Shown,
+  { folded, branch }: { folded: boolean; branch?: string | null },
+): Row {
   const { title, freshness, note, pinned, paused, automatic } = checkpoint;
   const age = describeAge(checkpoint.instant, open.project.now());
   const author = note.author && `by ${note.author}`;
@@ -91,7 +104,7 @@ function checkpointRow({ open, checkpoint, quiet, id, ref }: Shown, branch: stri
     label: title,
     description: quiet
       ? joinFacts(age, marks, branch, author)
-      : joinFacts(freshness.verdict, age, marks, reason, author),
+      : joinFacts(freshness.verdict, abbreviate(age), marks, reason, author),
     ...(quiet ? { icon: "circle-small" } : VERDICT_LOOKS[freshness.verdict]),
     traits: [
       "checkpoint",
@@ -102,7 +115,7 @@ function checkpointRow({ open, checkpoint, quiet, id, ref }: Shown, branch: stri
       hasSnapshot({ open, checkpoint }) && "snapshot",
       !quiet && canUpdate(checkpoint) && mayBeDone(checkpoint) && "overtaken",
     ],
-    folded: true,
+    folded,
     click: [resumes ? "checkpoints.resume" : "checkpoints.preview", ref],
   });
   return { ...ref, item, tooltip: () => checkpointTooltip(checkpoint, open.project.now()) };

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { isReadable } from "../../core/checkpoints/catalog";
-import type { Checkpoint } from "../../core/checkpoints/model";
 import { planOf } from "../../core/finish/plans";
 import type { CommitSummary, FileChange, FileFreshness } from "../../core/freshness/model";
 import { describeChange } from "../../core/freshness/reasons";
@@ -9,7 +8,7 @@ import { count, shortCommit } from "../../core/text/words";
 import type { CheckpointRef, Target } from "../host";
 import { commitUri } from "../notes/commits";
 import { textTooltip } from "../shell/tooltip";
-import { hasChanged, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
+import { describeStep, hasChanged, joinFacts, nextStepFor, VERDICT_LOOKS } from "../shell/verdicts";
 import { folder, itemOf, type Look, paged, type Row } from "./row";
 
 const FILES_AT_FIRST = 10;
@@ -29,9 +28,10 @@ const CHANGE_ICONS: Readonly<Record<FileChange, string>> = {
 export type Shown = Target & { readonly id: string; readonly ref: CheckpointRef; readonly quiet: boolean };
 
 /** What a checkpoint expands to, but for its task's earlier checkpoints. */
-export function detailRows(shown: Shown, earlier: readonly Checkpoint[] = []): Row[] {
+export function detailRows(shown: Shown): Row[] {
   return [
-    ...nextStepRows(shown, earlier),
+    ...verdictRows(shown),
+    ...nextStepRows(shown),
     ...problemRows(shown),
     ...planRows(shown),
     ...fileRows(shown),
@@ -47,20 +47,27 @@ function rowBelow({ id, ref }: Shown, look: Look, ...tooltip: (string | undefine
   return { ...ref, item: itemOf({ ...look, id: `${id}/${look.id}` }), tooltip: () => textTooltip(...tooltip) };
 }
 
-/** A quick save writes no next step, so the last one of its task is shown, with its age. */
-function nextStepRows(shown: Shown, earlier: readonly Checkpoint[]): Row[] {
+/** In a narrow sidebar a long title leaves its own row no room for the verdict's word and reason. */
+function verdictRows(shown: Shown): Row[] {
+  const { verdict, summary, reasons } = shown.checkpoint.freshness;
+  if (shown.quiet || verdict === "fresh" || !isReadable(shown.checkpoint)) return [];
+  const click = ["checkpoints.preview", shown.ref] as const;
+  const look: Look = { id: "verdict", label: VERDICT_LOOKS[verdict].word, description: summary, icon: "pulse", click };
+  return [rowBelow(shown, look, ...reasons.map(({ message }) => message))];
+}
+
+function nextStepRows(shown: Shown): Row[] {
   if (!isReadable(shown.checkpoint)) return [];
-  const source = [shown.checkpoint, ...earlier].find(({ note }) => note.words.next.length > 0);
-  const next = source?.note.words.next[0];
-  const written = source && source !== shown.checkpoint && describeAge(source.instant, shown.open.project.now());
+  const step = nextStepFor(shown);
+  const written = step?.writtenAt ? describeAge(step.writtenAt, shown.open.project.now()) : undefined;
   const look: Look = {
     id: "next",
-    label: next ? `${written ? "Earlier next step" : "Next"}: ${next}` : "Resume",
-    description: next ? written || undefined : "no next step written",
+    label: step ? describeStep(step) : "Resume",
+    description: step ? written : "no next step written",
     icon: "arrow-right",
     click: ["checkpoints.resume", shown.ref],
   };
-  return [rowBelow(shown, look, next, "Click to resume.")];
+  return [rowBelow(shown, look, step?.text, "Click to resume.")];
 }
 
 function problemRows(shown: Shown): Row[] {
@@ -123,5 +130,10 @@ function commitRows(shown: Shown): Row[] {
 function commitRow(shown: Shown, { id, subject, author, at }: CommitSummary): Row {
   const description = joinFacts(shortCommit(id), author, describeAge(at, shown.open.project.now()));
   const click = ["vscode.open", commitUri(shown.open, id)] as const;
-  return rowBelow(shown, { id: `commit/${id}`, label: subject, description, click }, subject, description);
+  return rowBelow(
+    shown,
+    { id: `commit/${id}`, label: subject, description, icon: "git-commit", click },
+    subject,
+    description,
+  );
 }

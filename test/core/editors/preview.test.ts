@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { saveCheckpoint } from "../../../src/core/checkpoints/save";
 import { selectCheckpoint } from "../../../src/core/checkpoints/select";
+import { judgeCheckpoints } from "../../../src/core/freshness/check";
 import { openProject } from "../../../src/core/project";
 import { Actions } from "../../../src/vscode/preview/actions";
 import { messageFor, renderDocument } from "../../../src/vscode/preview/document";
@@ -25,8 +26,8 @@ function render(markdown: string, ...paths: string[]) {
 
 async function pageOf(repo: TestRepo) {
   const project = await openProject(repo.root);
-  const { checkpoint } = await selectCheckpoint(project);
-  const page = renderCheckpoint(await gatherFacts(project, checkpoint, [checkpoint]));
+  const { checkpoint, all } = await selectCheckpoint(project);
+  const page = renderCheckpoint(await gatherFacts(project, checkpoint, await judgeCheckpoints(project, all)));
   const parts = Object.fromEntries(messageFor("", page).parts.map(({ name, markup }) => [name, markup]));
   return { parts, actionsIn: (part: string) => offered(parts[part], page.actions) };
 }
@@ -142,6 +143,18 @@ test("a stale checkpoint's page gives the reasons, the next step, the files, the
   ]);
   expect(textOf(parts.note)).toContain("agent-handoff/v1");
   expect(Object.values(parts).join("")).not.toMatch(/checkpoint-state|fingerprints/);
+});
+
+test("a quick save's page shows its task's last next step as an earlier one, and no empty section", async () => {
+  const repo = TestRepo.create({ "a.ts": "1" });
+  const project = await openProject(repo.root);
+  await saveCheckpoint(project, { title: "Task", words: { next: ["Test the parser"] } });
+  await saveCheckpoint(project, {});
+  const { parts } = await pageOf(repo);
+
+  expect(textOf(parts.next)).toMatch(/in an earlier checkpoint.*Test the parser/s);
+  expect(textOf(parts.note)).toContain("Current State");
+  expect(textOf(parts.note)).not.toMatch(/Key Chat Context|None recorded/);
 });
 
 test("another tool's note shows every word, in a folder with no git too", async () => {
