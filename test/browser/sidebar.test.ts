@@ -33,9 +33,18 @@ describe("in a repository", () => {
     repo.git("worktree", "remove", other.root);
   };
 
-  test("Escape at either prompt writes nothing", async () => {
+  test("the empty view leads to the tour, and the palette offers no upkeep yet", async () => {
     await workbench.tree.show();
     await expect.poll(() => workbench.tree.welcome()).toMatch(/^No checkpoints yet/);
+    const entries = await paletteEntries(workbench);
+    expect(entries).toContain("Quick Save");
+    expect(entries.filter((entry) => /Clean Up|Put Back|Undo|Everything/.test(entry))).toEqual([]);
+    await workbench.page.getByText("Take the tour").click();
+    await workbench.page.getByRole("heading", { name: "Get Started with Checkpoint" }).last().waitFor();
+    await workbench.run("View: Close All Editors");
+  });
+
+  test("Escape at either prompt writes nothing", async () => {
     await workbench.tree.clickButton("Save Checkpoint");
     await workbench.quickInput.waitFor(FIRST);
     await workbench.quickInput.cancel();

@@ -62,10 +62,14 @@ async function report(target: Target, plan: ResumePlan, canRestore: boolean): Pr
     unopened,
     next && asLine(overtaken ? `Its next step may be done: ${next.text}` : describeStep(next)),
   ];
+  // The first button is the prominent one, which a restore deserves only when the saved edits are gone.
+  const isWorkMissing = freshness.files.some(({ change }) => change === "work-missing");
+  const restore = { button: "Restore Snapshot", command: "restore" };
   const offers = [
-    { button: "Restore Snapshot", command: "restore", applies: canRestore },
+    { ...restore, applies: canRestore && isWorkMissing },
     { button: "Update", command: "update", applies: overtaken && canUpdate(target.checkpoint) },
     { button: "Preview", command: "preview", applies: true },
+    { ...restore, applies: canRestore && !isWorkMissing },
   ].filter(({ applies }) => applies);
   const choice = await warn(sentences.filter(Boolean).join(" "), ...offers.map(({ button }) => button));
   const taken = offers.find(({ button }) => button === choice);

@@ -39,3 +39,8 @@ function repositoriesIn(top: string): string[] {
 export function hasLinkedWorktrees({ repo }: Project): boolean {
   return repo !== null && lstatOrNull(join(repo.commonDir, "worktrees")) !== null;
 }
+
+/** Git keeps a namespace's folder when it packs the refs in it. Of a reftable nothing can be told from outside. */
+export function mayHaveSnapshots({ repo }: Project): boolean {
+  return repo !== null && ["refs/checkpoints", "reftable"].some((path) => lstatOrNull(join(repo.commonDir, path)));
+}

@@ -3,7 +3,7 @@ import { isOurs } from "../../core/checkpoints/catalog";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import { isPrivate } from "../../core/checkpoints/sharing";
 import type { OpenProject } from "../host";
-import { hasLinkedWorktrees } from "../shell/folders";
+import { hasLinkedWorktrees, mayHaveSnapshots } from "../shell/folders";
 import { hasChanged } from "../shell/verdicts";
 import type { Workspace } from "../shell/workspace";
 
@@ -40,6 +40,7 @@ function keysFor(projects: readonly OpenProject[]): Record<string, string | bool
     autoSaveOn: repositories.some(seemsToSaveByItself),
     autoSaveOff: !repositories.every(seemsToSaveByItself),
     hasCheckpoints: anyIn(projects, () => true),
+    hasStored: anyIn(projects, () => true) || repositories.some(({ project }) => mayHaveSnapshots(project)),
     hasWritten: anyIn(projects, ({ automatic }) => !automatic),
     hasPinned: anyIn(projects, ({ pinned }) => pinned),
     hasUnpinned: anyIn(projects, ({ pinned }) => !pinned),

@@ -51,8 +51,10 @@ function rowBelow({ id, ref }: Shown, look: Look, ...tooltip: (string | undefine
 function verdictRows(shown: Shown): Row[] {
   const { verdict, summary, reasons } = shown.checkpoint.freshness;
   if (shown.quiet || verdict === "fresh" || !isReadable(shown.checkpoint)) return [];
+  // The commits lead the summary, and have a row of their own here.
+  const reason = reasons.some(({ code }) => code === "head-moved") ? summary.split(" · ").at(-1) : summary;
   const click = ["checkpoints.preview", shown.ref] as const;
-  const look: Look = { id: "verdict", label: VERDICT_LOOKS[verdict].word, description: summary, icon: "pulse", click };
+  const look: Look = { id: "verdict", label: VERDICT_LOOKS[verdict].word, description: reason, icon: "pulse", click };
   return [rowBelow(shown, look, ...reasons.map(({ message }) => message))];
 }
 

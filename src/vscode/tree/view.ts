@@ -30,10 +30,12 @@ export class Sidebar {
       this.tree,
       workspace.onDidChange(() => this.update()),
       this.view.onDidChangeVisibility(() => this.loadExtras()),
+      this.view.onDidChangeVisibility(({ visible }) => visible && wakeWalkthroughs()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration("checkpoints.clickAction")) this.tree.redraw();
       }),
     );
+    if (this.view.visible) wakeWalkthroughs();
   }
 
   showBusy(work: Promise<void>): Thenable<void> {
@@ -57,6 +59,14 @@ export class Sidebar {
   private loadExtras(): void {
     if (this.view.visible) for (const open of this.workspace.projects()) void this.extras.load(open);
   }
+}
+
+/**
+ * VS Code reads extensions' walkthroughs only once something has touched them, and until then the welcome view's link
+ * opens the editor's own tour. Unticking a step that does not exist is such a touch, and changes nothing.
+ */
+function wakeWalkthroughs(): void {
+  vscode.commands.executeCommand("welcome.markStepIncomplete", VIEW_ID).then(undefined, () => undefined);
 }
 
 /** Any message hides the welcome view, so there is none where a welcome text says the same. */

@@ -1,7 +1,9 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { findProjectFolders } from "../../../src/vscode/shell/folders";
+import { saveCheckpoint } from "../../../src/core/checkpoints/save";
+import { openProject } from "../../../src/core/project";
+import { findProjectFolders, mayHaveSnapshots } from "../../../src/vscode/shell/folders";
 import { TestRepo, temporaryFolder } from "../../support/repo";
 
 describe("a window's projects", () => {
@@ -35,4 +37,13 @@ describe("a window's projects", () => {
     const top = temporaryFolder();
     expect(findProjectFolders([top])).toEqual([{ root: top, kind: "plain" }]);
   });
+});
+
+it("a repository may have snapshots from its first save on, also once its refs are packed", async () => {
+  const repo = TestRepo.create({ "a.txt": "a" });
+  const project = await openProject(repo.root);
+  expect(mayHaveSnapshots(project)).toBe(false);
+  await saveCheckpoint(project, {});
+  repo.git("gc", "-q");
+  expect(mayHaveSnapshots(project)).toBe(true);
 });
