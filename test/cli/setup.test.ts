@@ -123,3 +123,11 @@ test("an older install does not replace a newer one's launcher", () => {
   setup("cursor", "--yes");
   expect(home.read(".repo-checkpoints/bin/checkpoint")).toContain("99.0.0-0123456789ab");
 });
+
+test("Cursor asks the hook only about commands that could discard work", () => {
+  const repo = TestRepo.create({ a: "a" });
+  checkpoint(repo.root, ["setup", "cursor", "--yes"], { env: throwawayHome().env });
+  const asks = new RegExp(JSON.parse(repo.read(".cursor/hooks.json")).hooks.beforeShellExecution[0].matcher);
+  const risky = ["git reset --hard", "cd a && /bin/rm -rf b", "git clean -fd", "Remove-Item -Recurse src"];
+  expect([...risky, "npm test", "git status", "ls"].filter((command) => asks.test(command))).toEqual(risky);
+});

@@ -1,5 +1,6 @@
 import { EVENT_NAMES } from "../hooks/events";
 import type { Agent } from "../names";
+import { GIT_RULES, PROGRAM_RULES } from "../shell/rules";
 import { isHookCommand, isServerEntry } from "./commands";
 import { JsonFile } from "./json-file";
 import { nameTaken, type Part } from "./model";
@@ -24,7 +25,9 @@ export function cursorHooks(path: string, handler: Handler): Part {
     path,
     (file) => {
       if (file.get(["version"]) === undefined) file.set(["version"], 1);
-      return addHooks(file, "cursor", handler, () => handler);
+      return addHooks(file, "cursor", handler, (kind) =>
+        kind === "shell" ? { ...handler, matcher: riskyWords() } : handler,
+      );
     },
     (file) => {
       const changes = removeHooks(file, "cursor");
@@ -33,6 +36,12 @@ export function cursorHooks(path: string, handler: Handler): Part {
       return changes;
     },
   );
+}
+
+/** Cursor may not accept an answer with no decision, so it asks only about commands that could discard work. */
+function riskyWords(): string {
+  const words = new Set([...GIT_RULES.keys(), ...PROGRAM_RULES.keys(), "Remove-Item"]);
+  return `\\b(${[...words].join("|")})\\b`;
 }
 
 export function jsonServer(path: string, table: string, entry: object): Part {
