@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { EVENT_NAMES, readEvent, replyTo } from "../../src/core/agents/hooks/events";
 import { taskFor } from "../../src/core/agents/hooks/task";
 import { AGENTS } from "../../src/core/agents/names";
-import { quoteForShell } from "../../src/core/agents/shell/script";
+import { quoteForShell } from "../../src/core/text/words";
 
 const PIECES = [
   ..."git reset --hard clean -C checkout -- rm -rf cd sh -c eval sudo env xargs find -exec cmd /c Remove-Item".split(

@@ -7,8 +7,8 @@ import { version } from "../../../package.json";
 import { writeFailure } from "../errors";
 import { lstatOrNull, readTextOrNull } from "../files/read";
 import { DAY } from "../text/time";
+import { quoteForShell } from "../text/words";
 import { ownPath } from "./home";
-import { quoteForShell } from "./shell/script";
 
 /** The running program: the folder of its bundles, and the Node or the editor that runs them. */
 export type Installation = { readonly bundles: string; readonly runtime: string };

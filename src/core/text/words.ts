@@ -39,5 +39,9 @@ export function withoutControls(text: string): string {
 
 /** An argument as a user can paste it into a shell. */
 export function shellWord(word: string): string {
-  return /^(?:[\w./:@+-]|[^\0-\xa0\s])+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^(?:[\w./:@+-]|[^\0-\xa0\s])+$/.test(word) ? word : quoteForShell(word);
+}
+
+export function quoteForShell(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
 }

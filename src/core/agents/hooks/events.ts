@@ -1,6 +1,6 @@
+import { quoteForShell } from "../../text/words";
 import { sessionIdOf } from "../identity";
 import type { Agent } from "../names";
-import { quoteForShell } from "../shell/script";
 
 /** `prompt` is any later chance to add context, for the agents that have no event after a compaction. */
 type EventKind = "start" | "compact" | "shell" | "stop" | "prompt";

@@ -26,10 +26,6 @@ export function parseScript(text: string, dialect: Dialect): Script {
   return new Parser(text, dialect).script(null, 0);
 }
 
-export function quoteForShell(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 class Parser {
   private at = 0;
   private unendedDocuments = 0;
