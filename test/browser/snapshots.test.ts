@@ -84,6 +84,15 @@ test("Pause clears the tree and the editors, and resuming brings unsaved text ba
   await expect.poll(() => repo.read("src/router.ts")).toBe("export const route = 3;\n// unsaved");
 });
 
+test("Compare with Another Checkpoint puts the older one on the left", async () => {
+  await runOn("Side quest", "Compare with Another Checkpoint");
+  await workbench.quickInput.waitFor(/Compare "Side quest" with/);
+  await workbench.quickInput.pick(/Chat routing/);
+  await expect.poll(() => workbench.activeTab()).toMatch(/Chat routing ↔ Side quest/);
+  await expect.poll(editorText).toMatch(/typed = true/);
+  await workbench.run("View: Close All Editors");
+});
+
 test("a note lost to git clean is put back from its row", async () => {
   const { path } = checkpoint(repo.root, ["show", "chat-routing", "--json"]).json;
   repo.write({ [path]: null });
@@ -100,6 +109,12 @@ test("Fork opens a new window, and a fork with no work can be removed", async ()
   await expect.poll(() => decodeURIComponent(window.url())).toContain(fork.root);
   await window.close();
   expect(fork.read("later.ts")).toBe("export const typed = true;\n");
+  const reopened = workbench.page.context().waitForEvent("page", { timeout: 90_000 });
+  await workbench.run("Checkpoint: Open Worktree");
+  await workbench.quickInput.pick("side-quest-fork-1");
+  const again = await reopened;
+  await expect.poll(() => decodeURIComponent(again.url())).toContain(fork.root);
+  await again.close();
   await workbench.run("Checkpoint: Remove Fork");
   await workbench.quickInput.pick("side-quest-fork-1");
   await workbench.modal();
