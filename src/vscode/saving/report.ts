@@ -18,8 +18,8 @@ export async function runAndReport(
 ): Promise<SaveResult> {
   const result = await withProgress(WORDING[kind].doing, work).catch(handBackTyped);
   flash(`${WORDING[kind].done} "${asLine(result.checkpoint.title, 60)}"`);
-  // The sidebar already says why git cannot be asked, and the sharing notice has a button of its own.
-  const saidOtherwise = [open.project.whyNoRepo?.code, "private-by-default"];
+  // The sidebar says why git cannot be asked, the sharing notice has a button of its own, and Update has asked.
+  const saidOtherwise = [open.project.whyNoRepo?.code, "private-by-default", "next-step-kept"];
   showNotices(result.notices.filter(({ code }) => !saidOtherwise.includes(code)));
   if (result.notices.some(({ code }) => code === "private-by-default")) void offerSharing(open.project.root);
   await open.refresh();
