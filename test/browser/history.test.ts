@@ -72,10 +72,9 @@ test("the next start makes up for a save that failed at closing", async () => {
   );
   await workbench.tree.show();
   await workbench.tree.row("Coupons").waitFor();
+  await expect.poll(() => readdirSync(locks)).toEqual([]);
   renameSync(automatic, aside);
   repo.write({ ".agents/checkpoints/auto": "a file in the way", "cart.txt": "not saved at closing\n" });
-  await workbench.openFile(repo.path("cart.txt"), 2);
-  await workbench.openFile(repo.path("totals.txt"), 2);
   rmSync(locks, { recursive: true });
   const address = workbench.page.url();
   await workbench.page.goto("about:blank");

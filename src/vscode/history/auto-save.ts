@@ -6,16 +6,16 @@ import { type AutomaticResult, saveAutomatic } from "../../core/automatic/save";
 import type { AutomaticTrigger } from "../../core/notes/model";
 import type { Host, OpenProject } from "../host";
 import { describeFailure, logFailure, warn } from "../shell/messages";
+import { OwedSave } from "./owed-save";
 
 const RUN_DOCTOR = "Run Doctor";
 
 /** Takes one project's automatic checkpoints. It holds a timer only while someone is at work. */
 export class AutoSaver {
   private readonly work: ActiveWork;
-  private readonly workKey: string;
+  private readonly owed: OwedSave;
   private timer: NodeJS.Timeout | undefined;
   private queue: Promise<void> = Promise.resolve();
-  private signsOfWork = 0;
   private isFailing = false;
   private isClosing = false;
 
@@ -24,18 +24,17 @@ export class AutoSaver {
     private readonly open: OpenProject,
   ) {
     this.work = new ActiveWork(open.project.now);
-    this.workKey = `workSinceAutoSave.v1:${open.project.root}`;
+    this.owed = new OwedSave(host, open.project.root);
   }
 
   /** Makes up for the save that the last window could not finish as it closed. */
   catchUp(): void {
-    if (this.host.context.workspaceState.get(this.workKey)) void this.save("close");
+    if (this.owed.exists()) void this.save("close");
+    else this.owed.record();
   }
 
   /** Runs on every keystroke, so it only counts. */
   noticeWork(): void {
-    this.signsOfWork++;
-    this.markWork(true);
     const wait = this.work.record(this.open.project.settings.autoSaveMinutes);
     if (wait !== null) this.timer ??= setTimeout(() => void this.save("timer"), wait);
   }
@@ -65,20 +64,17 @@ export class AutoSaver {
 
   private async saveNow(trigger: AutomaticTrigger): Promise<void> {
     const { project, state } = this.open;
-    if (!(await isAutoSaveOn(project, state?.checkpoints ?? []))) return this.markWork(false);
-    const signsBefore = this.signsOfWork;
-    const result = await saveAutomatic(project, { trigger, editors: await this.host.captureEditors(project) });
-    if (this.isClosing) return;
-    this.host.log.info(`Automatic save (${trigger}): ${describeResult(result)}`);
-    if (result.kind === "saved") this.isFailing = false;
-    const holdsTheWork = result.kind === "saved" || result.why === "unchanged";
-    if (holdsTheWork && signsBefore === this.signsOfWork) this.markWork(false);
-  }
-
-  private markWork(isUnsaved: boolean): void {
-    const { workspaceState } = this.host.context;
-    if (this.isClosing || workspaceState.get(this.workKey, false) === isUnsaved) return;
-    void workspaceState.update(this.workKey, isUnsaved || undefined);
+    // Another window on this project may have settled it on closing.
+    this.owed.record();
+    const result = (await isAutoSaveOn(project, state?.checkpoints ?? []))
+      ? await saveAutomatic(project, { trigger, editors: await this.host.captureEditors(project) })
+      : null;
+    if (this.isClosing) {
+      if (result?.kind !== "skipped" || result.why === "unchanged") this.owed.settle();
+    } else if (result) {
+      this.host.log.info(`Automatic save (${trigger}): ${describeResult(result)}`);
+      if (result.kind === "saved") this.isFailing = false;
+    }
   }
 
   /** Says so once, and again only after a save has worked. */
