@@ -32,6 +32,8 @@ function keysFor(projects: readonly OpenProject[]): Record<string, string | bool
     some.some(({ state }) => state?.checkpoints.some(test));
   return {
     welcome: welcomeFor(projects),
+    // The editor's own `isWorkspaceTrusted` may be set seconds after the rows show, and Save would be missing till then.
+    isTrusted: vscode.workspace.isTrusted,
     hasProject: projects.length > 0,
     hasRepository: repositories.length > 0,
     hasWorktrees: repositories.some(({ project }) => hasLinkedWorktrees(project)),
