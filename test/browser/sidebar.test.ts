@@ -89,7 +89,7 @@ describe("in a repository", () => {
       .toEqual(["Reproduce on staging", null, "Reproduce on staging"].map((step) => `Chat routing: ${step}`));
     await workbench.tree.expand("Chat routing");
     await expect.poll(() => workbench.tree.labels()).toContain("Earlier in this task");
-    expect(await workbench.toasts()).toEqual([]);
+    await expect.poll(() => workbench.toasts()).toEqual([]);
   });
 
   test("one's own commit raises no notification, and Update asks about the next step", async () => {

@@ -57,7 +57,7 @@ export function showFailure(log: vscode.LogOutputChannel, error: unknown): void 
 }
 
 /** Long enough that quick work shows no notification at all. */
-const PROGRESS_DELAY_MILLISECONDS = 400;
+const PROGRESS_DELAY_MILLISECONDS = 1000;
 
 /** Runs `work`; if it lasts, a notification shows `title` and the last step reported, with a Cancel button. */
 export async function withProgress<T>(
