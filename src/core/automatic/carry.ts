@@ -40,13 +40,17 @@ export async function carryWords(
   };
 }
 
-/** Newest first. A session's own task comes before a later one. */
+/** Newest first. */
 function lastTaskWithWords(all: readonly Checkpoint[], branch: string | null, session?: string): Checkpoint[] {
   const here = all.filter((checkpoint) => latestOn([checkpoint], branch));
   const hasWords = ({ note: { words } }: Checkpoint): boolean => words.goal !== null || words.next.length > 0;
-  const own =
-    session === undefined ? undefined : here.find((each) => each.note.state?.session === session && hasWords(each));
-  const last = own ?? here.find(hasWords);
+  const isOwn = ({ note }: Checkpoint): boolean => session !== undefined && note.state?.session === session;
+  const previous = all.find((each) => each.automatic && each.branch === branch && isOwn(each));
+  // Once under way, a session keeps to the task that it started from, whatever another session saves.
+  const mayFollow = ({ id, note }: Checkpoint): boolean =>
+    !previous || note.state?.session === undefined || id === previous.note.state?.automatic?.carried?.from;
+  const last =
+    here.find((each) => isOwn(each) && hasWords(each)) ?? here.find((each) => mayFollow(each) && hasWords(each));
   return last ? taskOf(all, last).filter(({ automatic }) => !automatic) : [];
 }
 

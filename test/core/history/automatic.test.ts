@@ -199,6 +199,12 @@ describe("carried words", () => {
     }
     expect(await nextStep()).toMatch(/^theirs/);
     expect(await nextStep({ trigger: "session", session: "a" })).toMatch(/^mine/);
+    const wordless = { trigger: "session", session: "c" };
+    expect(await nextStep(wordless)).toMatch(/^theirs/);
+    await saveCheckpoint(project, { title: "D", words: { next: ["another task"] }, session: "d" });
+    expect(await nextStep(wordless)).toMatch(/^theirs/);
+    await saveCheckpoint(project, { title: "E", words: { next: ["a person's"] } });
+    expect(await nextStep(wordless)).toMatch(/^a person's/);
     repo.git("switch", "-qc", "topic");
     expect(await nextStep()).toBeUndefined();
   });
