@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -12,7 +13,9 @@ export default defineConfig({
     include: ["test/{core,cli,mcp,project}/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
     setupFiles: "test/support/environment.ts",
-    testTimeout: 120_000,
+    // The tests mostly wait for git and the command line, so no core is kept back for vitest itself.
+    maxWorkers: availableParallelism(),
+    testTimeout: 300_000,
     hookTimeout: 120_000,
   },
 });

@@ -85,8 +85,10 @@ export function describeWritten(done: string, checkpoint: JudgedCheckpoint): str
   const { note, basis, title, path, absolutePath, inMainCheckout } = checkpoint;
   const [next] = note.words.next;
   const where = [note.branch && `on ${note.branch}`, note.commits[0] && `at ${shortCommit(note.commits[0])}`];
+  // An automatic checkpoint is judged by the files of the words that it carries, but holds its own.
+  const inPlay = (checkpoint.automatic && note.state?.fingerprints) || basis.files;
   const held = [
-    `${count(basis.files.length, "file")} in play`,
+    `${count(inPlay.length, "file")} in play`,
     note.state?.snapshot ? "with a snapshot" : "no snapshot",
   ];
   return [
