@@ -29,7 +29,7 @@ export async function pause(host: Host, argument: unknown): Promise<void> {
     if (!(await ask(`Save, then clear ${count(preview.steps.length, "file")}?`, detail.join("\n\n"), "Pause"))) return;
   }
   const { checkpoints, status } = await stateOf(open);
-  const answers = await askForCheckpoint(openTask(project, checkpoints, status?.branch ?? null));
+  const answers = await askForCheckpoint(openTask(project, checkpoints, status?.branch ?? null), checkpoints);
   if (!answers) return;
 
   const editors = await host.captureEditors(project);
