@@ -87,10 +87,7 @@ export function describeWritten(done: string, checkpoint: JudgedCheckpoint): str
   const where = [note.branch && `on ${note.branch}`, note.commits[0] && `at ${shortCommit(note.commits[0])}`];
   // An automatic checkpoint is judged by the files of the words that it carries, but holds its own.
   const inPlay = (checkpoint.automatic && note.state?.fingerprints) || basis.files;
-  const held = [
-    `${count(inPlay.length, "file")} in play`,
-    note.state?.snapshot ? "with a snapshot" : "no snapshot",
-  ];
+  const held = [`${count(inPlay.length, "file")} in play`, note.state?.snapshot ? "with a snapshot" : "no snapshot"];
   return [
     `${done} ${[styled("bold", `"${plain(title)}"`), ...where].filter(Boolean).join(" ")}: ${held.join(", ")}.`,
     ...(next ? [`Next: ${plain(next)}`] : []),
