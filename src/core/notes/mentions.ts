@@ -111,6 +111,8 @@ function resolve(mention: FileMention, known: KnownPaths, ownFolder: string): Fo
   const starts = startsOf(mention);
   for (const lookUp of [exactly, byEnding]) {
     for (const start of starts) {
+      // "/home/kim/a.ts and b.ts" is not one long path.
+      if (lookUp === byEnding && /\.[a-z]\w*(?::\d+)?\W{0,3}\s/i.test(mention.before.slice(start))) continue;
       const path = spellingsOf(whole.slice(start))
         .map((name) => lookUp(name, known, ownFolder))
         .find(Boolean);

@@ -17,7 +17,8 @@ const EXPRESSION =
 const LOCATION =
   /^(?:[a-z][a-z+]*:\/\/|~?\.{0,2}\/[\w.-]+(?:\/[\w.-]{0,24})*$|[A-Z]:\\|[\w./-]+\.[a-z]{1,5}(?::\d+)?$)/;
 const MEASURE =
-  /^(?:\d{1,5}(?:-[a-z]+|[smhdk]|ms|(?:sec|min|hour|day|bit|byte|char)[a-z]*)|v?\d+(?:\.\d+)+|\d{4}-\d\d-\d\d.*|#\d+|(?:sha|base|utf|oauth|[hre]s|aes)-?\d+)$/i;
+  /^(?:\d{1,5}(?:-[a-z]+|[smhdk]|ms|(?:sec|min|hour|day|bit|byte|char)[a-z]*)|v?\d+(?:[.,]\d+)+|\d{1,3}-\d{1,3}|\d{4}-\d\d-\d\d.*|#\d+|(?:sha|base|utf|oauth|[hre]s|aes)-?\d+)$/i;
+const TECHNIQUES = /^(?:(?:bcrypt|scrypt|argon2(?:id|i|d)?|pbkdf2|jwt|oauth2?|oidc|saml|input|output)(?:\/|$))+$/i;
 const WORDS = /^\p{L}[\p{Ll}\p{Lo}\p{Lm}\p{M}]*(?:['’/-]\p{Ll}+)*$|^\p{Lu}{2,8}$/u;
 const NAMES_A_SECRET = /^[a-z_]*(?:token|secret|key|password)s?$/i;
 const DESCRIPTION =
@@ -43,6 +44,7 @@ function isCode(value: string): boolean {
 export function holdsSecret({ name, sign, value, quote, following }: Assignment): boolean {
   const isPassword = /(?:pass(?:word|wd|phrase)?|pwd)$/i.test(name);
   if (value.length < (isPassword ? 3 : 6) || isPlaceholder(value)) return false;
+  if (!quote && sign !== "=" && TECHNIQUES.test(value)) return false;
   if (quote && isPassword && (quote !== "`" || !isCode(value))) return true;
   if (isPassword && isRandomLooking(value)) return true;
   if (/\s/.test(value) || LOCATION.test(value) || MEASURE.test(value)) return false;

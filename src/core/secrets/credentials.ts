@@ -30,7 +30,10 @@ const SECRET_NAME =
   /(pass(?:word|wd|phrase)|_pass|pwd|token|secret|(?:api|access|account|secret|private|signing|encryption)[ _-]?key)(?:["']|\*\*)?([ \t]{0,8}(?:={1,3}>?|!==?|:=|[:：](?:\*\*(?= ))?)[ \t]{0,8}|(?<=--[a-z-]{3,20}) )/gi;
 /** A password given in a sentence, or in another language. Only a mix of letters and digits is taken for one. */
 const SPOKEN_PASSWORD =
-  /(?:password (?:is|was) |(?:passwort|contraseña|senha|mot de passe|пароль|密码|パスワード|비밀번호) ?[:：=] ?)["'`]?([!#-&*-+\--9?-Z^_a-z~]{6,128})/giu;
+  /(?:password (?:is |was |\| )|curl [^\n]{0,80}?(?:-u|--user) [\w.@-]{1,40}:|(?:_pw|passwort|contraseña|senha|mot de passe|пароль|密码|パスワード|비밀번호) ?[:：=] ?)["'`]?([!#-&*-+\--9?-Z^_a-z~]{6,128})/giu;
+/** A key given in a sentence, a table or another language, or under a vaguer name. Only a long, random one counts. */
+const SPOKEN_KEY =
+  /(?:(?:api key|token|secret|password) (?:is |was |\| )?|(?:_key(?:_base)?|\bpass|токен|ключ|密钥|令牌|トークン|토큰|jeton|clave|chave|schlüssel) ?[:：=] ?)["'`]?([\w+=-]{16,128})(?![\w./-]\w)/giu;
 /** A value is judged by this many characters, which keeps the work linear. */
 const LONGEST_JUDGED = 128;
 const VALUE = new RegExp(
@@ -48,6 +51,7 @@ export function findCredentials(text: string): Credential[] {
     ...authorizations(text),
     ...assignments(text),
     ...spokenPasswords(text),
+    ...spokenKeys(text),
   ].sort((a, b) => a.start - b.start);
   const merged: Credential[] = [];
   for (const credential of found) {
@@ -148,6 +152,16 @@ function* spokenPasswords(text: string): Iterable<Credential> {
     const value = withoutClosingPunctuation(raw);
     const start = match.index + all.length - raw.length;
     if (isRandomLooking(value)) yield { kind: "a password", start, end: start + value.length };
+  }
+}
+
+function* spokenKeys(text: string): Iterable<Credential> {
+  for (const match of text.matchAll(SPOKEN_KEY)) {
+    const [all, value = ""] = match;
+    // A name or a version has a number or two; a key has them all through.
+    const isRandom = /[a-z]/.test(value) && /[A-Z]/.test(value) && (value.match(/\d+/g)?.length ?? 0) >= 3;
+    const end = match.index + all.length;
+    if (isRandom) yield { kind: "a secret value", start: end - value.length, end };
   }
 }
 

@@ -18,6 +18,9 @@ const SHAPES: Record<string, [head: string, unit: string]> = {
   labels: ["", "Next: go\n"],
   "log entries": ["", "## 2026-01-09\nDate: 03/04/2026\n"],
   "table rows": ["## Next\n| a | b |\n|--|--|\n", "| Date | b |\n"],
+  "dated lines": ["", "2026-01-09 did it. Next: go\n"],
+  "rows of files": ["| File | Line |\n|--|--|\n", "| a.ts | 1 |\n"],
+  sentences: ["", "On a branch, at 1a2b3c4; then. "],
   "front matter": ["---\n", "a: b\n"],
 };
 

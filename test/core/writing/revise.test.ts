@@ -295,3 +295,14 @@ test("a newer version's state comment is left as it is, and a damaged one is rep
   expect([bytes.toString(), notices[0]?.code]).toEqual([newer.replace("Old", "New"), "state-newer"]);
   expect(revised(newer.replace("2,", "\n,"), { state: {} })).toBe('# Old\n\n<!-- checkpoint-state {"version":1} -->\n');
 });
+
+test.each([
+  "# Cart\n\nStopped on 5 March 2026, on branch `fix/race` at commit `1a2b3c4`. The next step is to lock the row.\n",
+  "# Cart (fix/race)\n\n- 2026-03-01: read it. Next: test.\n- 2026-03-05: tested it. Next: lock the row.\n",
+])("an update adds labels, and rewords no sentence or title, in %j", (text) => {
+  const after = revised(text, { ...UPDATE, words: { next: ["Ship"] } });
+  expect(linesLost(text, after)).toEqual([]);
+  const note = read(after);
+  expect([note.branch, note.commits[0], note.words.next]).toEqual(["feat/regions", LATER, ["Ship"]]);
+  expect(note.createdAt?.instant).toBe(NOW.instant);
+});

@@ -38,5 +38,10 @@ export const SECRETS = [
   secret("password in a sentence", ["the password", " is ", SHORT], SHORT),
   secret("password in Chinese", ["密码", "：", SHORT, "，然后登录"], SHORT),
   secret("token header", ["Authorization: ", "token ", RANDOM]),
+  secret("key in a sentence", ["the API key", " is ", RANDOM]),
+  secret("key under a vague name", ["STRIPE_KEY", "=", RANDOM]),
+  secret("token in Russian", ["токен", ": ", RANDOM]),
+  secret("password in a table", ["| Password", " | ", SHORT, " |"], SHORT),
+  secret("curl's user", ["curl -u ann", ":", SHORT], SHORT),
   secret("option", ["--password", " ", SHORT], SHORT),
 ];

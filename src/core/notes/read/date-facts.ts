@@ -2,6 +2,7 @@ import type { Problem } from "../../errors";
 import type { Moment } from "../../text/time";
 import { atTime, dateInPath, findDate } from "./dates";
 import { fieldOf, type Meaning } from "./meanings";
+import { Surroundings, shows } from "./signs";
 import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources";
 import { exactTerm, looseTerm, namesANote, paddedTerm } from "./vocabulary";
 
@@ -60,7 +61,10 @@ export class DateFacts {
   /** A label, else the title; but a log that has grown past either is as new as its newest entry. */
   private saveDate(stated: readonly Source[]): Fact<Moment> | null {
     const title = this.sources.title();
-    const labelled = this.firstDate([...stated, ...this.sources.stating("time"), ...(title ? [title] : [])]);
+    const hinted = (): Source[] => this.sources.hinting("date").filter(({ text }) => startsWithDate(text));
+    const labelled =
+      this.firstDate([...stated, ...this.sources.stating("time")].map(endOfSpan)) ??
+      this.firstDate([...hinted().map(endOfSpan), ...(title && !namesADeadline(title.text) ? [title] : [])]);
     const dated = this.sources.log.newest?.dated;
     const entry = dated ? this.dateIn(this.sources.textOf(dated)) : null;
     return entry && (!labelled || dayOf(entry.value) > dayOf(labelled.value)) ? entry : labelled;
@@ -72,15 +76,21 @@ export class DateFacts {
     const isReport = (about: Meaning | null): boolean =>
       about === null || about === "history" || about === "git" || fieldOf(about) === "state";
     const opening = sources.lines(["text"], (about, order) => about === null && order < OPENING_LINES);
-    const logged = sources.lines(["text"], isReport).filter(({ text }) => STARTS_WITH_DATE.test(text));
+    const logged = sources
+      .lines(["text"], isReport)
+      .filter(({ text }) => STARTS_WITH_DATE.test(text) && !isAppointment(text));
     const headings = sources
       .lines(["heading"], isReport)
+      .filter(({ text }) => !namesADeadline(text))
       .filter(
         ({ text }) =>
           HEADS_WITH_DATE.test(text) || namesANote(text) || fieldOf(looseTerm(text)?.meaning ?? null) === "state",
       );
     const atTop = opening.filter(({ text }) => !STARTS_WITH_DATE.test(text) && datesTheNote(text));
-    return this.firstDate(atTop) ?? this.newestDate([...logged, ...headings]);
+    const alone = sources
+      .lines(["text"], (about, order) => isReport(about) && order === 0)
+      .filter(({ text }) => !STARTS_WITH_DATE.test(text) && findDate(text)?.length === text.length);
+    return this.firstDate([...atTop, ...alone]) ?? this.newestDate([...logged, ...headings]);
   }
 
   private firstDate(sources: readonly Source[]): Fact<Moment> | null {
@@ -130,19 +140,48 @@ export class DateFacts {
   }
 }
 
-/** Whether the line's date starts it, or follows a word such as "updated". */
+/** Whether the line's date starts it, or goes with a word such as "updated". */
 function datesTheNote(line: string): boolean {
   const date = findDate(line);
   if (!date) return false;
-  const before = line.slice(0, date.index).replace(/\s(?:on|at|am|le|el|em)\W*$/, "");
+  const before = line.slice(0, date.index);
   const words = before.split(/[\s.,;:(]+/).filter((word) => /\p{L}/u.test(word));
   const isDateWord = (name: string): boolean =>
     /^(?:date|started)$/.test((exactTerm(name) ?? paddedTerm(name))?.meaning ?? "");
-  const isCalledANote = words.length <= 3 && namesANote(before);
+  if (words.length === 0 || isDateWord(words[0] ?? "")) return true;
+  const around = new Surroundings(line, date.index, date.length);
+  const isCalledANote = words.length <= 4 && namesANote(before);
+  return (isCalledANote || around.follows("date", 4)) && !around.follows("other", 6);
+}
+
+/** "2026-06-01 launch". */
+function isAppointment(line: string): boolean {
+  return /^[^a-z]*(?:[a-z]+ )?(?:launch|deadline|due|review|freeze|go-live)\W*$/i.test(line.slice(0, 80));
+}
+
+function startsWithDate(text: string): boolean {
+  const date = findDate(text);
+  return date !== null && /^\P{L}*(?:[\p{L}-]+[.,]? )?(?:\p{L}{2} )?$/u.test(text.slice(0, date.index));
+}
+
+/** "Handoff for the release on 1 April". */
+function namesADeadline(title: string): boolean {
+  const before = title.slice(0, findDate(title)?.index ?? 0);
   return (
-    words.length === 0 ||
-    isCalledANote ||
-    [1, 2].some((count) => isDateWord(words.slice(-count).join(" "))) ||
-    isDateWord(words[0] ?? "")
+    /\b(?:on|by|for|due|until|before) $/i.test(before) && new Surroundings(title, before.length, 0).follows("other", 3)
   );
+}
+
+const UP_TO = /^\s?(?:to|through|bis|au|al?|até|по|[-–—~〜→至]|->)\s?$/;
+
+/** Of "3 March 2026 to 5 March 2026", or "started …, saved …", the later. */
+function endOfSpan(source: Source): Source {
+  const first = findDate(source.text);
+  const cut = first ? first.index + first.length : source.text.length;
+  const rest = source.text.slice(cut);
+  const second = findDate(rest);
+  if (!second || (second.readings[0]?.instant ?? 0) <= (first?.readings[0]?.instant ?? 0)) return source;
+  const between = rest.slice(0, second.index);
+  const isEnd = UP_TO.test(between) || (shows("date", between) && !shows("other", between));
+  return isEnd ? { ...source, text: rest, column: source.column + cut } : source;
 }

@@ -49,6 +49,10 @@ const spellings = lazy((): Spelling[] => {
       "(?<!\\d)(\\d{4}) ?[-‐‑–/._年년] ?(\\d\\d?) ?[-‐‑–/._月월] ?(\\d\\d?)(?!\\d)(?: ?[日일])?",
       ([, y, m, d]) => [[year(y), Number(m), Number(d)]],
     ),
+    // The Japanese era that began in 2019.
+    spelling("令和 ?(\\d\\d?)年 ?(\\d\\d?)月 ?(\\d\\d?)日", ([, y, m, d]) => [
+      [2018 + Number(y), Number(m), Number(d)],
+    ]),
     spelling(
       "(?<![\\da-z#])(20\\d\\d)(\\d\\d)(\\d\\d)(?=\\d{4}(?:\\d\\d)?(?![\\da-z])|T\\d|[^\\da-z]|$)",
       ([, y, m, d]) => [[year(y), Number(m), Number(d)]],
@@ -94,7 +98,7 @@ export function findDate(whole: string): FoundDate | null {
     const iso = `${new Date(instant).toISOString().slice(0, 19)}+00:00`;
     return { readings: [{ iso, instant, precision: "second" }], index: 0, length: whole.length };
   }
-  if (!/[\d０-９]{2}/.test(whole)) return null;
+  if (!/[\d０-９]{2}|令和/.test(whole)) return null;
   const text = whole
     .slice(0, LONGEST_TEXT)
     .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))

@@ -1,8 +1,9 @@
 import type { Moment } from "../../text/time";
 import { findDate } from "./dates";
+import { stepInSentence } from "./loose-steps";
 import { fieldOf, isProse, type Meaning } from "./meanings";
 import type { Outline } from "./outline";
-import type { Part } from "./parts";
+import { type Part, unlistedPart } from "./parts";
 import { namesANote } from "./vocabulary";
 
 /** One entry of a log. `part` is its heading, or its date label where it has none. */
@@ -36,6 +37,11 @@ export function readLog(outline: Outline): Log {
     for (const entry of entries) if (entry !== latest) superseded.fill(true, entry.part.line, entry.end);
     if (!newest || (latest.date?.instant ?? 0) > (newest.date?.instant ?? 0)) newest = latest;
   }
+  const entries = newest || outline.format !== "free-form" ? [] : datedLines(outline);
+  if (entries.length > 0) {
+    newest = newestOf(entries, saysNewestFirst(outline, entries));
+    for (const entry of entries) if (entry !== newest) superseded.fill(true, entry.part.line, entry.end);
+  }
   for (const part of outline.parts) part.superseded = superseded[part.line] ?? false;
   return { newest, superseded };
 }
@@ -58,6 +64,8 @@ function dateOf(part: Part): Moment | null {
   return findDate(part.kind === "heading" ? `${part.name} ${part.value}` : part.value)?.readings[0] ?? null;
 }
 
+const STARTS_WITH_TIME = /^\W{0,4}\d\d?:\d\d\b/;
+
 // "Next steps (2 May)" is a section with a date, not an entry.
 const MEANINGS_OF_ENTRIES = new Set<Meaning | null>([null, "title", "history", "date"]);
 
@@ -76,14 +84,17 @@ function entryUnder(part: Part, children: readonly Part[]): Entry | null {
   const isItsDate = ({ meaning, line }: Part): boolean =>
     (meaning === "date" || meaning === "started") && line <= part.line + 4;
   const dated = [children.find(isItsDate), part].find((source) => source && dateOf(source)) ?? null;
-  const isNumbered = /\d/.test(part.name) && namesANote(part.name);
+  const isNumbered = (/\d/.test(part.name) && namesANote(part.name)) || STARTS_WITH_TIME.test(part.name);
   return dated || isNumbered ? { part, end: part.end, dated, date: dated && dateOf(dated) } : null;
 }
 
 /** Dated sections on different subjects are no log: entries are headed like entries, or state the same things. */
 function areAlike(entries: readonly Entry[], children: Children): boolean {
   const isHeadedAsEntry = ({ part }: Entry): boolean =>
-    namesANote(part.name) || (findDate(part.name)?.index ?? 9) <= 4 || part.meaning === "date";
+    namesANote(part.name) ||
+    STARTS_WITH_TIME.test(part.name) ||
+    (findDate(part.name)?.index ?? 9) <= 4 ||
+    part.meaning === "date";
   if (entries.filter(isHeadedAsEntry).length >= 2) return true;
   const meanings = entries.flatMap(({ part }) => [
     ...new Set(children.get(part)?.flatMap(({ meaning }) => meaning ?? [])),
@@ -116,6 +127,49 @@ function labelledEntries(siblings: readonly Part[], end: number): Entry[] | null
   });
 }
 
+const MOST_LEAD = 4;
+
+/** Paragraphs or bullets that start with a date. They are a log, and not a schedule, when several say what comes next. */
+function datedLines({ lines, blocks, owners, parts }: Outline): Entry[] {
+  const starts = lines.flatMap((whole, line) => {
+    const block = blocks[line];
+    if (block?.kind !== "text" || block.item?.parent) return [];
+    const column = block.item?.line === line ? block.item.column : 0;
+    const text = whole.slice(column, column + 80);
+    const date = /^[*_[(]{0,3}\d/.test(text) ? findDate(text) : null;
+    return date && date.index <= MOST_LEAD ? [{ line, column, text, date: date.readings[0] ?? null }] : [];
+  });
+  if (starts.length < 2) return [];
+  const statesSomething = new Set(
+    parts.filter(({ meaning }) => meaning === "branch" || fieldOf(meaning) === "next").map(({ line }) => line),
+  );
+  let telling = 0;
+  const entries = starts.map(({ line, column, text, date }, index): Entry => {
+    let end = line + 1;
+    while (end < (starts[index + 1]?.line ?? lines.length) && blocks[end]?.kind !== "heading") end++;
+    const tells = (each: string, offset: number): boolean =>
+      statesSomething.has(line + offset) || stepInSentence(each) !== null;
+    if (MEANINGS_OF_ENTRIES.has(owners[line]?.meaning ?? null) && lines.slice(line, end).some(tells)) telling++;
+    const part = unlistedPart({ name: text, value: text, column }, null, line);
+    return { part, end, dated: part, date };
+  });
+  return telling >= 2 && telling * 2 > entries.length ? entries : [];
+}
+
+const TIMES_OF_DAY = [
+  /morning|vormittag|morgens|matin|mañana|manhã|утр[оа]|上午|早上|午前|朝|오전|아침/i,
+  /afternoon|nachmittag|après-midi|tarde|день|днём|下午|午後|오후/i,
+  /evening|night|abend|soir|noche|noite|вечер|晚上|夕方|夜|저녁|밤/i,
+];
+
+/** In hours, from the time or the word for one in a heading. */
+function hourIn(heading: string): number | null {
+  const [, hour, minute, half = ""] = /(?<![\d:])(\d\d?):(\d\d)(?:\s?([ap])m)?/i.exec(heading) ?? [];
+  if (hour) return (half ? Number(hour) % 12 : Number(hour)) + (/p/i.test(half) ? 12 : 0) + Number(minute) / 60;
+  const index = TIMES_OF_DAY.findIndex((pattern) => pattern.test(heading));
+  return index < 0 ? null : 9 + 6 * index;
+}
+
 const CALLED_LATEST = /(?:^\W{0,8}|[([])(?:latest|current|newest|most recent)\b|最新/i;
 
 /** By date; within a day by time, by name, by number, or by the way the log runs: down, unless it shows otherwise. */
@@ -135,6 +189,7 @@ function newestOf(entries: readonly Entry[], isNewestFirst: boolean): Entry {
     greatest(({ date }) => (date && date.precision !== "day" ? date.instant : null)) ??
     greatest(({ part }) => Number(CALLED_LATEST.test(part.name))) ??
     greatest(({ part }) => numberIn(part.name) ?? 0) ??
+    greatest(({ part }) => hourIn(part.name)) ??
     (tied.at(runsUpwards ? 0 : -1) as Entry)
   );
 }

@@ -50,7 +50,7 @@ function titleOf(sources: Sources): Fact<string> | null {
     return part.kind === "field" || !heading || format !== "free-form";
   });
   if (labelled) return factAt(labelled.part?.kind === "field" ? unquote(labelled.text) : labelled.text, labelled);
-  if (!heading?.text) return null;
+  if (!heading?.text) return titleOfOnlySection(sources);
   if (format === "agent-handoff") return factAt(heading.text, heading);
   const suffix = /\s[—–-]\scheckpoint$/i.exec(heading.text);
   if (suffix) return factAt(heading.text.slice(0, suffix.index), heading, 0, suffix.index);
@@ -58,6 +58,12 @@ function titleOf(sources: Sources): Fact<string> | null {
   const rest = heading.text.slice(prefix);
   const isOnlyTime = prefix > 0 && findDate(rest)?.length === rest.length;
   return isOnlyTime ? factAt(heading.text, heading) : factAt(unmarked(rest), heading, prefix, rest.length);
+}
+
+/** "# Where I left off" heads a section and names the note. With no place, so that a new title leaves it standing. */
+function titleOfOnlySection(sources: Sources): Fact<string> | null {
+  const [only, other] = sources.outline.parts.filter(({ kind, level }) => kind === "heading" && level === 1);
+  return only?.name && !other ? { value: unmarked(sources.textOf(only).text), at: null, part: null } : null;
 }
 
 function authorOf(sources: Sources): Fact<string> | null {

@@ -1,6 +1,7 @@
 import type { FileMention } from "../model";
 import { type Block, indentOf } from "./blocks";
 import type { Log } from "./entries";
+import { lineInWords } from "./line-numbers";
 import type { Meaning } from "./meanings";
 import type { Outline } from "./outline";
 import type { Part } from "./parts";
@@ -30,8 +31,6 @@ const DENIES = /\b(?:no|nothing|0|zero) (?:un|not )|^\W{0,4}(?:no|none|nothing|c
 const SAYS_CHANGED = /(?<![\w/.-])(?:modified|added|created|new|deleted|renamed|changed)(?![\w/-]|\.\w)/i;
 const LOOKS_LIKE_A_PATH =
   /[^\s.]\.[A-Za-z]\w{0,15}$|^\.\w|[^\s/\\][/\\][^\s/\\]|^(?:[A-Z][a-z]+file|LICENSE|CODEOWNERS)$/;
-const LINE_IN_WORDS =
-  /^[`*)]{0,3}(?::(\d{1,7})\b|[\s,]{0,2}[(（|]?\s?(?:(?:at|on|around|near) )?~?(?:(?:lines?|ln|zeilen?|lignes?|l[ií]neas?|linhas?|строк[аие]|стр|라인)[.:]? ?~?|L|第\s?)(\d{1,7})|\s?[(（の]?\s?(\d{1,7})(?:[-–~]\d+)?\s?(?:行目|번째 줄))/i;
 
 /** What the note says of the files on one line. */
 type Setting = {
@@ -60,7 +59,7 @@ export function findMentions(outline: Outline, log: Log): FileMention[] {
     if (!listsFiles(owner) && !/\.\w|[/\\]|file|LICENSE|CODEOWNERS/.test(line)) continue;
     const setting = settingOf(outline, index, changedIsUncommitted);
     for (const token of pathTokens(line, owner?.line === index && kind === "text" ? owner.column : 0)) {
-      const mention = mentionOf(token, line, setting);
+      const mention = mentionOf(token, lines, setting);
       if (mention && mentions.push(mention) >= MOST_MENTIONS) return mentions;
     }
   }
@@ -106,18 +105,21 @@ function isUnderUncommitted(owner: Part | null): boolean {
   return owner.meaning !== "title" && SAYS_UNCOMMITTED.test(owner.name);
 }
 
-function mentionOf({ text, column, isDelimited }: PathToken, line: string, setting: Setting): FileMention | null {
+function mentionOf(
+  { text, column, isDelimited }: PathToken,
+  lines: readonly string[],
+  setting: Setting,
+): FileMention | null {
+  const line = lines[setting.index] as string;
   const suffix = text.includes(":") || text.includes("#") ? LINE_SUFFIX.exec(text) : null;
   const name = suffix ? text.slice(0, suffix.index) : text;
   if (name === "" || name.length > LONGEST_PATH) return null;
   const isFirst = setting.startsWithFile && column <= setting.start + 3 && column >= setting.start;
   if (!LOOKS_LIKE_A_PATH.test(name) && !(isDelimited && setting.startsWithFile) && !(isFirst && /\w/.test(name)))
     return null;
-  const end = column + text.length;
-  const inWords = suffix || end >= line.length - 1 ? null : LINE_IN_WORDS.exec(line.slice(end, end + 40));
   return {
     text: name,
-    line: Number(suffix?.[1] ?? inWords?.[1] ?? inWords?.[2] ?? inWords?.[3] ?? 0) || null,
+    line: suffix ? Number(suffix[1]) || null : lineInWords(lines, setting.index, column, column + text.length),
     at: { line: setting.index + 1, column, length: text.length },
     before: isDelimited || column <= setting.start ? "" : line.slice(Math.max(setting.start, column - 100), column),
     listed: setting.listed,

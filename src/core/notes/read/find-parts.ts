@@ -4,11 +4,11 @@ import { fieldOf, isFact, isMuted } from "./meanings";
 import { holderOf, type Named, type Part, PartStack } from "./parts";
 import { meaningOf, type Position } from "./scope";
 import { isRow, statementsInRow } from "./tables";
-import { exactTerm, paddedTerm } from "./vocabulary";
+import { exactTerm, looseTerm, paddedTerm } from "./vocabulary";
 
 const OPENING_TAG = /^\s*<([A-Za-z][\w\\-]{1,40})(?:\s[^<>]{0,200})?>/;
 const CLOSING_TAG = /<\/([A-Za-z][\w\\-]{1,40})>\s{0,20}$/;
-const QUOTE_OR_DOT = /(?:[ \t]*>){1,4}[ \t]*(?:[-*+][ \t]+)?|[ \t]*[•・●▪][ \t]*/y;
+const QUOTE_OR_DOT = /(?:[ \t]*>){1,4}[ \t]*(?:[-*+][ \t]+)?|[ \t]*[•・●▪■◆▼▶][ \t]*/y;
 const FIELD = /^(\s*)([^\s#:：=-][^:：=]{0,60})[:：=]\s*/;
 
 /** In one of the four dialects, what is nested in someone's words is never a name, so typed text needs no escapes. */
@@ -144,12 +144,14 @@ class PartFinder {
   private plainHeading(index: number, from: number): Label | null {
     const line = this.line(index);
     const section = this.stack.find(({ kind }) => kind === "heading" || kind === "tag");
-    const standsOut = this.blocks[index - 1]?.kind !== "text" && (section?.meaning ?? "title") === "title";
+    const standsOut =
+      this.blocks[index - 1]?.kind !== "text" &&
+      ((section?.meaning ?? "title") === "title" || /^[A-Z ]{4,40}$/.test(line));
     // Markdown wants a space after the hashes, and people forget it.
-    if (this.inDialect || line.length > 40 || /[.。`/]/.test(line) || !(standsOut || line.startsWith("##")))
-      return null;
+    const isMarked = /^(?:##|[■◆▼▶])/.test(line);
+    if (this.inDialect || line.length > 40 || /[.。`/]/.test(line) || !(standsOut || isMarked)) return null;
     const name = line.slice(from).trim();
-    return exactTerm(name) ? { name, column: line.length, value: "", bold: true } : null;
+    return (isMarked ? looseTerm(name) : exactTerm(name)) ? { name, column: line.length, value: "", bold: true } : null;
   }
 
   /** Markdown takes a YAML key after a list into the list's last item, and a formatter then indents it. */
@@ -193,15 +195,15 @@ class PartFinder {
     }
   }
 
-  /** A fence is quoted matter, but one that reports on git, or a block of YAML at the top, states the note's facts. */
+  /** A fence is quoted matter, but one that reports on git, or a block of labels at the top, states the note's facts. */
   private addFenced(index: number, block: Block): void {
     const line = this.line(index);
     if (block.kind === "fence") {
       const around = holderOf(this.stack.top)?.meaning ?? "title";
       const language = line.replace(/[`~\s]/g, "").toLowerCase();
-      const isReport =
-        (around === "git" || around === "state" || around === "status") && /^(?:|te?xt|ya?ml)$/.test(language);
-      this.fenceHoldsFacts = isReport || (/^ya?ml$/.test(language) && this.stack.top?.meaning === "title");
+      const isReport = around === "git" || around === "state" || around === "status";
+      const isAtTop = (this.stack.top?.meaning ?? null) === "title";
+      this.fenceHoldsFacts = (isReport || isAtTop) && /^(?:|te?xt|ya?ml)$/.test(language);
       return;
     }
     const label = this.fenceHoldsFacts ? parseLabel(line, indentOf(line)) : null;

@@ -1,5 +1,6 @@
 import type { Outline } from "./outline";
 import type { Part } from "./parts";
+import { shows } from "./signs";
 import { cellsOf, isRow, isRowDivider } from "./tables";
 import { textOf, type Unit } from "./units";
 import { isTicked, withoutBox } from "./values";
@@ -66,7 +67,8 @@ class ListBuilder {
     else if (unit.kind === "heading") this.addHeading(unit, following?.kind === "step");
     else if (last && this.isDetail(unit)) this.extend(last, unit);
     else if (unit.kind !== "code") this.addText(unit, following);
-    else if (this.areSteps) this.units.push({ ...unit, text: textOf(this.outline, unit.line + 1, unit.end - 1) });
+    else if (this.areSteps && following?.kind !== "step")
+      this.units.push({ ...unit, text: textOf(this.outline, unit.line + 1, unit.end - 1) });
   }
 
   private startUnder(topic: string): void {
@@ -90,11 +92,23 @@ class ListBuilder {
     this.units[this.units.length - 1] = { ...last, text: `${last.text}\n${textOf(this.outline, line, end)}`, end };
   }
 
+  /** A remark over a list is no step. Any other sentence over numbered steps is their topic. */
+  private introduces({ text, line }: Unit, following: Unit | undefined): boolean {
+    if (!isListItem(following) || this.outline.owners[line]?.line === line) return false;
+    const isAside = /^\s*(?:>|_[^_]+_$|\*[^*]+\*$|[(（].*[)）]$)/.test((this.outline.lines[line] ?? "").slice(0, 400));
+    if (isAside || (text.length <= 120 && shows("order", text))) return true;
+    if (following?.kind !== "step" || this.topic !== "") return false;
+    this.startUnder(`${text.replace(/[:：.。](?=\**$)/, "")} — `);
+    return true;
+  }
+
   private addText(unit: Unit, following: Unit | undefined): void {
     const leadsIn = unit.kind === "paragraph" && /[:：]\**$/.test(unit.text.slice(-4));
     this.takes = leadsIn ? "bullets" : "code";
     // "In this order:" is no step.
     if (leadsIn && following?.kind === "step" && unit.text.length <= LONGEST_MERE_LEAD_IN) return;
+    if (this.areSteps && this.units.length === 0 && unit.kind === "paragraph" && this.introduces(unit, following))
+      return;
     if (this.topic === "" || isTicked(unit.text)) {
       this.units.push(unit);
     } else {

@@ -14,7 +14,8 @@ export type Label = {
 
 const LONGEST_LABEL = 80;
 const WITH_COLON = new RegExp(`([^:：\`]{1,${LONGEST_LABEL}})([:：])`, "y");
-const WITH_DASH = /([^:：`=→–—-]{2,24}?) (?:[=→–—-]|->)\s+(?=\S)/y;
+const WITH_DASH =
+  /([^:：`=→–—|.-]{2,24}?)(?: (?:[=→–—-]|->|\.{3,40})\s+(?=\S)|=(?=[^\s=])| \| (?=[^|]{0,80}(?:[\d/`]|main|master)))/y;
 const EMPHASISED = new RegExp(
   `[^\\p{L}\\d*\`【]{0,8}(?:\\*\\*([^*]{1,${LONGEST_LABEL}})\\*\\*|【([^】]{1,30})】)\\s*(?:[-–—→=]+\\s)?`,
   "uy",
@@ -83,13 +84,13 @@ export function needsLabel(text: string): boolean {
   return label !== null && (ownMeaning(label.name, true) ?? exactTerm(label.name)) !== null;
 }
 
-const BETWEEN_LABELS = /\s[|·•/—–]\s|[｜，；。]|[,;.]\s|\s\s|\t|\u3000|\s(?=\*\*)|<br\s?\/?>/g;
+const BETWEEN_LABELS = /\s[|·•/—–]\s|[｜，；。]|[,;.]\s|\s\s|\t|\u3000|\s(?=\*\*|\w{1,12}=)|<br\s?\/?>/g;
 const LONGEST_SHARED_LINE = 400;
 
 /** The label and those that share its line, as in `Date: … | Branch: …`, each with only its own value. */
 export function labelsSharing(line: string, first: Label): Label[] {
   const labels = [first];
-  if (line.length > LONGEST_SHARED_LINE || !/[:：]\D/.test(first.value)) return labels;
+  if (line.length > LONGEST_SHARED_LINE || !/[:：]\D|\w=/.test(first.value)) return labels;
   BETWEEN_LABELS.lastIndex = first.column;
   while (BETWEEN_LABELS.test(line)) {
     const cut = BETWEEN_LABELS.lastIndex;

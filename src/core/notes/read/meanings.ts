@@ -7,6 +7,7 @@ export type Meaning =
   | "first"
   | "remaining"
   | "resume"
+  | "plan"
   | "task"
   | "done"
   | "status"
@@ -64,6 +65,7 @@ const FIELDS: Partial<Record<Meaning, keyof Words>> = {
   next: "next",
   remaining: "next",
   resume: "next",
+  plan: "next",
   verified: "verified",
   notVerified: "notVerified",
   decisions: "decisions",

@@ -19,6 +19,21 @@ export type Part = Named & {
   superseded: boolean;
 };
 
+/** For a line that has no name of its own. No outline lists it, so a revision leaves the line alone. */
+export function unlistedPart(named: Named, meaning: Meaning | null, line: number): Part {
+  return {
+    ...named,
+    kind: "label",
+    meaning,
+    level: 0,
+    line,
+    end: line + 1,
+    parent: null,
+    item: null,
+    superseded: false,
+  };
+}
+
 /** The nearest part, from this one outwards, that says what its text is. */
 export function holderOf(part: Part | null): Part | null {
   let holder = part;

@@ -1,13 +1,15 @@
 import { FILLER, SCAFFOLD_LABEL } from "../conventions";
 import type { Words } from "../model";
+import { findDate } from "./dates";
 import { isInNewest, type Log } from "./entries";
 import { asList, asOne, asProse } from "./joining";
 import { ownMeaning } from "./labels";
+import { looseSteps } from "./loose-steps";
 import { fieldOf, isProse, type Meaning } from "./meanings";
 import type { Outline } from "./outline";
 import { holderOf, isInside, type Part } from "./parts";
 import { type Unit, unitsOf } from "./units";
-import { asTyped, isPlaceholder, isTicked, isUnticked, withoutBox } from "./values";
+import { asTyped, endsDone, isPlaceholder, isTicked, isUnticked, withoutBox } from "./values";
 import { cueIn, saysNothing } from "./vocabulary";
 
 /** A piece of someone's words. Lines count from 0, and `end` is the line after its last. */
@@ -19,8 +21,16 @@ export type Passage = {
   readonly part: Part;
 };
 
+const ONLY_PLANNED = 10;
 // Only a field's nearest passages count, so what remains stands in for next steps where a note has none.
-const DISTANCES: Partial<Record<Meaning, number>> = { task: 2, done: 2, status: 4, remaining: 4, resume: 6 };
+const DISTANCES: Partial<Record<Meaning, number>> = {
+  task: 2,
+  done: 2,
+  status: 4,
+  remaining: 4,
+  resume: 6,
+  plan: ONLY_PLANNED,
+};
 const SAID_IN_PASSING = 3;
 const SAID_IN_THE_PAST = 20;
 
@@ -41,6 +51,9 @@ export function readPassages(outline: Outline, log: Log): Passage[] {
       else if (!known || distance < known.distance) nearest.set(passage.field, { distance, passages: [passage] });
     }
   }
+  const lastResort =
+    inDialect || (nearest.get("next")?.distance ?? Infinity) < ONLY_PLANNED ? [] : looseSteps(outline, log.superseded);
+  if (lastResort.length > 0) nearest.set("next", { distance: 0, passages: lastResort });
   const urgency = ({ part }: Passage): number => Number(part.meaning === "first");
   return [...nearest].flatMap(([field, { passages }]) => {
     passages.sort((a, b) => urgency(b) - urgency(a) || a.line - b.line);
@@ -93,13 +106,25 @@ function passagesOf(outline: Outline, part: Part, field: keyof Words): Passage[]
   const isSomething = ({ text }: Unit): boolean => !saysNothing(text) && !isSetting(part, field, text);
   if (isProse(field)) return asProse(outline, part, units.filter(isSaid)).filter(isSomething).map(passage);
   return asList(outline, units, field === "next")
-    .filter((unit) => isSaid(unit) && isSomething(unit) && !(field === "next" && isTicked(unit.text)))
+    .filter((unit) => isSaid(unit) && isSomething(unit) && !(field === "next" && isNoStep(unit.text, inDialect)))
     .map((unit) => ({
       ...passage(unit),
       field: isUnchecked(field, unit.text, inDialect) ? "notVerified" : field,
       text: withoutBox(unit.text),
     }))
     .filter(({ text }) => text !== "");
+}
+
+/** "None, it is all done", the date after "Next review:", or a step that has been taken. */
+function isNoStep(text: string, inDialect: boolean): boolean {
+  if (inDialect) return isTicked(text);
+  const isOnlyADate = text.length <= 30 && findDate(text)?.length === text.length;
+  return (
+    isTicked(text) ||
+    endsDone(text) ||
+    isOnlyADate ||
+    saysNothing(/^(.{1,24}?)(?:\s[-–—]\s|\.\s|[。;(（])/.exec(text)?.[1] ?? "x")
+  );
 }
 
 /** A tool's own key in front matter, such as "task: 3" or "context: default". */

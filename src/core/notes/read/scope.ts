@@ -42,7 +42,7 @@ function looseMeaning(name: string, position: Position, around: Meaning | null):
   }
   if (loose === "title" || (isFact(loose) && loose !== "branch" && loose !== "commit")) return null;
   if (around === "done") return APART_FROM_A_REPORT.has(loose) ? loose : null;
-  const field = fieldOf(around);
+  const field = around === "plan" ? null : fieldOf(around);
   if (field !== "next") return field === null || isProse(field) ? loose : null;
   // "Immediate actions" only ranks the steps below it, but "Immediate: mend the build" is one.
   const isRank = (loose === "group" || loose === "first") && !/[:：—]\s*\S|\s[-–]\s/.test(name);
@@ -62,6 +62,7 @@ function fits(
   const field = fieldOf(around);
   const isBullet = position === "item" || position === "nested";
   if (meaning === "group") return field === "next" && position === "heading";
+  if (meaning === "plan") return position === "heading" && value === "";
   if (meaning === "title") return field === null && position !== "heading" && position !== "nested";
   if (isMuted(around)) return isFact(meaning);
   if (around === "files" && isBullet) return meaning === "uncommitted" || isFact(meaning);

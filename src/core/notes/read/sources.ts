@@ -5,6 +5,9 @@ import { parseLabel } from "./labels";
 import { fieldOf, type Meaning } from "./meanings";
 import type { Outline } from "./outline";
 import { holderOf, type Part } from "./parts";
+import { type Sign, shows } from "./signs";
+import type { Piece } from "./values";
+import { namesANote } from "./vocabulary";
 
 export type Span = { readonly line: number; readonly column: number; readonly length: number };
 
@@ -23,6 +26,10 @@ export function factAt<T>(value: T, source: Source, index = 0, length = source.t
   return { value, at: { line: source.line, column: source.column + index, length }, part: source.part };
 }
 
+export function pieceAt(source: Source, piece: Piece | null): Fact<string> | null {
+  return piece && factAt(piece.text, source, piece.index, piece.text.length);
+}
+
 export function firstOf<T>(sources: readonly Source[], read: (source: Source) => T | null): T | null {
   for (const source of sources) {
     const found = read(source);
@@ -31,6 +38,7 @@ export function firstOf<T>(sources: readonly Source[], read: (source: Source) =>
   return null;
 }
 
+const ABOUT_THE_NOTE = new Set<Meaning | null>(["title", "git", "state", "status"]);
 const MOST_SOURCES = 20;
 const MOST_PROSE_LINES = 200;
 
@@ -62,6 +70,21 @@ export class Sources {
       parts.sort((a, b) => Number(isInNewest(b, this.log)) - Number(isInNewest(a, this.log)));
     }
     return parts.slice(0, MOST_SOURCES).flatMap((part) => this.valueOf(part) ?? []);
+  }
+
+  /** The values of short labels that no list has, but that hold the sign's word: "Saved locally at", "代码分支". */
+  hinting(sign: Sign): Source[] {
+    if (this.outline.format !== "free-form") return [];
+    const isHint = (part: Part): boolean =>
+      (shows(sign, part.name) || (sign === "date" && namesANote(part.name))) &&
+      !shows("other", part.name) &&
+      !shows("subject", part.name);
+    return this.outline.parts
+      .filter((part) => part.meaning === null && !part.superseded && part.value !== "" && part.name.length <= 32)
+      .filter((part) => ABOUT_THE_NOTE.has(holderOf(part.parent)?.meaning ?? "title") && !this.isAside(part))
+      .slice(0, MOST_PROSE_LINES)
+      .filter(isHint)
+      .map((part) => this.textOf(part));
   }
 
   /** A heading's whole text, or a label's value. */
@@ -107,7 +130,8 @@ export class Sources {
   private lineAt(line: number, part: Part | null): Source {
     const whole = this.outline.lines[line] ?? "";
     const item = this.outline.blocks[line]?.item;
-    const column = item?.line === line ? item.column : indentOf(whole);
+    // To Markdown, the Korean date "2026. 3. 5." is a numbered item.
+    const column = item?.line === line && !/^\d{4}\./.test(whole) ? item.column : indentOf(whole);
     return { text: whole.slice(column).trimEnd(), line, column, part };
   }
 

@@ -14,7 +14,8 @@ export type Unit = {
 };
 
 /** List markers that Markdown does not know, or does not see in a quote or in front matter. */
-const OTHER_MARKER = /^[\s>]{0,8}(?:[•・●▪①-⑳]|\d{1,2}(?:[、）．]|[.)](?!\d))|[（(]\d{1,2}[)）]|[-*] )\s*/;
+const OTHER_MARKER =
+  /^[\s>]{0,8}(?:[•・●▪①-⑳]|\d{1,2}(?:[、）．]|[.)](?!\d))|[（(]\d{1,2}[)）]|[-*] |<(?:step|item|li)\b[^<>]{0,40}>)\s*/;
 
 /** The part's own text, block by block, without the parts inside it that mean something else. */
 export function unitsOf(outline: Outline, part: Part): Unit[] {
@@ -107,7 +108,12 @@ function itemStartingAt(block: Block, part: Part, line: number): Item | null {
 }
 
 function withoutClosingTag(text: string, part: Part): string {
-  return part.kind === "tag" ? text.replace(`</${part.name}>`, "").trim() : text;
+  return part.kind === "tag"
+    ? text
+        .replace(`</${part.name}>`, "")
+        .trim()
+        .replace(/<\/(?:step|item|li)>$/, "")
+    : text;
 }
 
 /** The lines from a column of the first on, the others moved left by as much. */

@@ -39,7 +39,7 @@ export function branchIn(whole: string): Piece | null {
   const text = name.replaceAll("\\_", "_");
   const endsThere =
     lead[1] !== "" || !/^\s+[\p{L}]/u.test(rest.slice(word.length)) || /^\s{2}|^\t/.test(rest.slice(word.length));
-  if (isPlaceholder(value) || saysNothing(text) || /^\(?(?:detached|no branch|not )/i.test(value)) return null;
+  if (isPlaceholder(value) || saysNothing(text) || /^\(?(?:detached|no branch|not |none\b)/i.test(value)) return null;
   const isWords =
     !lead[1] && /[^\0-\u024f]/.test(text) && !USUAL_BRANCH.test(text) && !text.includes("/") && text !== value;
   if (asBranch(text) && !isWords && (endsThere || USUAL_BRANCH.test(text))) return { text, index: lead[0].length };
@@ -77,9 +77,16 @@ export function asTyped(text: string): string {
 
 const TICKED = /^(?:\[[xX✓✔]\]|\**[✅✔☑✓]|~~(?:[^~]|~[^~]){1,400}~~(?:\W{0,6}$|\W{0,6}(?:done|✅|✓|\(|[-–—])))/i;
 
+const ENDS_DONE =
+  /(?:[✅✔✓]\ufe0f?|\s[-–—]\s\**(?:done|completed?)\**|[([](?:done|completed?|erledigt|已完成|完了|완료)[)\]])[\s.*]{0,4}$/i;
+
 /** Ticked off or struck out. */
 export function isTicked(text: string): boolean {
   return TICKED.test(text);
+}
+
+export function endsDone(text: string): boolean {
+  return ENDS_DONE.test((text.split("\n", 1)[0] ?? "").slice(-24));
 }
 
 export function isUnticked(text: string): boolean {

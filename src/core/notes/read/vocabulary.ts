@@ -16,7 +16,7 @@ const SPACE_BY_UNSPACED = new RegExp(` (?=[${UNSPACED}])|(?<=[${UNSPACED}]) `, "
 const NOT_A_LETTER = new RegExp(`[^a-z0-9ß\\u0430-\\u045f${UNSPACED}]+|\\u30fb`, "g");
 
 /** Lower case, without accents, emoji or punctuation, and without spaces in scripts that do not need them. */
-function fold(text: string): string {
+export function fold(text: string): string {
   if (!/[^ -~]/.test(text))
     return text
       .toLowerCase()
@@ -46,7 +46,7 @@ function dictionaryOf(languages: readonly Language[]): { exact: Map<string, Term
   return { exact, cues };
 }
 
-function phrasesOf(list: string): string[] {
+export function phrasesOf(list: string): string[] {
   return plainLetters(list).replace(SPACE_BY_UNSPACED, "").split(/,\s*/);
 }
 
@@ -119,11 +119,11 @@ function negatedBy(heading: string, term: Term | null): Term | null {
 }
 
 /** A pattern for the longest of these folded phrases, as whole words where the script has words. */
-function anyOf(phrases: readonly string[]): string {
+export function anyOf(phrases: readonly string[]): string {
   const sorted = phrases.toSorted((a, b) => b.length - a.length);
   const unspaced = sorted.filter((phrase) => HAS_UNSPACED.test(phrase));
   const spaced = sorted.filter((phrase) => !HAS_UNSPACED.test(phrase));
-  return `${unspaced.join("|")}|(?<![a-z0-9а-я])(?:${spaced.join("|")})(?![a-z0-9а-я])`;
+  return [...unspaced, `(?<![a-z0-9а-я])(?:${spaced.join("|")})(?![a-z0-9а-я])`].join("|");
 }
 
 const cuePattern = lazy(() => new RegExp(anyOf([...everyLanguage().cues.keys()]), "g"));

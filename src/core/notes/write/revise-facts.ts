@@ -73,9 +73,12 @@ export function reviseAuthor(note: NoteText, author: string, isOurs: boolean): v
 /** A note that names no branch counts for all, so it gains one only when `adds` says so. */
 export function reviseBranch(note: NoteText, branch: string, adds: boolean): void {
   if (setField(note, "branch", escapeFrontMatter(branch))) return;
-  const at = note.analysis.facts.branch?.at ?? emptyValue(note, "branch");
+  const old = note.analysis.facts.branch;
+  // A sentence or a title that names the branch is somebody's words. A label outranks it.
+  const isInWords = old !== null && (old.part === null || old.part.meaning === "title");
+  const at = isInWords ? null : (old?.at ?? emptyValue(note, "branch"));
   if (at) note.replace(at, branch);
-  else if (adds) addLabel(note, "Branch", branch);
+  else if (isInWords ? old.value !== branch : adds) addLabel(note, "Branch", branch);
 }
 
 export function reviseCommit(note: NoteText, commit: string | null): void {

@@ -1,0 +1,53 @@
+import { SIGNS } from "./languages/signs";
+import { anyOf, fold, phrasesOf } from "./vocabulary";
+
+export type Sign = keyof typeof SIGNS;
+
+const patterns = new Map<Sign, RegExp>();
+
+/** Whether the text holds one of a sign's words, outside of code. */
+export function shows(sign: Sign, text: string): boolean {
+  const pattern = patterns.get(sign) ?? new RegExp(anyOf(phrasesOf(SIGNS[sign])));
+  patterns.set(sign, pattern);
+  return pattern.test(fold(text.replace(/`[^`]*`/g, " ")));
+}
+
+const SENTENCE_END = /[.;!?]\s|[。；！|·]|\s[—–]\s(?=\p{L})/u;
+const CLAUSE_END = /[.,;:!?()（），。；、|·—]/;
+// In scripts without spaces, two characters count as a word.
+const WORD = /[^\0-\u052f\P{L}]{1,2}|[\p{L}\d]+?(?![\p{sc=Latin}\p{sc=Cyrillic}\d])/gu;
+
+/** The words of its sentence around a name, an id or a date. */
+export class Surroundings {
+  private readonly before: string;
+  private readonly after: string;
+
+  constructor(text: string, index: number, length: number) {
+    const above = text.slice(Math.max(0, index - 120), index).replace(/[`*]+$/, "");
+    this.before = above.split(SENTENCE_END).at(-1) ?? "";
+    const below = text.slice(index + length, index + length + 40).replace(/^[`*.]{0,3}(?<!\.)/, "");
+    this.after = below.split(CLAUSE_END, 1)[0] ?? "";
+  }
+
+  /** Among the last few words before it. */
+  follows(sign: Sign, words: number): boolean {
+    return shows(sign, wordsIn(this.before).slice(-words).join(" "));
+  }
+
+  /** Among the first few words after it. */
+  precedes(sign: Sign, words: number): boolean {
+    return shows(sign, wordsIn(this.after).slice(0, words).join(" "));
+  }
+
+  has(sign: Sign): boolean {
+    // "Not yet merged" and the like say nothing against a branch.
+    return (
+      shows(sign, this.before) ||
+      (!/\bnot\b|未/.test(this.after) && this.precedes(sign, /^[ -~]*$/.test(this.after) ? 3 : 6))
+    );
+  }
+}
+
+function wordsIn(text: string): string[] {
+  return text.replace(/`[^`]*`/g, " x ").match(WORD) ?? [];
+}
