@@ -20,6 +20,9 @@ describe("facts outside the known labels", () => {
     "Escrito el 5 de marzo de 2026. Estamos en la rama `feat/x`, en el commit `4be81c0`.",
     "Registrado em 5 de março de 2026, na branch `feat/x`, commit `4be81c0`.",
     "Записано 5 марта 2026 года. Работаем в ветке `feat/x`, последний коммит — `4be81c0`.",
+    "Thursday 5 March 2026, 17:45\n\nブランチは `feat/x`、最新コミットは `4be81c0` です。",
+    "Última alteração: 5 de março de 2026\n__Branch__: _feat/x_\nÚltimo commit feito: 4be81c0",
+    "## Where\nBranch feat/x, commit 4be81c0\n\n---\nHandoff written 2026-03-05.",
     "记录日期：2026/03/05\n代码分支：feat/x\n提交记录：4be81c0",
     "【記入日】令和8年3月5日\n■ 対象ブランチ：feat/x\n■ コミットハッシュ：4be81c0",
     "Дата сохранения: 05.03.2026\nВетка git: feat/x\nХеш коммита: 4be81c0",
@@ -41,6 +44,9 @@ describe("facts outside the known labels", () => {
 test.each([
   ["It double counts. The next step is to lock the row. Tests pass.", "lock the row."],
   ["## Done\nTests pass. Next, lock the row.", "lock the row."],
+  ["- 改了税率，下一步：加锁", "加锁"],
+  ["Branch: main | Next: lock the row", "lock the row"],
+  ["## Open / To-dos\n1. lock the row", "lock the row"],
   ["下一步是加锁。", "加锁。"],
   ["## Known issues\n- [x] read\n- [ ] lock the row", "lock the row"],
   ["## Steps\n1. read\n2. lock the row ← NEXT\n3. ship", "lock the row"],
@@ -58,6 +64,7 @@ test.each([
 
 test.each([
   "## 2026-03-05 (evening)\nNext: new\n## 2026-03-05 (morning)\nNext: old",
+  "## Session 2026-03-05\nNext: new\n## Session 2026-03-05 (earlier)\nNext: old",
   "Date: 2026-03-05\n## 09:10\nNext: old\n## 16:40\nNext: new",
   "**2026-03-01** — cart\nNext: old\n\n**2026-03-05** — tax\nNext: new",
   "- 2026-03-05: tax. Next: new\n- 2026-03-01: cart. Next: old",
@@ -69,6 +76,7 @@ test.each([
 
 test.each([
   ["See line 7 of `src/tax/vat.ts`.", ["src/tax/vat.ts:7"]],
+  ["Date: 2026-03-05\nThe rate is in src/tax/vat.ts.", ["src/tax/vat.ts"]],
   ["См. строку 7 в src/tax/vat.ts", ["src/tax/vat.ts:7"]],
   ["src/tax/vat.ts (Z. 7)", ["src/tax/vat.ts:7"]],
   ["`src/tax/vat.ts` 的第 7 行", ["src/tax/vat.ts:7"]],

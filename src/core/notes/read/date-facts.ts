@@ -90,7 +90,18 @@ export class DateFacts {
     const alone = sources
       .lines(["text"], (about, order) => isReport(about) && order === 0)
       .filter(({ text }) => !STARTS_WITH_DATE.test(text) && findDate(text)?.length === text.length);
-    return this.firstDate([...atTop, ...alone]) ?? this.newestDate([...logged, ...headings]);
+    return (
+      this.firstDate([...atTop, ...alone]) ?? this.newestDate([...logged, ...headings]) ?? this.firstDate(this.footer())
+    );
+  }
+
+  /** The last line, where it stands under a rule and says when the note was written. */
+  private footer(): Source[] {
+    const { lines, blocks } = this.sources.outline;
+    const line = blocks.findLastIndex(({ kind }) => kind === "text");
+    const isUnderRule = blocks.slice(Math.max(0, line - 3), line).some(({ kind }) => kind === "rule");
+    const text = lines[line] ?? "";
+    return isUnderRule && datesTheNote(text) ? [{ text, line, column: 0, part: null }] : [];
   }
 
   private firstDate(sources: readonly Source[]): Fact<Moment> | null {
@@ -149,9 +160,11 @@ function datesTheNote(line: string): boolean {
   const isDateWord = (name: string): boolean =>
     /^(?:date|started)$/.test((exactTerm(name) ?? paddedTerm(name))?.meaning ?? "");
   if (words.length === 0 || isDateWord(words[0] ?? "")) return true;
+  // "Monday 11 May 2026, 17:45".
+  const isAllOfIt = words.length === 1 && !/[:：]/.test(before) && !/\p{L}/u.test(line.slice(date.index + date.length));
   const around = new Surroundings(line, date.index, date.length);
   const isCalledANote = words.length <= 4 && namesANote(before);
-  return (isCalledANote || around.follows("date", 4)) && !around.follows("other", 6);
+  return (isAllOfIt || isCalledANote || around.follows("date", 4)) && !around.follows("other", 6);
 }
 
 /** "2026-06-01 launch". */

@@ -170,6 +170,7 @@ function hourIn(heading: string): number | null {
   return index < 0 ? null : 9 + 6 * index;
 }
 
+const CALLED_EARLIER = /(?:^\W{0,8}|[([])(?:earlier|previous|prior|older)\b/i;
 const CALLED_LATEST = /(?:^\W{0,8}|[([])(?:latest|current|newest|most recent)\b|最新/i;
 
 /** By date; within a day by time, by name, by number, or by the way the log runs: down, unless it shows otherwise. */
@@ -187,7 +188,7 @@ function newestOf(entries: readonly Entry[], isNewestFirst: boolean): Entry {
   const runsUpwards = days[0] === days.at(-1) ? isNewestFirst : (days[0] ?? "") > (days.at(-1) ?? "");
   return (
     greatest(({ date }) => (date && date.precision !== "day" ? date.instant : null)) ??
-    greatest(({ part }) => Number(CALLED_LATEST.test(part.name))) ??
+    greatest(({ part }) => Number(CALLED_LATEST.test(part.name)) + Number(!CALLED_EARLIER.test(part.name))) ??
     greatest(({ part }) => numberIn(part.name) ?? 0) ??
     greatest(({ part }) => hourIn(part.name)) ??
     (tied.at(runsUpwards ? 0 : -1) as Entry)

@@ -130,8 +130,9 @@ class PartFinder {
     }
   }
 
-  /** A label's text ends at a blank line, unless it is still to come or the label is a heading in bold. */
+  /** A fact ends with its line. Any other label's text ends at a blank line, unless it is still to come or is under bold. */
   private endsAbove(label: Part, index: number): boolean {
+    if (!this.inDialect && isFact(label.meaning) && !leadsIn(label)) return true;
     if (this.blocks[index - 1]?.kind !== "blank") return false;
     if (label.value !== "") return !leadsIn(label);
     if (!/[:：]\s*$/.test(this.line(label.line).slice(-20))) return false;

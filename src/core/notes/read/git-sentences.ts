@@ -104,13 +104,15 @@ function branchInSentence(whole: string, isStatus: boolean): Piece | null {
     if (isStatus && endsClause && meaningOf(leadBefore(text, index)) === "branch") return true;
     const around = new Surroundings(text, index, name.length);
     const isNamed = isShaped && (isQuoted || !/^[a-z]+(?:-[a-z]+)+$/i.test(name));
-    const isCalledOne = around.follows("branch", 2) || around.precedes("branch", /^[ -~]*$/.test(text) ? 1 : 3);
+    const isCalledOne = around.follows("branch", 2) || around.precedes("branch", /^[ -~]*$/.test(text) ? 1 : 2);
     // "We fix/replace it" and "the `feature/flags` module" name none.
     const standsAsOne =
       /\bon \W{0,3}$/i.test(text.slice(0, index)) || !/^[`*]{0,3} \p{L}/u.test(text.slice(index + name.length));
     const isUsual = USUAL_PREFIX.test(name) && isShaped && standsAsOne;
+    const isTrunkAtCommit =
+      /\bon \W{0,3}$/i.test(text.slice(0, index)) && /^(?:main|master)\W{1,5}[0-9a-f]{7}/.test(text.slice(index));
     const isNow = isStatus || around.has("present") || meaningOf(text.slice(0, index)) === "branch";
-    return ((isNamed && isCalledOne) || isUsual) && isNow && !around.has("other");
+    return ((isNamed && isCalledOne) || isUsual || isTrunkAtCommit) && isNow && !around.has("other");
   };
   return namesIn(text).find(isTheBranch) ?? null;
 }

@@ -15,7 +15,7 @@ type Step = {
 const LONGEST_LINE = 2000;
 // The first words of a sentence, up to what may join them to a step: "The next step is to", "Next,", "下一步是".
 const LEAD =
-  /(?:^|[.!;]\s|[。；])[*_\s]{0,4}(?:(?:the|my|our|der|la|le|el|o|a)\s)?([^.,:;。，：、`]{1,32}?)(?:[*_]{0,2}[:：,，、][*_]{0,2}\s?|\s(?:is(?: to)?|will be(?: to)?|would be to|ist|est(?: de)?|consiste à|es|é|—)\s|[是は는은]\s?)/giu;
+  /(?<=^|[.!;]\s|[。；，])[*_\s]{0,4}(?:(?:the|my|our|der|la|le|el|o|a)\s)?([^.,:;。，：、`]{1,32}?)(?:[*_]{0,2}[:：,，、][*_]{0,2}\s?|\s(?:is(?: to)?|will be(?: to)?|would be to|ist|est(?: de)?|consiste à|es|é|—)\s|[是は는은]\s?)/giu;
 const POINTED_AT = /\s*[*(]*(?:←|<-+|⬅️?|👈)\s*\**(?:next|here|you are here|resume here|start here)\b.*$/i;
 
 /** For a note with no part for its steps: a sentence that names the next one, else its unticked boxes. */

@@ -14,8 +14,8 @@ export function shows(sign: Sign, text: string): boolean {
 
 const SENTENCE_END = /[.;!?]\s|[。；！|·]|\s[—–]\s(?=\p{L})/u;
 const CLAUSE_END = /[.,;:!?()（），。；、|·—]/;
-// In scripts without spaces, two characters count as a word.
-const WORD = /[^\0-\u052f\P{L}]{1,2}|[\p{L}\d]+?(?![\p{sc=Latin}\p{sc=Cyrillic}\d])/gu;
+// In scripts without spaces, four characters count as a word.
+const WORD = /[^\0-\u052f\P{L}]{1,4}|[\p{L}\d]+?(?![\p{sc=Latin}\p{sc=Cyrillic}\d])/gu;
 
 /** The words of its sentence around a name, an id or a date. */
 export class Surroundings {
@@ -41,10 +41,7 @@ export class Surroundings {
 
   has(sign: Sign): boolean {
     // "Not yet merged" and the like say nothing against a branch.
-    return (
-      shows(sign, this.before) ||
-      (!/\bnot\b|未/.test(this.after) && this.precedes(sign, /^[ -~]*$/.test(this.after) ? 3 : 6))
-    );
+    return shows(sign, this.before) || (!/\bnot\b|未/.test(this.after) && this.precedes(sign, 3));
   }
 }
 

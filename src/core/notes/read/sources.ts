@@ -39,6 +39,9 @@ export function firstOf<T>(sources: readonly Source[], read: (source: Source) =>
 }
 
 const ABOUT_THE_NOTE = new Set<Meaning | null>(["title", "git", "state", "status"]);
+// "Last change", whatever a language calls the change.
+const CALLED_LAST =
+  /^\P{L}*(?:last (?:change|work)|letzte|zuletzt|derni[eè]re|[uú]ltima|последн|最[后後終]|마지막|최종)/iu;
 const MOST_SOURCES = 20;
 const MOST_PROSE_LINES = 200;
 
@@ -76,7 +79,7 @@ export class Sources {
   hinting(sign: Sign): Source[] {
     if (this.outline.format !== "free-form") return [];
     const isHint = (part: Part): boolean =>
-      (shows(sign, part.name) || (sign === "date" && namesANote(part.name))) &&
+      (shows(sign, part.name) || (sign === "date" && (namesANote(part.name) || CALLED_LAST.test(part.name)))) &&
       !shows("other", part.name) &&
       !shows("subject", part.name);
     return this.outline.parts

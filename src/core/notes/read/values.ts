@@ -35,7 +35,7 @@ export function branchIn(whole: string): Piece | null {
   const rest = value.slice(lead[0].length);
   const word =
     (lead[1] ? /^[^`\s]*/ : /^(?:[^\s`*"',;|()[\]（），。、；：→]|(?<=\w)[',;](?=\w))*/).exec(rest)?.[0] ?? "";
-  const name = word.replace(/\.{3}.*|[.:]$/, "");
+  const name = word.replace(lead[0].includes("_") ? /_+$/ : /\.{3}.*|[.:]$/, "");
   const text = name.replaceAll("\\_", "_");
   const endsThere =
     lead[1] !== "" || !/^\s+[\p{L}]/u.test(rest.slice(word.length)) || /^\s{2}|^\t/.test(rest.slice(word.length));

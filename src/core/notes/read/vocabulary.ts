@@ -101,13 +101,15 @@ export const looseTerm = remembering((name: string): Term | null => {
     .split(/[&/+,、・·]|\s(?:and|und|et|y|e|и)\s|[与和及與]|\s및\s/i)
     .map((piece) => lookUp(fold(piece)));
   const steps = pieces.find((term) => term?.meaning === "next" || term?.meaning === "first");
+  // In "Open / to do", the things to do are the steps.
+  const chores = pieces[0]?.meaning === "open" ? pieces.find((term) => term?.meaning === "remaining") : null;
   const key = fold(lead);
   const isShort = HAS_UNSPACED.test(key) ? key.length <= 28 : key.split(" ").length <= 8;
   const afterDash = (): Term | undefined => rest.map((piece) => lookUp(fold(piece))).find((term) => term !== null);
   const cue = (): Term | null => (isShort ? negatedBy(key, cueIn(lead)) : null);
   // In "Pending — not yet committed", what follows the dash says what is pending.
   const detail = afterDash()?.meaning === "uncommitted" ? afterDash() : null;
-  return steps ?? detail ?? pieces[0] ?? cue() ?? pieces.find(Boolean) ?? afterDash() ?? null;
+  return steps ?? chores ?? detail ?? pieces[0] ?? cue() ?? pieces.find(Boolean) ?? afterDash() ?? null;
 });
 
 const OPPOSITES: Partial<Record<Meaning, Meaning>> = { verified: "notVerified", done: "remaining" };

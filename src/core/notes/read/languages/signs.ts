@@ -7,7 +7,7 @@ export const SIGNS = {
   commit: `commit, head, sha, hash, revision, коммит, коммита, коммите, хеш, хэш, 提交, コミット, 커밋`,
   /** Says of a date that the note was saved then. */
   date: `date, dated, dates, time, timestamp, updated, update, saved, written, wrote, stopped, paused, ended, taken, touched,
-    edited, recorded, captured, generated, logged, snapshot, as of, today, signed off, handed off, handed over, wrapped up,
+    edited, modified, changed, recorded, captured, generated, logged, snapshot, as of, today, signed off, handed off, handed over, wrapped up,
     datum, stand, aktualisiert, gespeichert, geschrieben, bearbeitet, verfasst, notiert, notiz, heute,
     rédigé, rédigée, écrit, écrite, sauvegardé, enregistré, modifié, mis à jour, mise à jour, arrêté, aujourd hui,
     fecha, escrito, escrita, guardado, actualizado, actualización, redactado, registrado, hoy,
@@ -18,10 +18,10 @@ export const SIGNS = {
   /** Speaks of where the work is now. */
   present: `current, currently, now, last, latest, head, tip, we are, we re, i am, i m, you are, working, work is, work lives,
     checked out, committed, pushed, as of, stopped, paused,
-    aktuell, aktueller, aktuellen, letzter, letzte, arbeiten, arbeite, wir sind,
-    actuel, actuelle, dernier, travail, travaille, travaillons, nous sommes,
-    actual, último, estamos, estoy, trabajando, trabajo, atual, estou, trabalhando, trabalho,
-    текущая, текущий, текущей, последний, работаем, работаю, работа, находимся,
+    aktuell, aktueller, aktuellen, letzter, letzte, letztes, zuletzt, arbeiten, arbeite, wir sind,
+    actuel, actuelle, dernier, dernière, travail, travaille, travaillons, nous sommes,
+    actual, último, última, estamos, estoy, trabajando, trabajo, atual, estou, trabalhando, trabalho,
+    текущая, текущий, текущей, последний, последнее, последняя, работаем, работаю, работа, находимся,
     当前, 當前, 目前, 最新, 最后, 最後, 最近, 正在, 現在, 最終, 直近, 作業, 현재, 최신, 최근, 마지막, 작업`,
   /** Speaks of another branch, commit or day than the note's own. */
   other: `base, target, upstream, parent, remote, default, production, deploy, deployed, old, older, previous, earlier, former,
