@@ -23,13 +23,18 @@ describe("facts outside the known labels", () => {
     "Thursday 5 March 2026, 17:45\n\nブランチは `feat/x`、最新コミットは `4be81c0` です。",
     "Última alteração: 5 de março de 2026\n__Branch__: _feat/x_\nÚltimo commit feito: 4be81c0",
     "## Where\nBranch feat/x, commit 4be81c0\n\n---\nHandoff written 2026-03-05.",
+    "작성 날짜: 2026년 3월 5일\n브랜치 이름: feat/x\n커밋 해시: 4be81c0",
     "记录日期：2026/03/05\n代码分支：feat/x\n提交记录：4be81c0",
     "【記入日】令和8年3月5日\n■ 対象ブランチ：feat/x\n■ コミットハッシュ：4be81c0",
     "Дата сохранения: 05.03.2026\nВетка git: feat/x\nХеш коммита: 4be81c0",
     "Session dates: 2026-03-03 to 2026-03-05\nBRANCH .... feat/x\nCommit | 4be81c0",
     "```\nDate: 2026-03-05\nBranch: feat/x\nCommit: 4be81c0\n```\nMore.\n\nAnd more.\n\nAnd the end.",
     "Date: 2026-03-05\n## Git\n```sh\n$ git branch --show-current\nfeat/x\n$ git log --oneline -2\n4be81c0 b\n1a2b3c4 a\n```",
-  ])("%s", (text) => expect(factsIn(`# Cart\n${text}`)).toEqual(["2026-03-05", "feat/x", "4be81c0"]));
+  ])("%s", (text) => {
+    for (const form of ["NFC", "NFD"]) {
+      expect(factsIn(`# Cart\n${text}`.normalize(form))).toEqual(["2026-03-05", "feat/x", "4be81c0"]);
+    }
+  });
 
   test.each([
     "# Handoff for the release on 2026-04-01",

@@ -306,3 +306,8 @@ test.each([
   expect([note.branch, note.commits[0], note.words.next]).toEqual(["feat/regions", LATER, ["Ship"]]);
   expect(note.createdAt?.instant).toBe(NOW.instant);
 });
+
+test("a new step does not land under the subheading of a finished one", () => {
+  const text = "# Cart\n## Next steps\n### 1. ~~Read~~ (done)\n### 2. Lock the row\nWith a timeout.\n";
+  expect(read(revised(text, { words: { next: ["Ship"] } })).words.next).toEqual(["Ship"]);
+});

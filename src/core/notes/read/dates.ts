@@ -41,12 +41,13 @@ type Spelling = { readonly pattern: RegExp; readonly days: (match: readonly stri
 
 const spellings = lazy((): Spelling[] => {
   const word = "([A-Za-zÀ-ÿА-я\\u0300-\\u036f]{3,12})";
+  const hangul = (syllable: string): string => `${syllable}|${syllable.normalize("NFD")}`;
   const month = (name = ""): number => monthNamed(name) ?? 0;
   const year = (digits = ""): number => Number(digits) + (digits.length === 2 ? 2000 : 0);
   const spelling = (source: string, days: Spelling["days"]): Spelling => ({ pattern: new RegExp(source, "gi"), days });
   return [
     spelling(
-      "(?<!\\d)(\\d{4}) ?[-‐‑–/._年년] ?(\\d\\d?) ?[-‐‑–/._月월] ?(\\d\\d?)(?!\\d)(?: ?[日일])?",
+      `(?<!\\d)(\\d{4}) ?(?:[-‐‑–/._年]|${hangul("년")}) ?(\\d\\d?) ?(?:[-‐‑–/._月]|${hangul("월")}) ?(\\d\\d?)(?!\\d)(?: ?(?:日|${hangul("일")}))?`,
       ([, y, m, d]) => [[year(y), Number(m), Number(d)]],
     ),
     // The Japanese era that began in 2019.

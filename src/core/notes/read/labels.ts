@@ -41,11 +41,7 @@ function dashedLabel(line: string, from: number): Label | null {
   WITH_DASH.lastIndex = from;
   const name = WITH_DASH.exec(line)?.[1];
   const meaning = name ? (exactTerm(name)?.meaning ?? null) : null;
-  if (
-    !name ||
-    !(isFact(meaning) || (meaning === "next" && isFact(exactTerm(first.name)?.meaning ?? null)) || meaning === "first")
-  )
-    return null;
+  if (!name || !(isFact(meaning) || meaning === "next" || meaning === "first")) return null;
   return { name, column: WITH_DASH.lastIndex, value: line.slice(WITH_DASH.lastIndex).trimEnd(), bold: false };
 }
 
@@ -100,7 +96,8 @@ export function labelsSharing(line: string, first: Label): Label[] {
     const cut = BETWEEN_LABELS.lastIndex;
     const label = parseLabel(line, cut);
     const meaning = label?.value ? (exactTerm(label.name)?.meaning ?? null) : null;
-    if (!label || !meaning || !(isFact(meaning) || meaning === "git" || meaning === "next" || label.bold)) continue;
+    const isStepAfterFact = meaning === "next" && isFact(exactTerm(first.name)?.meaning ?? null);
+    if (!label || !meaning || !(isFact(meaning) || meaning === "git" || isStepAfterFact || label.bold)) continue;
     const previous = labels.pop() as Label;
     labels.push({ ...previous, value: line.slice(previous.column, cut).replace(/[\s|·•/—–｜，；,;]+$/, "") }, label);
     BETWEEN_LABELS.lastIndex = label.column;

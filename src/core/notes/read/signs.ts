@@ -46,5 +46,10 @@ export class Surroundings {
 }
 
 function wordsIn(text: string): string[] {
-  return text.replace(/`[^`]*`/g, " x ").match(WORD) ?? [];
+  return (
+    text
+      .normalize()
+      .replace(/`[^`]*`/g, " x ")
+      .match(WORD) ?? []
+  );
 }

@@ -79,7 +79,8 @@ export class Sources {
   hinting(sign: Sign): Source[] {
     if (this.outline.format !== "free-form") return [];
     const isHint = (part: Part): boolean =>
-      (shows(sign, part.name) || (sign === "date" && (namesANote(part.name) || CALLED_LAST.test(part.name)))) &&
+      (shows(sign, part.name) ||
+        (sign === "date" && (namesANote(part.name) || CALLED_LAST.test(part.name.normalize())))) &&
       !shows("other", part.name) &&
       !shows("subject", part.name);
     return this.outline.parts

@@ -8,7 +8,7 @@ import { addWords, homeOf, keepEarlier, takesItems } from "./add-words";
 import { fillerOf, fitsOnALine, textsOf } from "./lay-out";
 import { frontMatterValue, labelled } from "./markdown";
 import type { NoteText } from "./note-text";
-import { findRegion, linesIn } from "./regions";
+import { below, findRegion, linesIn } from "./regions";
 
 const OWN_LEAD = new RegExp(
   String.raw`^\s*(?:(?:[-*+]|\d+[.)])\s+)?(?:(?:${Object.values(LABELS).join("|")}|Objective):)?`,
@@ -39,12 +39,20 @@ function replace(note: NoteText, field: keyof Words, texts: readonly string[]): 
     return;
   }
   const earlier = old.map((passage) => asEarlier(everyWordOf(note, passage)));
+  const at = first && takesItems(first.part) ? placeOf(note, first) : undefined;
   note.remove(old.flatMap((passage) => linesOf(note, passage)));
-  addWords(note, field, texts, first && takesItems(first.part) ? first.line : undefined);
+  addWords(note, field, texts, at);
   keepEarlier(note, earlier);
   const home = homeOf(note, field);
   const region = home && findRegion(note.analysis.outline, home);
   if (region && region.start === region.end) note.insert(region.start, fillerOf(home));
+}
+
+/** Where the old words began, but above any subheading, of which the new ones would be read as a detail. */
+function placeOf(note: NoteText, { part, line }: Passage): number {
+  const { outline } = note.analysis;
+  const start = below(outline, part);
+  return outline.blocks.slice(start, line).some(({ kind }) => kind === "heading") ? start : line;
 }
 
 /** Text that only stood in for the field, as a list of remaining work does for next steps, is left where it is. */
