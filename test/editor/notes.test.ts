@@ -112,6 +112,12 @@ describe("editing a note", () => {
     await eventually(() => assert.deepEqual(problems(), []));
   });
 
+  it("drops its problems when its tab is closed", async () => {
+    await eventually(() => assert.deepEqual(problems(), ["missing-file:6"]));
+    await resetEditors();
+    await eventually(() => assert.deepEqual(problems(), []));
+  });
+
   it("drops its problems when the note is deleted", async () => {
     await eventually(() => assert.deepEqual(problems(), ["missing-file:6"]));
     repo.write({ "HANDOFF.md": null });

@@ -27,7 +27,7 @@ export function registerNoteEditing(host: Host): void {
   async function diagnose(): Promise<void> {
     for (const document of vscode.workspace.textDocuments) {
       const { version, uri } = document;
-      const diagnostics = await provide(document, diagnosticsOf);
+      const diagnostics = hasTab(uri) ? await provide(document, diagnosticsOf) : [];
       if (document.isClosed || document.version !== version) continue;
       if (diagnostics.length > 0) problems.set(uri, diagnostics);
       else if (problems.has(uri)) problems.delete(uri);
@@ -70,8 +70,22 @@ export function registerNoteEditing(host: Host): void {
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
     host.onDidRefresh(onRefresh),
+    vscode.window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
+      if (opened.length + closed.length > 0) diagnosis.request();
+    }),
     vscode.workspace.onDidOpenTextDocument(diagnoseIfNote),
     vscode.workspace.onDidChangeTextDocument(({ document }) => diagnoseIfNote(document)),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => problems.delete(uri)),
   );
+}
+
+/** VS Code keeps a document open for minutes after its last tab has closed. */
+function hasTab(uri: vscode.Uri): boolean {
+  return vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .some(({ input }) => {
+      const shown =
+        input instanceof vscode.TabInputTextDiff ? input.modified : input instanceof vscode.TabInputText && input.uri;
+      return shown && shown.toString() === uri.toString();
+    });
 }
