@@ -20,7 +20,7 @@ export async function deleteCheckpoint(target: Target, log: vscode.LogOutputChan
   await saveOpenNote(checkpoint);
   await deleteCheckpoints(open.project, [checkpoint]);
   await open.refresh();
-  inform(`Deleted ${name}. It stays under Recoverable for ${days}.`, "Put Back")
+  inform(`Deleted ${name}. It can be put back for ${days}.`, "Put Back")
     .then((choice) => choice && putBack(target))
     .catch((error: unknown) => showFailure(log, error));
 }

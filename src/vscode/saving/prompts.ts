@@ -11,10 +11,7 @@ export type Answers = { readonly title: string; readonly words: Partial<Words> }
 const NEXT_STEP_EXAMPLE = "The first thing to do on coming back";
 
 /** Asks for a title and the next step, offering those of `task`, whose earlier checkpoints are in `all`. Undefined on Escape. */
-export function askForCheckpoint(
-  task: Checkpoint | null,
-  all: readonly Checkpoint[] = [],
-): Promise<Answers | undefined> {
+export function askForCheckpoint(task: Checkpoint | null, all: readonly Checkpoint[]): Promise<Answers | undefined> {
   const box = vscode.window.createInputBox();
   let title = task ? oneLine(task.title) : "";
   let typedStep: string | undefined;
