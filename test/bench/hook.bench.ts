@@ -4,8 +4,6 @@ import type { Figure } from "./support/figure";
 import { medians, runProgram } from "./support/measure";
 
 export default async function measure(): Promise<Figure[]> {
-  // Loading extra certificates makes every start several times slower, which would hide the hook's own cost.
-  delete process.env.NODE_EXTRA_CA_CERTS;
   const cwd = temporaryFolder();
   const command = "cd src && npm test -- --run 2>&1 | tail -20; git commit -am 'Stop using rm -rf'";
   const event = { hook_event_name: "PreToolUse", session_id: "s", cwd, tool_name: "Bash", tool_input: { command } };

@@ -50,7 +50,9 @@ async function measureInNode(name, file) {
     import { removeTemporaryFolders } from "./test/support/repo";
     process.on("exit", removeTemporaryFolders);
     Promise.resolve(measure()).then((figures) => process.send(figures, () => process.exit()));`;
-  const child = fork(await bundle(`bench/${name}`, source));
+  // Loading extra certificates makes every start of Node several times slower, which would hide our own cost.
+  const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
+  const child = fork(await bundle(`bench/${name}`, source), { env });
   let figures;
   child.on("message", (message) => {
     figures = message;
