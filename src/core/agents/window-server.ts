@@ -7,7 +7,7 @@ import { hostname, tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { EditorCapture } from "../editors/model";
-import { errnoOf } from "../errors";
+import { hasEnded } from "../processes";
 import {
   listWindowCards,
   parseMessage,
@@ -110,15 +110,6 @@ function isPassword(given: unknown, card: WindowCard): boolean {
 function forgetDeadWindows(): void {
   for (const { path, card } of listWindowCards()) {
     if (card.machine === hostname() && hasEnded(card.pid)) forget(path, card);
-  }
-}
-
-function hasEnded(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return errnoOf(error) === "ESRCH";
   }
 }
 

@@ -3,10 +3,11 @@ import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CheckpointError, errnoOf, throwIfCancelled, writeFailure } from "../errors";
+import { CheckpointError, throwIfCancelled, writeFailure } from "../errors";
 import { lstatOrNull } from "../files/read";
 import { makeFolder } from "../files/write";
 import type { Repository } from "../git/repository";
+import { hasEnded } from "../processes";
 import { MINUTE } from "../text/time";
 import { filesIn } from "./disk";
 
@@ -87,12 +88,7 @@ function claimsOn(repo: Repository, name: string): string[] {
 function isAlive(claim: string): boolean {
   const [, pid, host] = basename(claim).split(".");
   if (Date.now() - (lstatOrNull(claim)?.mtimeMs ?? 0) > SILENT_FOR) return false;
-  if (host !== HOST) return true;
-  try {
-    return process.kill(Number(pid), 0);
-  } catch (error) {
-    return errnoOf(error) === "EPERM";
-  }
+  return host !== HOST || !hasEnded(Number(pid));
 }
 
 function touch(claim: string): void {
