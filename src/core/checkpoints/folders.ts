@@ -3,7 +3,7 @@ import { dirname, join, posix } from "node:path";
 import { CheckpointError, writeFailure } from "../errors";
 import { resolveInside } from "../files/paths";
 import { isFolder, lstatOrNull, readTextOrNull } from "../files/read";
-import { makeFolder, temporaryPathIn } from "../files/write";
+import { makeFolder, temporaryPathIn, whenLetGo } from "../files/write";
 import type { Git } from "../git/gateway";
 import { matchIgnoreRules } from "../snapshots/ignored";
 
@@ -28,7 +28,7 @@ export async function makeNotesFolder(root: string, folder: string): Promise<boo
     await makeFolder(dirname(absolute));
     await mkdir(temporary);
     await writeFile(join(temporary, ".gitignore"), IGNORE_EVERYTHING);
-    await rename(temporary, absolute);
+    await whenLetGo(() => rename(temporary, absolute));
     return true;
   } catch (error) {
     await rm(temporary, { recursive: true, force: true }).catch(() => {});

@@ -1,7 +1,7 @@
 import { chmod, lstat, readdir, rename, rm, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { errnoOf } from "../errors";
-import { makeFolder, temporaryPathIn } from "../files/write";
+import { makeFolder, temporaryPathIn, whenLetGo } from "../files/write";
 import {
   copyTo,
   type DiskEntry,
@@ -27,8 +27,10 @@ export async function writeFiles(
 ): Promise<void> {
   const deletions = steps.filter(({ work }) => work === null);
   for (const step of deletions) {
-    requireAsFound(root, step);
-    await unlink(join(root, step.path));
+    await whenLetGo(async () => {
+      requireAsFound(root, step);
+      await unlink(join(root, step.path));
+    });
     onWritten();
   }
   for (const step of steps) {
@@ -59,8 +61,10 @@ async function put(root: string, step: Step, file: DiskFile): Promise<void> {
     const switched = file.mode === EXECUTABLE_MODE ? mode | 0o100 | ((mode & 0o044) >> 2) : mode & ~0o111;
     await chmod(file.location, (file.mode === found.mode ? mode : switched) & 0o777);
   }
-  requireAsFound(root, found.kind === "folder" ? { path, found: { kind: "absent" } } : step);
-  await move(file, location);
+  await whenLetGo(async () => {
+    requireAsFound(root, found.kind === "folder" ? { path, found: { kind: "absent" } } : step);
+    await move(file, location);
+  });
 }
 
 function requireAsFound(root: string, { path, found }: Pick<Step, "path" | "found">): void {

@@ -49,7 +49,7 @@ export async function withScratch<T>(
   try {
     return await run(new Scratch(repo, folder, signal));
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
