@@ -87,3 +87,9 @@ export async function hashFiles(repo: Repository, paths: readonly string[]): Pro
   const ids = output.split("\n");
   return new Map(paths.map((path, index) => [path, ids[index] ?? ""]));
 }
+
+/** A blob's bytes. Given a path, as a checkout would write them there. */
+export async function readBlob(repo: Repository, id: string, checkoutPath?: string): Promise<Buffer> {
+  const how = checkoutPath === undefined ? ["blob"] : ["--filters", `--path=${checkoutPath}`];
+  return (await repo.git.run(["cat-file", ...how, id])).stdout;
+}

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { isRepoPath } from "../../core/files/paths";
-import { isObjectId } from "../../core/git/objects";
+import { isObjectId, readBlob } from "../../core/git/objects";
 import { requireRepository } from "../../core/project";
 import type { Content } from "../../core/snapshots/content";
 import { parseObject } from "../../core/snapshots/manifest";
@@ -32,8 +32,7 @@ export class SavedFiles implements vscode.FileSystemProvider {
     if (!isValid) throw vscode.FileSystemError.FileNotFound(uri);
     const open = await this.host.pickProject({ root: String(root) });
     if (!open) throw vscode.FileSystemError.FileNotFound(uri);
-    const how = form === "committed" ? ["--filters", `--path=${path}`] : ["blob"];
-    return (await requireRepository(open.project).git.run(["cat-file", ...how, id])).stdout;
+    return readBlob(requireRepository(open.project), id, form === "committed" ? path : undefined);
   }
 
   stat(): vscode.FileStat {
