@@ -9,10 +9,10 @@ import { makeFolder, replaceFile } from "../files/write";
 import { listArchive } from "../finish/archive";
 import { readIndex } from "../git/index-entries";
 import { isAutomaticRef } from "../history/sweep";
-import { isRecord } from "../notes/state-fields";
 import type { Project } from "../project";
 import { SETTINGS_FILE } from "../settings/settings";
 import { listSnapshotRefs } from "../snapshots/refs";
+import { isRecord } from "../text/json";
 
 /** Whether an editor may save by itself. Notes that came with a clone are somebody else's saves, and do not count. */
 export async function isAutoSaveOn(project: Project, all: readonly Checkpoint[]): Promise<boolean> {

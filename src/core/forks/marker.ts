@@ -5,7 +5,7 @@ import type { Repository } from "../git/repository";
 import { type Project, requireRepository } from "../project";
 import { readSettings } from "../settings/settings";
 import { withLock } from "../snapshots/lock";
-import { parseObject } from "../snapshots/manifest";
+import { parseObject } from "../text/json";
 
 /** In a linked worktree's own git folder, it says that we made that worktree. */
 export const FORK_MARKER = "checkpoint-fork.json";

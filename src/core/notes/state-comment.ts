@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "../errors";
+import { parseObject } from "../text/json";
 import { nameSome } from "../text/words";
 import type { SavedState } from "./model";
-import { checkStateFields, isRecord, STATE_FIELDS } from "./state-fields";
+import { checkStateFields, STATE_FIELDS } from "./state-fields";
 
 const VERSION = 1;
 const OPENING = "<!-- checkpoint-state";
@@ -92,13 +93,4 @@ function escapeString(literal: string): string {
 
 function startsLine(text: string, position: number): boolean {
   return /[\n\r] {0,3}$/.test(text.slice(Math.max(0, position - 4), position));
-}
-
-function parseObject(json: string): Record<string, unknown> | null {
-  try {
-    const value: unknown = JSON.parse(json);
-    return isRecord(value) ? value : null;
-  } catch {
-    return null;
-  }
 }

@@ -1,6 +1,7 @@
 import type { Breakpoint, EditorState, Layout, Position, Selection, Tab, TabGroup, Terminal } from "../editors/model";
 import { isRepoPath } from "../files/paths";
 import { isObjectId } from "../git/objects";
+import { isRecord } from "../text/json";
 import { type AutomaticTrigger, type CarriedWords, type Fingerprint, type SavedState, UNKNOWN_EDIT } from "./model";
 
 /** Gives the value with only the fields that this version knows, or `INVALID`. */
@@ -19,10 +20,6 @@ const TRIGGERS: Readonly<Record<AutomaticTrigger, true>> = {
   session: true,
   destructive: true,
 };
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 function text<T extends string = string>(accepts: (value: string) => boolean = () => true): Check<T> {
   return (value) => (typeof value === "string" && value.length <= 4096 && accepts(value) ? (value as T) : INVALID);

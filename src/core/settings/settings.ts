@@ -4,6 +4,7 @@ import type { Problem } from "../errors";
 import { isRepoPath } from "../files/paths";
 import { readTextOrNull } from "../files/read";
 import type { NoteFormat } from "../notes/model";
+import { isRecord } from "../text/json";
 import schema from "./schema.json";
 
 /** The one home of the settings that the editor, the command line and the MCP server share. */
@@ -49,12 +50,12 @@ export function readSettings(roots: readonly string[]): SettingsReading {
   const errors: ParseError[] = [];
   const given: unknown =
     parse(text.replace(/^\ufeff/, ""), errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  if (errors.length > 0 || typeof given !== "object" || Array.isArray(given)) {
+  if (errors.length > 0 || !isRecord(given)) {
     return { settings: DEFAULT_SETTINGS, problems: [problem("it is not a valid JSON object, so the defaults apply")] };
   }
   const settings: Record<string, unknown> = { ...DEFAULT_SETTINGS };
   const problems: Problem[] = [];
-  for (const [name, raw] of Object.entries(given ?? {})) {
+  for (const [name, raw] of Object.entries(given)) {
     const rule = RULES.get(name);
     const value = tidy(raw);
     const wanted = rule && unmetNeed(rule, value);

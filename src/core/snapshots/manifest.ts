@@ -3,6 +3,7 @@ import { CheckpointError } from "../errors";
 import { isRepoPath } from "../files/paths";
 import { isObjectId } from "../git/objects";
 import type { TreeEntry } from "../git/status";
+import { isRecord, parseObject } from "../text/json";
 import { foldersAbove } from "./disk";
 import { LEFT_OUT_REASONS, type LeftOut } from "./leave-out";
 
@@ -83,15 +84,6 @@ export function parseManifest(text: string): Manifest {
   return manifest;
 }
 
-export function parseObject(text: string): Record<string, unknown> | null {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : null;
-  } catch {
-    return null;
-  }
-}
-
 function checkPaths({ files, unsaved }: Manifest): void {
   const paths = files.map(({ path }) => path);
   const unsafe = [...paths, ...unsaved.map(({ path }) => path)].find((path) => path !== null && !isRepoPath(path));
@@ -126,10 +118,6 @@ function isEntryOrNull(value: unknown): boolean {
 
 function listOf(check: (item: Record<string, unknown>) => boolean): (value: unknown) => boolean {
   return (value) => Array.isArray(value) && value.every((item) => isRecord(item) && check(item));
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isText(value: unknown): value is string {

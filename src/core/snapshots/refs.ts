@@ -5,8 +5,8 @@ import { CheckpointError } from "../errors";
 import { isRepoPath, realPathOf } from "../files/paths";
 import { lstatOrNull, readTextOrNull } from "../files/read";
 import type { Repository } from "../git/repository";
+import { parseObject } from "../text/json";
 import { filesIn } from "./disk";
-import { parseObject } from "./manifest";
 
 export const REF_PREFIX = "refs/checkpoints/";
 

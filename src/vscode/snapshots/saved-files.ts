@@ -3,7 +3,7 @@ import { isRepoPath } from "../../core/files/paths";
 import { isObjectId, readBlob } from "../../core/git/objects";
 import { requireRepository } from "../../core/project";
 import type { Content } from "../../core/snapshots/content";
-import { parseObject } from "../../core/snapshots/manifest";
+import { parseObject } from "../../core/text/json";
 import type { Host, OpenProject } from "../host";
 
 export const SAVED_FILE_SCHEME = "checkpoint-snapshot";
