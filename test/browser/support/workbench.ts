@@ -160,7 +160,7 @@ export class Workbench {
       await this.page.keyboard.press("F1");
       await this.quickInput.input.fill(query, soon);
       await this.quickInput.item(label).hover(soon);
+      await this.quickInput.item(label).click(soon);
     });
-    await this.quickInput.pick(label);
   }
 }
