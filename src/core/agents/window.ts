@@ -1,7 +1,5 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import type { EditorCapture } from "../editors/model";
-import { lstatOrNull, readTextOrNull } from "../files/read";
+import { filesIn, lstatOrNull, readTextOrNull } from "../files/read";
 import type { Project } from "../project";
 import { ownPath } from "./home";
 
@@ -49,11 +47,9 @@ export function windowCardsFolder(): string {
 
 /** The last used first. */
 export function listWindowCards(): { readonly path: string; readonly card: WindowCard }[] {
-  const folder = windowCardsFolder();
-  return namesIn(folder)
-    .filter((name) => name.endsWith(".json"))
-    .flatMap((name) => {
-      const path = join(folder, name);
+  return filesIn(windowCardsFolder())
+    .filter((path) => path.endsWith(".json"))
+    .flatMap((path) => {
       const stats = lstatOrNull(path);
       const isOurs = stats?.isFile() && (!process.getuid || (stats.uid === process.getuid() && !(stats.mode & 0o077)));
       const card = isOurs ? parseMessage<WindowCard>(readTextOrNull(path) ?? "") : null;
@@ -76,14 +72,6 @@ function isCard(card: Partial<WindowCard> | null): card is WindowCard {
     Array.isArray(card.roots) &&
     [card.address, card.password, card.proof].every((field) => typeof field === "string")
   );
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
 
 async function ask(card: WindowCard, root: string, signal: AbortSignal): Promise<EditorCapture | null> {

@@ -1,6 +1,6 @@
 import { basename, join, posix } from "node:path";
 import { PARTIAL_FILE } from "../checkpoints/partial";
-import { lstatOrNull } from "../files/read";
+import { filesIn, lstatOrNull } from "../files/read";
 import { TEMPORARY_FILE } from "../files/write";
 import { archiveFolders } from "../finish/archive";
 import { namesIn } from "../finish/documents";
@@ -11,7 +11,6 @@ import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
 import { NOTE_FORMATS } from "../notes/model";
 import type { Project } from "../project";
 import type { Settings } from "../settings/settings";
-import { filesIn } from "../snapshots/disk";
 import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../snapshots/lock";
 import { MINUTE } from "../text/time";
 

@@ -3,14 +3,13 @@ import { basename, dirname, join, posix } from "node:path";
 import { isOurs, listCheckpoints } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
 import { relativeInside, resolveInside } from "../files/paths";
-import { lstatOrNull, readTextOrNull } from "../files/read";
+import { filesIn, lstatOrNull, readTextOrNull } from "../files/read";
 import { archiveFolders, WRITTEN_BY_FINISH } from "../finish/archive";
 import { type Document, documentAt, documentsIn, textOf } from "../finish/documents";
 import { memoryFolders, removeFromIndex } from "../finish/memory";
 import { splitStateComment } from "../notes/state-comment";
 import type { Project } from "../project";
 import { SETTINGS_FILE } from "../settings/settings";
-import { filesIn } from "../snapshots/disk";
 import { ownFolders, partialFiles, temporaryFiles } from "./leftovers";
 import { removeFiles } from "./removal";
 

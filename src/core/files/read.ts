@@ -1,4 +1,5 @@
-import { lstatSync, readFileSync, type Stats, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
 
 /** Null for whatever cannot be reached, be it missing, under a file, or forbidden. */
 export function lstatOrNull(path: string): Stats | null {
@@ -23,4 +24,18 @@ export function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** None when the folder cannot be listed. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** The same as absolute paths. */
+export function filesIn(folder: string): string[] {
+  return entriesOf(folder).map(({ name }) => join(folder, name));
 }

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { stemOf } from "../checkpoints/catalog";
 import { realPathOf, resolveInside } from "../files/paths";
-import { lstatOrNull } from "../files/read";
+import { entriesOf, lstatOrNull } from "../files/read";
 import { decodeNote } from "../notes/encoding";
 import { NOTE_SIZE_LIMIT } from "../notes/model";
 
@@ -18,11 +18,11 @@ export function documentAt(root: string, path: string): Document | null {
 /** The names in a folder inside the root; none where there is no such folder. */
 export function namesIn(root: string, folder: string): string[] {
   const absolute = folder === "." ? root : resolveInside(root, folder);
-  try {
-    return absolute === null ? [] : readdirSync(absolute).sort();
-  } catch {
-    return [];
-  }
+  return absolute === null
+    ? []
+    : entriesOf(absolute)
+        .map(({ name }) => name)
+        .sort();
 }
 
 export function documentsIn(root: string, folder: string): Document[] {

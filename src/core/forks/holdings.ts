@@ -1,14 +1,14 @@
 import { join, posix } from "node:path";
 import { listCheckpoints } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
-import { lstatOrNull } from "../files/read";
+import { filesIn, lstatOrNull } from "../files/read";
 import { hashFiles } from "../git/objects";
 import { operationInProgress, type Repository } from "../git/repository";
 import { AUTOMATIC_FOLDER, isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { stillAsSaved } from "../restore/pause";
 import { type Present, readPresent } from "../restore/present";
-import { filesIn, hashRaw, LINK_MODE, lookAtPaths, SUBMODULE_MODE } from "../snapshots/disk";
+import { hashRaw, LINK_MODE, lookAtPaths, SUBMODULE_MODE } from "../snapshots/disk";
 import type { SavedFile } from "../snapshots/manifest";
 import { readSnapshot } from "../snapshots/open";
 import { findSnapshotRef } from "../snapshots/refs";

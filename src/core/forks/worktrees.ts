@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { listCheckpoints } from "../checkpoints/catalog";
 import { latestOn } from "../checkpoints/find";
 import type { Checkpoint } from "../checkpoints/model";
+import { filesIn } from "../files/read";
 import { listWorktrees, type Worktree } from "../git/worktrees";
 import { type Project, requireRepository } from "../project";
-import { filesIn } from "../snapshots/disk";
 import { projectAt, readForkMarker } from "./marker";
 
 export type OtherWorktree = Worktree & {

@@ -1,7 +1,6 @@
-import { readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { realPathOf } from "../files/paths";
-import { lstatOrNull, readTextOrNull } from "../files/read";
+import { entriesOf, lstatOrNull, readTextOrNull } from "../files/read";
 import { Git, type GitRun } from "./gateway";
 
 /** One worktree of a repository. Every path is absolute, with symlinks resolved. */
@@ -66,11 +65,7 @@ export function branchBeingRebased(repo: Repository): string | null {
 
 /** A partial clone lacks objects that it could fetch, and we never let it. */
 export function isPartialClone(repo: Repository): boolean {
-  try {
-    return readdirSync(join(repo.commonDir, "objects", "pack")).some((name) => name.endsWith(".promisor"));
-  } catch {
-    return false;
-  }
+  return entriesOf(join(repo.commonDir, "objects", "pack")).some(({ name }) => name.endsWith(".promisor"));
 }
 
 /** The commits at which a shallow clone's history is cut off. */

@@ -1,8 +1,7 @@
-import { type Dirent, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import type { NoteFile } from "../checkpoints/model";
 import { realPathOf, resolveInside } from "../files/paths";
-import { lstatOrNull } from "../files/read";
+import { entriesOf, lstatOrNull } from "../files/read";
 import type { Project } from "../project";
 import { AUTOMATIC_FOLDER, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
 
@@ -46,12 +45,4 @@ export function discoverNotes(project: Project): NoteFile[] {
     if (place.folder === PRIVATE_FOLDER && mainRoot !== project.root) search(mainRoot, place, place.folder);
   }
   return Array.from(found.values(), ({ file }) => file);
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -1,11 +1,12 @@
 import { rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { CheckpointError, messageOf, throwIfCancelled, writeFailure } from "../errors";
+import { filesIn } from "../files/read";
 import type { Repository } from "../git/repository";
 import { type Project, requireRepository } from "../project";
 import { requireStaged } from "../snapshots/blobs";
 import { type Scratch, withScratch } from "../snapshots/content";
-import { filesIn, lookAtPaths } from "../snapshots/disk";
+import { lookAtPaths } from "../snapshots/disk";
 import { stateFolderOf, WORKING_TREE_LOCK, waitForWorkingTree, withLock } from "../snapshots/lock";
 import { stagedEntries } from "../snapshots/manifest";
 import { dropRefs } from "../snapshots/refs";

@@ -126,15 +126,6 @@ function isSpelledSo(root: string, path: string): boolean {
   return true;
 }
 
-/** The absolute paths of what a folder holds; none when it cannot be listed. */
-export function filesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
-}
-
 /** Whether a file or a symlink stands where one of the path's folders should be. */
 export function isBeyondFile(root: string, path: string): boolean {
   return foldersAbove(path).some((folder) => lookAt(join(root, folder)).kind === "file");

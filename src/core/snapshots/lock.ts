@@ -4,12 +4,11 @@ import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CheckpointError, throwIfCancelled, writeFailure } from "../errors";
-import { lstatOrNull } from "../files/read";
+import { filesIn, lstatOrNull } from "../files/read";
 import { makeFolder } from "../files/write";
 import type { Repository } from "../git/repository";
 import { hasEnded } from "../processes";
 import { MINUTE } from "../text/time";
-import { filesIn } from "./disk";
 
 /** The lock of whatever changes working files. */
 export const WORKING_TREE_LOCK = "tree";

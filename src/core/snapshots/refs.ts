@@ -3,10 +3,9 @@ import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CheckpointError } from "../errors";
 import { isRepoPath, realPathOf } from "../files/paths";
-import { lstatOrNull, readTextOrNull } from "../files/read";
+import { filesIn, lstatOrNull, readTextOrNull } from "../files/read";
 import type { Repository } from "../git/repository";
 import { parseObject } from "../text/json";
-import { filesIn } from "./disk";
 
 export const REF_PREFIX = "refs/checkpoints/";
 

@@ -1,5 +1,5 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { entriesOf } from "../../core/files/read";
 
 const MOST_FOLDERS = 200;
 
@@ -9,17 +9,9 @@ export function withSubfolders(top: string, enter: (folder: string, depth: numbe
   for (const { folder, depth } of found) {
     if (found.length >= MOST_FOLDERS) break;
     if (!enter(folder, depth)) continue;
-    for (const name of folderNamesIn(folder)) found.push({ folder: join(folder, name), depth: depth + 1 });
+    for (const entry of entriesOf(folder)) {
+      if (entry.isDirectory()) found.push({ folder: join(folder, entry.name), depth: depth + 1 });
+    }
   }
   return found.slice(0, MOST_FOLDERS).map(({ folder }) => folder);
-}
-
-function folderNamesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => entry.isDirectory())
-      .map((entry) => entry.name);
-  } catch {
-    return [];
-  }
 }
