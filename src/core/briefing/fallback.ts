@@ -2,12 +2,11 @@ import { type Document, documentsIn, textOf, titleOf } from "../finish/documents
 import { memoryIndexes } from "../finish/memory";
 import { newestPlan, statusBlockOf } from "../finish/plans";
 import type { Status } from "../git/status";
-import { listLines } from "../history/confirming";
 import { isNotePath, PRIVATE_FOLDER } from "../notes/locations";
 import type { Project } from "../project";
 import { maskCredentials } from "../secrets/credentials";
 import { describeAge } from "../text/time";
-import { count, shortCommit, shorten, withoutControls } from "../text/words";
+import { count, listLines, shortCommit, shorten, withoutControls } from "../text/words";
 
 const MOST = { memory: 8, private: 4, changes: 6, commits: 5, plan: 8 };
 const LINE_LENGTH = 200;

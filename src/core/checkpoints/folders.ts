@@ -5,7 +5,7 @@ import { resolveInside } from "../files/paths";
 import { isFolder, lstatOrNull, readTextOrNull } from "../files/read";
 import { makeFolder, temporaryPathIn, whenLetGo } from "../files/write";
 import type { Git } from "../git/gateway";
-import { matchIgnoreRules } from "../snapshots/ignored";
+import { matchIgnoreRules } from "../git/ignored";
 
 export const IGNORE_EVERYTHING = "# Checkpoints are private. To commit them, run: checkpoint share\n*\n";
 

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { CheckpointError, type Problem, writeFailure } from "../errors";
 import { lstatOrNull, readTextOrNull } from "../files/read";
 import { replaceFile } from "../files/write";
+import { matchIgnoreRules } from "../git/ignored";
 import { readIndex } from "../git/index-entries";
 import { folderFor } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
-import { matchIgnoreRules } from "../snapshots/ignored";
 import { count } from "../text/words";
 import { IGNORE_EVERYTHING, makeNotesFolder } from "./folders";
 

@@ -1,11 +1,10 @@
 import { resolve } from "node:path";
 import { CheckpointError, type Problem } from "../errors";
-import { toRepoPath } from "../files/paths";
+import { isFileInside, toRepoPath } from "../files/paths";
 import { isFolder, lstatOrNull } from "../files/read";
 import { isNotePath } from "../notes/locations";
 import { type FileRef, NO_WORDS, type Words } from "../notes/model";
 import type { Project } from "../project";
-import { isFileInside } from "../resume/source";
 import { DAY, type Moment, momentOf } from "../text/time";
 
 const LONGEST_LIFE_IN_DAYS = 36_500;

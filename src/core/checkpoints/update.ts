@@ -1,11 +1,11 @@
 import { readFileSync, statSync, utimesSync } from "node:fs";
 import { CheckpointError, errnoOf, type Problem, writeFailure } from "../errors";
 import { replaceFile } from "../files/write";
+import { waitForWorkingTree, withLock } from "../git/lock";
 import type { FileRef, Revision, Words } from "../notes/model";
 import { reviseNote } from "../notes/write/revise";
 import { type Project, requireRepository } from "../project";
 import { locateFiles } from "../resume/locate";
-import { waitForWorkingTree, withLock } from "../snapshots/lock";
 import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../snapshots/take";
 import { trashSnapshot } from "../snapshots/trash";
 import { momentOf } from "../text/time";

@@ -1,11 +1,11 @@
 import type { JudgedCheckpoint } from "../checkpoints/model";
 import { CheckpointError, type Problem, throwIfCancelled } from "../errors";
-import { isRepoPath } from "../files/paths";
+import { isAtOrBelow, isRepoPath } from "../files/paths";
 import { readStatus, type TreeEntry } from "../git/status";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { type Content, type Scratch, sameEntry, withScratch } from "../snapshots/content";
-import { isAtOrBelow, lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../snapshots/disk";
+import { lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../snapshots/disk";
 import { type Candidate, decideLeftOut, describeLeftOut, isSecretLikePath } from "../snapshots/leave-out";
 import type { SavedFile, SavedText } from "../snapshots/manifest";
 import { readSnapshot, snapshotRefOf } from "../snapshots/open";

@@ -1,8 +1,8 @@
 import { rm, statfs, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { CheckpointError, writeFailure } from "../errors";
 import { resolveInside } from "../files/paths";
-import { lstatOrNull } from "../files/read";
+import { lstatOrNull, nearestExisting } from "../files/read";
 import { temporaryPathIn } from "../files/write";
 import { Git } from "../git/gateway";
 import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
@@ -68,9 +68,7 @@ async function tryWriting(name: string, folder: string | null): Promise<void> {
     const message = `Cannot write to ${name}: it is a link that leads out of the repository.`;
     throw new CheckpointError("outside-repository", message, "Replace the link with a folder.");
   }
-  let nearest = folder;
-  while (!lstatOrNull(nearest) && dirname(nearest) !== nearest) nearest = dirname(nearest);
-  const probe = temporaryPathIn(nearest);
+  const probe = temporaryPathIn(nearestExisting(folder));
   try {
     await writeFile(probe, "probe", { flag: "wx" });
   } finally {

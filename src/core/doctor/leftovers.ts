@@ -5,13 +5,13 @@ import { TEMPORARY_FILE } from "../files/write";
 import { archiveFolders } from "../finish/archive";
 import { namesIn } from "../finish/documents";
 import { memoryFolders } from "../finish/memory";
+import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../git/lock";
 import type { Repository } from "../git/repository";
 import type { Status } from "../git/status";
 import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
 import { NOTE_FORMATS } from "../notes/model";
 import type { Project } from "../project";
 import type { Settings } from "../settings/settings";
-import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../snapshots/lock";
 import { MINUTE } from "../text/time";
 
 /** A younger file may belong to a write that is still under way. */

@@ -1,9 +1,8 @@
 import { rm } from "node:fs/promises";
 import { writeFailure } from "../errors";
 import { relativeInside } from "../files/paths";
-import { listLines } from "../history/confirming";
 import type { Project } from "../project";
-import { count, nameSome } from "../text/words";
+import { count, listLines, nameSome } from "../text/words";
 
 /** Something that a cleanup leaves, and tells the user about. */
 export type Kept = { readonly name: string; readonly because: string };

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import nodePath, { type PlatformPath } from "node:path";
 import { lstatOrNull } from "./read";
 
@@ -51,4 +51,39 @@ export function resolveInside(root: string, path: string): string | null {
   const absolute = nodePath.join(root, path);
   const real = relativeInside(root, realPathOf(absolute));
   return real !== null && isRepoPath(real) ? absolute : null;
+}
+
+/** "a/b/c" gives "a" and "a/b". */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let slash = path.indexOf("/"); slash !== -1; slash = path.indexOf("/", slash + 1)) {
+    folders.push(path.slice(0, slash));
+  }
+  return folders;
+}
+
+/** Whether the path is one of these, or lies in a folder that is. */
+export function isAtOrBelow(path: string, places: ReadonlySet<string>): boolean {
+  return places.has(path) || foldersAbove(path).some((folder) => places.has(folder));
+}
+
+/** What two spellings of a name share on a disk that ignores letter case and Unicode form. */
+export function folded(path: string): string {
+  return path.normalize().toLowerCase();
+}
+
+export function findFileInside(root: string, path: string): { absolute: string; size: number } | null {
+  const absolute = resolveInside(root, path);
+  if (absolute === null) return null;
+  try {
+    const stats = statSync(absolute);
+    return stats.isFile() ? { absolute, size: stats.size } : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Whether a path from a note names a regular file inside `root`. */
+export function isFileInside(root: string, path: string): boolean {
+  return findFileInside(root, path) !== null;
 }

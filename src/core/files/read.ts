@@ -1,5 +1,5 @@
 import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 
 /** Null for whatever cannot be reached, be it missing, under a file, or forbidden. */
 export function lstatOrNull(path: string): Stats | null {
@@ -38,4 +38,9 @@ export function entriesOf(folder: string): Dirent[] {
 /** The same as absolute paths. */
 export function filesIn(folder: string): string[] {
   return entriesOf(folder).map(({ name }) => join(folder, name));
+}
+
+/** The path itself if it exists, else the nearest folder above it that does. */
+export function nearestExisting(path: string): string {
+  return lstatOrNull(path) || dirname(path) === path ? path : nearestExisting(dirname(path));
 }

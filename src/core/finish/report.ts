@@ -1,6 +1,5 @@
-import { listLines } from "../history/confirming";
 import type { Project } from "../project";
-import { count } from "../text/words";
+import { count, listLines } from "../text/words";
 import type { Finished, FinishPlan } from "./finish";
 import { describeLesson, type Lesson } from "./lessons";
 

@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
 import { realPathOf } from "../files/paths";
 import { readTextOrNull } from "../files/read";
+import { withLock } from "../git/lock";
 import type { Repository } from "../git/repository";
 import { type Project, requireRepository } from "../project";
 import { readSettings } from "../settings/settings";
-import { withLock } from "../snapshots/lock";
 import { parseObject } from "../text/json";
 
 /** In a linked worktree's own git folder, it says that we made that worktree. */

@@ -1,9 +1,9 @@
 import { statfsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import type { JudgedCheckpoint } from "../checkpoints/model";
 import { CheckpointError, type Problem } from "../errors";
 import { realPathOf, relativeInside } from "../files/paths";
-import { lstatOrNull } from "../files/read";
+import { lstatOrNull, nearestExisting } from "../files/read";
 import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
 import { slugOf } from "../notes/write/names";
@@ -96,9 +96,7 @@ async function sizeOfOne(repo: Repository, base: string, snapshot: Snapshot | nu
 }
 
 function requireSpace(into: string, bytes: number, amount: number): void {
-  let existing = into;
-  while (!lstatOrNull(existing) && dirname(existing) !== existing) existing = dirname(existing);
-  const { bavail, bsize } = statfsSync(existing);
+  const { bavail, bsize } = statfsSync(nearestExisting(into));
   if (bytes <= bavail * bsize) return;
   throw new CheckpointError(
     "disk-full",

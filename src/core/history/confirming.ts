@@ -9,9 +9,3 @@ export function sameVersionsOf<File extends NoteFile>(files: readonly File[]): F
     return stats?.size === size && stats.mtimeMs === modifiedAt;
   });
 }
-
-/** Indents the rows of a plan. A dialog has room for only a few. */
-export function listLines(rows: readonly string[], most: number): string[] {
-  const shown = rows.length > most ? [...rows.slice(0, most), `… and ${rows.length - most} more`] : rows;
-  return shown.map((row) => `  ${row}`);
-}

@@ -4,8 +4,8 @@ import type { Checkpoint } from "../checkpoints/model";
 import { CheckpointError } from "../errors";
 import { type Project, requireRepository } from "../project";
 import { deleteCheckpoints } from "../snapshots/trash";
-import { count, nameSome, shellWord } from "../text/words";
-import { listLines, sameVersionsOf } from "./confirming";
+import { count, listLines, nameSome, shellWord } from "../text/words";
+import { sameVersionsOf } from "./confirming";
 import { byBranch } from "./retention";
 import { sweepStore } from "./sweep";
 

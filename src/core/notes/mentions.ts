@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { folded } from "../files/paths";
 import { unescapeText } from "./escapes";
 import type { FileMention } from "./model";
 
@@ -57,10 +58,6 @@ export class KnownPaths {
     }
     return this.byName.get(folded(name)) ?? [];
   }
-}
-
-function folded(path: string): string {
-  return path.normalize().toLowerCase();
 }
 
 /** The mentions that name a known file, in order; a file may come more than once. The note itself is left out. */

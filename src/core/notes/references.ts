@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import type { JudgedCheckpoint } from "../checkpoints/model";
+import { isFileInside } from "../files/paths";
 import type { Repository } from "../git/repository";
 import type { Project } from "../project";
-import { isFileInside } from "../resume/source";
 import { KnownPaths, resolveMentions } from "./mentions";
 import type { FileMention, FileRef } from "./model";
 import { type Span, spanAt } from "./validation/finding";

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { foldersAbove, lookAtPaths } from "../snapshots/disk";
+import { foldersAbove } from "../files/paths";
+import { lookAtPaths } from "../snapshots/disk";
 import type { Step } from "./model";
 import type { Present } from "./present";
 

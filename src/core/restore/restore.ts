@@ -1,11 +1,10 @@
 import type { Checkpoint } from "../checkpoints/model";
 import { CheckpointError } from "../errors";
-import { isRepoPath } from "../files/paths";
+import { foldersAbove, isAtOrBelow, isRepoPath } from "../files/paths";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { SETTINGS_FILE } from "../settings/settings";
 import { committed, raw, withScratch } from "../snapshots/content";
-import { foldersAbove, isAtOrBelow } from "../snapshots/disk";
 import type { Manifest, SavedFile } from "../snapshots/manifest";
 import { openSnapshot } from "../snapshots/open";
 import { readCommitChanges, readEntries } from "../snapshots/saved-tree";

@@ -1,5 +1,6 @@
-import { isAtOrBelow, isBeyondFile, lookAtPaths } from "../snapshots/disk";
-import { matchIgnoreRules } from "../snapshots/ignored";
+import { isAtOrBelow } from "../files/paths";
+import { matchIgnoreRules } from "../git/ignored";
+import { isBeyondFile, lookAtPaths } from "../snapshots/disk";
 import type { LeftOut } from "../snapshots/leave-out";
 import type { Manifest } from "../snapshots/manifest";
 import { commitAsTree, ignoredThen } from "../snapshots/saved-tree";

@@ -1,9 +1,9 @@
 import { CheckpointError, throwIfCancelled } from "../errors";
-import { isRepoPath } from "../files/paths";
+import { isAtOrBelow, isRepoPath } from "../files/paths";
 import { isNotePath } from "../notes/locations";
 import type { Project } from "../project";
 import { type Scratch, sameEntry } from "../snapshots/content";
-import { type DiskEntry, isAtOrBelow, lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../snapshots/disk";
+import { type DiskEntry, lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../snapshots/disk";
 import { decideLeftOut, describeReason, type LeftOut, type LeftOutReason } from "../snapshots/leave-out";
 import { damagedSnapshot } from "../snapshots/manifest";
 import { nameSome } from "../text/words";

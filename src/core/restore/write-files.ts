@@ -1,16 +1,9 @@
 import { chmod, lstat, readdir, rename, rm, rmdir, unlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { errnoOf } from "../errors";
+import { foldersAbove } from "../files/paths";
 import { makeFolder, temporaryPathIn, whenLetGo } from "../files/write";
-import {
-  copyTo,
-  type DiskEntry,
-  type DiskFile,
-  EXECUTABLE_MODE,
-  foldersAbove,
-  LINK_MODE,
-  lookAtPaths,
-} from "../snapshots/disk";
+import { copyTo, type DiskEntry, type DiskFile, EXECUTABLE_MODE, LINK_MODE, lookAtPaths } from "../snapshots/disk";
 import type { Step } from "./model";
 
 /** Whether the path still holds what the plan saw there. */

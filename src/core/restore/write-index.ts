@@ -4,11 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CheckpointError } from "../errors";
 import { lstatOrNull } from "../files/read";
 import { readIndex } from "../git/index-entries";
+import { stateFolderOf } from "../git/lock";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";
 import type { Scratch } from "../snapshots/content";
 import { lookAtPaths } from "../snapshots/disk";
-import { stateFolderOf } from "../snapshots/lock";
 import { isConflict } from "../snapshots/manifest";
 import type { Step } from "./model";
 

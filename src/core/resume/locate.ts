@@ -1,11 +1,12 @@
 import type { JudgedCheckpoint } from "../checkpoints/model";
 import { findLine, landmarkAt } from "../editors/landmarks";
 import type { Landmark } from "../editors/model";
+import { isFileInside } from "../files/paths";
 import { isObjectId } from "../git/objects";
 import type { FileRef } from "../notes/model";
 import type { Project } from "../project";
 import { findRenames, type Sought } from "./renames";
-import { isFileInside, readSourceLines, readStoredLines } from "./source";
+import { readSourceLines, readStoredLines } from "./source";
 
 /** A file as the note names it, and where that file and that line of code are now. `now` is null when it is gone. */
 type LocatedFile = FileRef & { readonly now: FileRef | null };

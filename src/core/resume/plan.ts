@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import type { JudgedCheckpoint } from "../checkpoints/model";
 import { mapTabs, NO_EDITORS, tabsOf } from "../editors/grid";
 import type { EditorState, Tab } from "../editors/model";
+import { isFileInside } from "../files/paths";
 import type { FileRef } from "../notes/model";
 import type { Project } from "../project";
 import { absentPaths, findRenamesSince, locateFiles } from "./locate";
 import { findRenames } from "./renames";
-import { isFileInside } from "./source";
 
 /** An agent's note may name hundreds of files. */
 const MOST_NAMED_FILES = 30;

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { holdsLandmark } from "../editors/landmarks";
 import type { Landmark } from "../editors/model";
+import { isFileInside } from "../files/paths";
 import { readLog } from "../git/log";
 import type { Repository } from "../git/repository";
 import { isNotePath } from "../notes/locations";
 import type { Project } from "../project";
 import { isSecretLikePath } from "../snapshots/leave-out";
-import { isFileInside, readSourceLines, readStoredLines } from "./source";
+import { readSourceLines, readStoredLines } from "./source";
 
 /** A path as it was, and a place that the file was known to hold. */
 export type Sought = { readonly path: string; readonly landmark?: Landmark };

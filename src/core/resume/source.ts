@@ -1,20 +1,15 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { splitLines } from "../editors/landmarks";
-import { resolveInside } from "../files/paths";
+import { findFileInside } from "../files/paths";
 import type { Repository } from "../git/repository";
 import { readBlobsWithin } from "../snapshots/blobs";
 
 /** Lines are not followed in a larger file. */
 const LARGEST_SOURCE = 4 * 1024 * 1024;
 
-/** Whether a path from a note names a regular file inside `root`. */
-export function isFileInside(root: string, path: string): boolean {
-  return findFile(root, path) !== null;
-}
-
 /** Null for a file that is missing, too large or outside `root`. */
 export function readSourceLines(root: string, path: string): string[] | null {
-  const file = findFile(root, path);
+  const file = findFileInside(root, path);
   try {
     return file && file.size <= LARGEST_SOURCE ? splitLines(readFileSync(file.absolute, "utf8")) : null;
   } catch {
@@ -25,15 +20,4 @@ export function readSourceLines(root: string, path: string): string[] | null {
 /** The lines of blobs, named by id or as `<commit>:<path>`. Null for one that git lacks or that is too large. */
 export async function readStoredLines(repo: Repository, names: readonly string[]): Promise<(string[] | null)[]> {
   return (await readBlobsWithin(repo, names, LARGEST_SOURCE)).map((bytes) => bytes && splitLines(bytes.toString()));
-}
-
-function findFile(root: string, path: string): { absolute: string; size: number } | null {
-  const absolute = resolveInside(root, path);
-  if (absolute === null) return null;
-  try {
-    const stats = statSync(absolute);
-    return stats.isFile() ? { absolute, size: stats.size } : null;
-  } catch {
-    return null;
-  }
 }

@@ -1,9 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { foldersAbove } from "../files/paths";
 import { readTree } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";
-import { foldersAbove, lookAtPaths, rawEntryOf } from "./disk";
+import { lookAtPaths, rawEntryOf } from "./disk";
 
 const ATTRIBUTES = ".gitattributes";
 

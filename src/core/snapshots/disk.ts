@@ -3,6 +3,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "
 import { copyFile, open, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { errnoOf } from "../errors";
+import { folded, foldersAbove } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import { blobId } from "../git/objects";
 import type { Repository } from "../git/repository";
@@ -28,25 +29,11 @@ export type DiskFile = {
 /** `repository` is a nested repository or anything in one; `unreadable` includes pipes and devices. */
 export type DiskEntry = DiskFile | { readonly kind: "absent" | "folder" | "repository" | "unreadable" };
 
-/** "a/b/c" gives "a" and "a/b". */
-export function foldersAbove(path: string): string[] {
-  const folders: string[] = [];
-  for (let slash = path.indexOf("/"); slash !== -1; slash = path.indexOf("/", slash + 1)) {
-    folders.push(path.slice(0, slash));
-  }
-  return folders;
-}
-
-/** Whether the path is one of these, or lies in a folder that is. */
-export function isAtOrBelow(path: string, places: ReadonlySet<string>): boolean {
-  return places.has(path) || foldersAbove(path).some((folder) => places.has(folder));
-}
-
 /** Looks at paths as git does: nothing lies beyond a symlink, and two spellings of a name are not one file. */
 export function lookAtPaths(root: string, paths: readonly string[]): (path: string) => DiskEntry {
   const seen = new Map<string, DiskEntry>();
   const spellings = new Map<string, number>();
-  for (const path of new Set(paths)) spellings.set(fold(path), (spellings.get(fold(path)) ?? 0) + 1);
+  for (const path of new Set(paths)) spellings.set(folded(path), (spellings.get(folded(path)) ?? 0) + 1);
   const lookOnce = (path: string): DiskEntry => {
     const entry = seen.get(path) ?? lookAt(join(root, path));
     seen.set(path, entry);
@@ -58,7 +45,7 @@ export function lookAtPaths(root: string, paths: readonly string[]): (path: stri
       if (kind !== "folder") return { kind: kind === "file" ? "absent" : kind };
     }
     const entry = lookOnce(path);
-    const isAmbiguous = entry.kind === "file" && (spellings.get(fold(path)) ?? 0) > 1;
+    const isAmbiguous = entry.kind === "file" && (spellings.get(folded(path)) ?? 0) > 1;
     return isAmbiguous && !isSpelledSo(root, path) ? { kind: "absent" } : entry;
   };
 }
@@ -110,10 +97,6 @@ export async function hashRaw(repo: Repository, file: DiskFile): Promise<string>
 /** What git would record of the file if it converted nothing. */
 export async function rawEntryOf(repo: Repository, entry: DiskEntry | undefined): Promise<TreeEntry | null> {
   return entry?.kind === "file" ? { mode: entry.mode, id: await hashRaw(repo, entry) } : null;
-}
-
-function fold(path: string): string {
-  return path.normalize().toLowerCase();
 }
 
 function isSpelledSo(root: string, path: string): boolean {

@@ -1,10 +1,9 @@
 import type { UnsavedText } from "../editors/model";
 import { CheckpointError } from "../errors";
-import { isRepoPath } from "../files/paths";
+import { foldersAbove, isRepoPath } from "../files/paths";
 import { isObjectId } from "../git/objects";
 import type { TreeEntry } from "../git/status";
 import { isRecord, parseObject } from "../text/json";
-import { foldersAbove } from "./disk";
 import { LEFT_OUT_REASONS, type LeftOut } from "./leave-out";
 
 export const MANIFEST_VERSION = 1;

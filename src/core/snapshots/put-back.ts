@@ -1,12 +1,11 @@
 import { dirname, posix } from "node:path";
 import { keepIgnored, makeNotesFolder } from "../checkpoints/folders";
 import { CheckpointError, writeFailure } from "../errors";
-import { resolveInside } from "../files/paths";
+import { foldersAbove, resolveInside } from "../files/paths";
 import { createFile, makeFolder } from "../files/write";
 import { AUTOMATIC_FOLDER, folderFor, isNotePath, PRIVATE_FOLDER } from "../notes/locations";
 import { NOTE_FORMATS } from "../notes/model";
 import { type Project, requireRepository } from "../project";
-import { foldersAbove } from "./disk";
 import { damagedSnapshot } from "./manifest";
 import { readNoteCopies } from "./open";
 import type { Recoverable } from "./recoverable";

@@ -1,11 +1,12 @@
 import { CheckpointError } from "../errors";
+import { foldersAbove } from "../files/paths";
+import { matchIgnoreRules } from "../git/ignored";
 import { readTree } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";
 import { requireBlobs } from "./blobs";
 import { type Content, committed, raw, type Scratch } from "./content";
-import { foldersAbove, LINK_MODE } from "./disk";
-import { matchIgnoreRules } from "./ignored";
+import { LINK_MODE } from "./disk";
 import type { Manifest } from "./manifest";
 
 /** The working files as a snapshot found them: a base commit, and what differed from it. */

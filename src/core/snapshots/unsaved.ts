@@ -1,11 +1,11 @@
 import type { UnsavedText } from "../editors/model";
 import { isRepoPath } from "../files/paths";
+import { matchIgnoreRules } from "../git/ignored";
 import { readTree } from "../git/objects";
 import type { Status } from "../git/status";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { isBeyondFile } from "./disk";
-import { matchIgnoreRules } from "./ignored";
 import type { Candidate } from "./leave-out";
 import type { SavedText } from "./manifest";
 import type { SnapshotWriter } from "./store";

@@ -45,3 +45,9 @@ export function shellWord(word: string): string {
 export function quoteForShell(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** Indents the rows of a plan. A dialog has room for only a few. */
+export function listLines(rows: readonly string[], most: number): string[] {
+  const shown = rows.length > most ? [...rows.slice(0, most), `… and ${rows.length - most} more`] : rows;
+  return shown.map((row) => `  ${row}`);
+}

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import { type Comparison, compare, savedContentOf } from "../../core/compare/compare";
-import { isFileInside } from "../../core/resume/source";
+import { isFileInside } from "../../core/files/paths";
 import type { Host, OpenProject, Target } from "../host";
 import { asLine } from "../shell/inert";
 import { inform, showNotices, withProgress } from "../shell/messages";

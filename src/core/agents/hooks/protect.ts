@@ -1,12 +1,11 @@
 import { saveAutomatic } from "../../automatic/save";
 import { CheckpointError, messageOf } from "../../errors";
-import { realPathOf, relativeInside } from "../../files/paths";
+import { isAtOrBelow, realPathOf, relativeInside } from "../../files/paths";
 import { findWorktreeRoot } from "../../git/repository";
 import { readStatus } from "../../git/status";
 import { DESTRUCTIVE_DAYS } from "../../history/retention";
 import { isNotePath } from "../../notes/locations";
 import { openProject, type Project, requireRepository } from "../../project";
-import { isAtOrBelow } from "../../snapshots/disk";
 import { nameSome, shellWord } from "../../text/words";
 import { refuseForeignCode } from "../foreign";
 import type { Discard } from "../shell/discards";

@@ -1,4 +1,4 @@
-import type { Git } from "../git/gateway";
+import type { Git } from "./gateway";
 
 /** The paths that the ignore rules match, tracked or not. The index is never loaded. No path may lie beyond a symlink. */
 export async function matchIgnoreRules(

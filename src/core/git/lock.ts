@@ -6,9 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CheckpointError, throwIfCancelled, writeFailure } from "../errors";
 import { filesIn, lstatOrNull } from "../files/read";
 import { makeFolder } from "../files/write";
-import type { Repository } from "../git/repository";
 import { hasEnded } from "../processes";
 import { MINUTE } from "../text/time";
+import type { Repository } from "./repository";
 
 /** The lock of whatever changes working files. */
 export const WORKING_TREE_LOCK = "tree";
