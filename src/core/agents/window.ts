@@ -1,5 +1,6 @@
 import type { EditorCapture } from "../editors/model";
 import { filesIn, lstatOrNull, readTextOrNull } from "../files/read";
+import { MEGABYTE } from "../files/sizes";
 import type { Project } from "../project";
 import { ownPath } from "./home";
 
@@ -21,7 +22,7 @@ export type WindowQuestion = { readonly password: string; readonly root: string 
 export type WindowAnswer = { readonly proof: string; readonly capture: EditorCapture | null };
 
 const PATIENCE_MS = 1500;
-const LONGEST_ANSWER = 256 * 1024 * 1024;
+const LONGEST_ANSWER = 256 * MEGABYTE;
 
 /** The editors of the window that is open on this project; of the last one used, when there are several. */
 export async function askOpenWindow(project: Project): Promise<EditorCapture | null> {

@@ -3,12 +3,12 @@ import { createReadStream } from "node:fs";
 import { lstat, readlink } from "node:fs/promises";
 import { join } from "node:path";
 import type { UnsavedText } from "../editors/model";
+import { MEGABYTE } from "../files/sizes";
 import type { Status, StatusEntry } from "../git/status";
 import { isNotePath } from "../notes/locations";
 import type { Project } from "../project";
 import { isSecretLikePath } from "../snapshots/leave-out";
 
-const MEGABYTE = 1024 * 1024;
 const DIGEST_LENGTH = 16;
 
 /** Past this many files, or bytes in all, a file goes by its size and time instead of its content. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { CheckpointError, writeFailure } from "../errors";
 import { resolveInside } from "../files/paths";
 import { lstatOrNull, nearestExisting } from "../files/read";
+import { MEGABYTE } from "../files/sizes";
 import { temporaryPathIn } from "../files/write";
 import { Git } from "../git/gateway";
 import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
@@ -12,7 +13,6 @@ import { formatBytes } from "../text/words";
 import { type Finding, fine, problem, warning } from "./finding";
 
 const OLDEST_GIT = [2, 39] as const;
-const MEGABYTE = 1024 * 1024;
 
 export async function checkGit({ repo, root, whyNoRepo }: Project): Promise<Finding[]> {
   const unusable = whyNoRepo ? [problem("repository", whyNoRepo.message, whyNoRepo.hint)] : [];

@@ -2,14 +2,13 @@ import { accessSync, constants, readFileSync, readlinkSync, type Stats } from "n
 import { join, posix } from "node:path";
 import { resolveInside } from "../files/paths";
 import { lstatOrNull } from "../files/read";
+import { MEGABYTE } from "../files/sizes";
 import { type IndexListing, readIndex } from "../git/index-entries";
 import { blobId, hashFiles } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { Status, StatusEntry } from "../git/status";
 import { type Project, requireRepository } from "../project";
 import { UNREAD } from "./model";
-
-const MEGABYTE = 1024 * 1024;
 
 const trees = new WeakMap<Status, WorkingTree>();
 

@@ -1,11 +1,12 @@
 import type { EditorState, Landmark } from "../editors/model";
 import type { Problem } from "../errors";
+import { MEGABYTE } from "../files/sizes";
 import type { Moment } from "../text/time";
 
 export const NOTE_FORMATS = ["agent-handoff", "memory", "private", "claude"] as const;
 export type NoteFormat = (typeof NOTE_FORMATS)[number];
 
-export const NOTE_SIZE_LIMIT = 1024 * 1024;
+export const NOTE_SIZE_LIMIT = MEGABYTE;
 
 /** The parts that only a person or an agent knows, as Markdown. Generated filler is never read back as one. */
 export type Words = {

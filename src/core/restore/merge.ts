@@ -1,3 +1,4 @@
+import { MEGABYTE } from "../files/sizes";
 import { blobId } from "../git/objects";
 import type { TreeEntry } from "../git/status";
 import { type Content, type Scratch, sameEntry } from "../snapshots/content";
@@ -10,7 +11,7 @@ export type Sides = Record<"base" | "saved" | "ours", DiskFile | undefined>;
 /** `take` is one side as it is, or new content. */
 export type Merged = { readonly take: "saved" | "ours" | Content; readonly conflict?: ConflictKind };
 
-const LARGEST_MERGE = 16 * 1024 * 1024;
+const LARGEST_MERGE = 16 * MEGABYTE;
 /** `git merge-file` exits with the number of conflicts. */
 const CONFLICT_COUNTS = Array.from({ length: 127 }, (_, index) => index + 1);
 

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { splitLines } from "../editors/landmarks";
 import { findFileInside } from "../files/paths";
+import { MEGABYTE } from "../files/sizes";
 import type { Repository } from "../git/repository";
 import { readBlobsWithin } from "../snapshots/blobs";
 
 /** Lines are not followed in a larger file. */
-const LARGEST_SOURCE = 4 * 1024 * 1024;
+const LARGEST_SOURCE = 4 * MEGABYTE;
 
 /** Null for a file that is missing, too large or outside `root`. */
 export function readSourceLines(root: string, path: string): string[] | null {

@@ -2,6 +2,7 @@ import { chmod, mkdir, mkdtemp, rename, rm, stat, symlink, writeFile } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { errnoOf, throwIfCancelled } from "../errors";
+import { MEGABYTE } from "../files/sizes";
 import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";
@@ -24,7 +25,7 @@ export type Content = TreeEntry &
 export type Wanted = { readonly path: string; readonly content: Content };
 
 /** Blobs are read in batches of this size; a larger one is written by git itself. */
-const BATCH_BYTES = 4 * 1024 * 1024;
+const BATCH_BYTES = 4 * MEGABYTE;
 const LONGEST_LINK = 4096;
 
 export function raw(entry: TreeEntry | null | undefined): Content | null {

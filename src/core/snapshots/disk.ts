@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { errnoOf } from "../errors";
 import { folded, foldersAbove } from "../files/paths";
 import { lstatOrNull } from "../files/read";
+import { MEGABYTE } from "../files/sizes";
 import { blobId } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";
@@ -15,7 +16,7 @@ export const LINK_MODE = "120000";
 export const SUBMODULE_MODE = "160000";
 
 /** A file up to this size may be read whole. Larger ones are streamed, or go to git by path. */
-export const SMALL_FILE = 1024 * 1024;
+export const SMALL_FILE = MEGABYTE;
 
 /** A regular file or a symlink. Its `stamp` changes whenever it is written or replaced. */
 export type DiskFile = {

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import type { Problem } from "../errors";
 import { isRepoPath } from "../files/paths";
+import { MEGABYTE } from "../files/sizes";
 import { SETTINGS_FILE, type Settings } from "../settings/settings";
 import { nameSome } from "../text/words";
 import { type DiskEntry, type DiskFile, LINK_MODE } from "./disk";
@@ -18,7 +19,6 @@ export type Candidate = {
   readonly ignored?: boolean;
 };
 
-const MEGABYTE = 1024 * 1024;
 const SNIFFED_BYTES = 512;
 
 const SECRET_NAMES = [

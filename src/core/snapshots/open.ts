@@ -1,6 +1,7 @@
 import type { Checkpoint } from "../checkpoints/model";
 import type { UnsavedText } from "../editors/model";
 import { CheckpointError } from "../errors";
+import { MEGABYTE } from "../files/sizes";
 import type { Repository } from "../git/repository";
 import { NOTE_SIZE_LIMIT } from "../notes/model";
 import { type Project, requireRepository } from "../project";
@@ -11,7 +12,7 @@ import { MANIFEST_FILE, NOTE_FILE } from "./store";
 
 export type Snapshot = { readonly ref: SnapshotRef; readonly manifest: Manifest };
 
-const MANIFEST_SIZE_LIMIT = 256 * 1024 * 1024;
+const MANIFEST_SIZE_LIMIT = 256 * MEGABYTE;
 
 /** The ref of a checkpoint's snapshot, whose `edits` says how much it holds. Null when there is none. */
 export async function snapshotRefOf(project: Project, checkpoint: Checkpoint): Promise<SnapshotRef | null> {
