@@ -2,7 +2,7 @@ import { writeSync } from "node:fs";
 import { readEvent, replyTo } from "../core/agents/hooks/events";
 import { taskFor } from "../core/agents/hooks/task";
 import { AGENTS, isAgent } from "../core/agents/names";
-import { CheckpointError, messageOf } from "../core/errors";
+import { CheckpointError, describeFailure } from "../core/errors";
 import { readPayload } from "./hook-input";
 
 // Under the time limit that the set-up gives the agent, which would report an overrun as a failure.
@@ -26,8 +26,7 @@ export async function runHook(args: string[]): Promise<void> {
 }
 
 function giveUp(error: unknown): void {
-  const hint = error instanceof CheckpointError && error.hint ? ` ${error.hint}` : "";
-  finish({}, `checkpoint hook: ${messageOf(error)}${hint}\n`);
+  finish({}, `checkpoint hook: ${describeFailure(error)}\n`);
 }
 
 function finish(reply: object, complaint = ""): void {

@@ -70,3 +70,8 @@ export function cancelled(): CheckpointError {
 export function throwIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw cancelled();
 }
+
+/** What failed, then what to try. */
+export function describeFailure(error: unknown): string {
+  return error instanceof CheckpointError && error.hint ? `${error.message} ${error.hint}` : messageOf(error);
+}

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import type { EditorCapture } from "../editors/model";
-import { CheckpointError, messageOf, type Problem, throwIfCancelled } from "../errors";
+import { CheckpointError, describeFailure, type Problem, throwIfCancelled } from "../errors";
 import { replaceFile } from "../files/write";
 import { waitForWorkingTree } from "../git/lock";
 import type { Status } from "../git/status";
@@ -143,8 +143,7 @@ async function write(project: Project, { request, format, draft, status, existin
 }
 
 export function snapshotFailed(error: unknown): Problem {
-  const hint = error instanceof CheckpointError && error.hint ? ` ${error.hint}` : "";
-  return { code: "snapshot-failed", message: `The note is saved, but its snapshot is not. ${messageOf(error)}${hint}` };
+  return { code: "snapshot-failed", message: `The note is saved, but its snapshot is not. ${describeFailure(error)}` };
 }
 
 function formatFor({ settings }: Project, { format, current, automatic }: SaveRequest): NoteFormat {

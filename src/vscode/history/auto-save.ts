@@ -3,9 +3,10 @@ import { ActiveWork } from "../../core/automatic/active-work";
 import { endsWithCommit } from "../../core/automatic/commits";
 import { isAutoSaveOn } from "../../core/automatic/enabled";
 import { type AutomaticResult, saveAutomatic } from "../../core/automatic/save";
+import { describeFailure } from "../../core/errors";
 import type { AutomaticTrigger } from "../../core/notes/model";
 import type { Host, OpenProject } from "../host";
-import { describeFailure, logFailure, warn } from "../shell/messages";
+import { logFailure, warn } from "../shell/messages";
 import { OwedSave } from "./owed-save";
 
 const RUN_DOCTOR = "Run Doctor";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { CheckpointError, messageOf, type Problem } from "../../core/errors";
+import { CheckpointError, describeFailure, messageOf, type Problem } from "../../core/errors";
 import { withoutControls } from "../../core/text/words";
 import { asLabel, asMessage } from "./inert";
 
@@ -34,11 +34,6 @@ export function showNotices(notices: readonly Problem[]): void {
 
 export function isCancellation(error: unknown): boolean {
   return error instanceof vscode.CancellationError || (error instanceof CheckpointError && error.code === "cancelled");
-}
-
-/** What failed, then what to try. */
-export function describeFailure(error: unknown): string {
-  return error instanceof CheckpointError && error.hint ? `${error.message} ${error.hint}` : messageOf(error);
 }
 
 export function logFailure(log: vscode.LogOutputChannel, error: unknown): void {

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { describeFailure } from "../../core/errors";
 import type { ProjectState } from "../host";
 import type { LiveProject } from "../shell/live-project";
-import { describeFailure } from "../shell/messages";
 import { textTooltip } from "../shell/tooltip";
 import { joinFacts } from "../shell/verdicts";
 import type { Workspace } from "../shell/workspace";

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
+import { describeFailure } from "../../core/errors";
 import { count } from "../../core/text/words";
 import { asMessage } from "../shell/inert";
 import type { LiveProject } from "../shell/live-project";
-import { describeFailure } from "../shell/messages";
 import type { Workspace } from "../shell/workspace";
 import { WELCOME_BY_CAUSE } from "./context-keys";
 import { Extras } from "./extras";

@@ -1,5 +1,5 @@
 import { saveAutomatic } from "../../automatic/save";
-import { CheckpointError, messageOf } from "../../errors";
+import { describeFailure } from "../../errors";
 import { isAtOrBelow, realPathOf, relativeInside } from "../../files/paths";
 import { findWorktreeRoot } from "../../git/repository";
 import { readStatus } from "../../git/status";
@@ -34,7 +34,7 @@ export async function protect(
   const reports = await Promise.all(
     [...reached]
       .slice(0, MOST_REPOSITORIES)
-      .map(([root, found]) => protectOne(root, found, own, event).catch(describeFailure)),
+      .map(([root, found]) => protectOne(root, found, own, event).catch(describeUnsaved)),
   );
   return reports.filter((report) => report !== null).join("\n") || null;
 }
@@ -95,7 +95,6 @@ function reaches({ paths, isEverywhere }: Discard, changed: readonly string[]): 
   return changed.some((path) => isEverywhere || places.has("") || isAtOrBelow(path, places));
 }
 
-function describeFailure(error: unknown): string {
-  const hint = error instanceof CheckpointError && error.hint ? ` ${error.hint}` : "";
-  return `The uncommitted work could not be saved before this command. ${messageOf(error)}${hint}`;
+function describeUnsaved(error: unknown): string {
+  return `The uncommitted work could not be saved before this command. ${describeFailure(error)}`;
 }
