@@ -1,7 +1,7 @@
 import { appendFile, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { CheckpointError, writeFailure } from "../errors";
-import { resolveInside } from "../files/paths";
+import { leadsOutside, resolveInside } from "../files/paths";
 import { isFolder, lstatOrNull, readTextOrNull } from "../files/read";
 import { makeFolder, temporaryPathIn, whenLetGo } from "../files/write";
 import type { Git } from "../git/gateway";
@@ -15,13 +15,8 @@ export const IGNORE_EVERYTHING = "# Checkpoints are private. To commit them, run
  */
 export async function makeNotesFolder(root: string, folder: string): Promise<boolean> {
   const absolute = resolveInside(root, folder);
-  if (absolute === null) {
-    throw new CheckpointError(
-      "outside-repository",
-      `Cannot write to ${folder}: it is a link that leads out of the repository.`,
-      "Replace the link with a folder, or choose another folder in .agents/checkpoints.json.",
-    );
-  }
+  if (absolute === null)
+    throw leadsOutside(folder, "Replace the link with a folder, or choose another folder in .agents/checkpoints.json.");
   if (lstatOrNull(absolute)) return false;
   const temporary = temporaryPathIn(dirname(absolute));
   try {

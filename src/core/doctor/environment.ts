@@ -1,7 +1,7 @@
 import { rm, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { CheckpointError, writeFailure } from "../errors";
-import { resolveInside } from "../files/paths";
+import { type CheckpointError, writeFailure } from "../errors";
+import { leadsOutside, resolveInside } from "../files/paths";
 import { lstatOrNull, nearestExisting } from "../files/read";
 import { MEGABYTE } from "../files/sizes";
 import { temporaryPathIn } from "../files/write";
@@ -64,10 +64,7 @@ export async function checkFreeSpace({ root, repo, settings }: Project): Promise
 }
 
 async function tryWriting(name: string, folder: string | null): Promise<void> {
-  if (folder === null) {
-    const message = `Cannot write to ${name}: it is a link that leads out of the repository.`;
-    throw new CheckpointError("outside-repository", message, "Replace the link with a folder.");
-  }
+  if (folder === null) throw leadsOutside(name);
   const probe = temporaryPathIn(nearestExisting(folder));
   try {
     await writeFile(probe, "probe", { flag: "wx" });

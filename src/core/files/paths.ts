@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import nodePath, { type PlatformPath } from "node:path";
+import { CheckpointError } from "../errors";
 import { lstatOrNull } from "./read";
 
 // Besides `.git` itself: the spellings that NTFS and HFS+ take for it.
@@ -86,4 +87,16 @@ export function findFileInside(root: string, path: string): { absolute: string; 
 /** Whether a path from a note names a regular file inside `root`. */
 export function isFileInside(root: string, path: string): boolean {
   return findFileInside(root, path) !== null;
+}
+
+/** `resolveInside` for a path that is about to be written. */
+export function requireInside(root: string, path: string): string {
+  const absolute = resolveInside(root, path);
+  if (absolute !== null) return absolute;
+  throw leadsOutside(path);
+}
+
+export function leadsOutside(path: string, hint = "Replace the link with a folder."): CheckpointError {
+  const message = `Cannot write to ${path}: a link on the way leads out of the repository.`;
+  return new CheckpointError("outside-repository", message, hint);
 }

@@ -4,7 +4,7 @@ import { keepIgnored, makeNotesFolder } from "../checkpoints/folders";
 import type { Checkpoint } from "../checkpoints/model";
 import type { Survey } from "../checkpoints/select";
 import { CheckpointError, writeFailure } from "../errors";
-import { resolveInside, toRepoPath } from "../files/paths";
+import { requireInside, toRepoPath } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import { createFile, makeFolder } from "../files/write";
 import type { Git } from "../git/gateway";
@@ -136,10 +136,6 @@ async function wouldExpose(git: Git, notes: readonly Checkpoint[], summary: stri
 /** Inside the notes' folder it is as private as they are, also when this is what makes that folder. */
 async function makeFolderBesideNotes({ settings }: Project, root: string, folder: string): Promise<void> {
   if (folder.startsWith(`${settings.folder}/`)) await makeNotesFolder(root, settings.folder);
-  const absolute = resolveInside(root, folder);
-  if (absolute === null) {
-    const message = `Cannot write to ${folder}: it is a link that leads out of the repository.`;
-    throw new CheckpointError("outside-repository", message, "Replace the link with a folder.");
-  }
+  const absolute = requireInside(root, folder);
   await makeFolder(absolute);
 }

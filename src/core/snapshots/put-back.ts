@@ -1,7 +1,7 @@
 import { dirname, posix } from "node:path";
 import { keepIgnored, makeNotesFolder } from "../checkpoints/folders";
-import { CheckpointError, writeFailure } from "../errors";
-import { foldersAbove, resolveInside } from "../files/paths";
+import { writeFailure } from "../errors";
+import { foldersAbove, requireInside } from "../files/paths";
 import { createFile, makeFolder } from "../files/write";
 import { AUTOMATIC_FOLDER, folderFor, isNotePath, PRIVATE_FOLDER } from "../notes/locations";
 import { NOTE_FORMATS } from "../notes/model";
@@ -50,14 +50,7 @@ async function writeUnderFreeName(project: Project, wanted: string, bytes: Buffe
 /** Makes the folders of a note that existed before, as private as a save would make them. Gives its absolute path. */
 export async function makeRoomForNote(project: Project, path: string): Promise<string> {
   const { root, settings } = project;
-  const absolute = resolveInside(root, path);
-  if (absolute === null) {
-    throw new CheckpointError(
-      "outside-repository",
-      `Cannot write ${path}: a link leads it out of the repository.`,
-      "Replace the link with a folder.",
-    );
-  }
+  const absolute = requireInside(root, path);
   const ours = [...NOTE_FORMATS.map((format) => folderFor(settings, format)), `${settings.folder}/${AUTOMATIC_FOLDER}`];
   for (const folder of foldersAbove(path)) if (ours.includes(folder)) await makeNotesFolder(root, folder);
   await makeFolder(dirname(absolute));

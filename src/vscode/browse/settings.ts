@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
 import * as vscode from "vscode";
 import { setSharing } from "../../core/checkpoints/sharing";
-import { CheckpointError, writeFailure } from "../../core/errors";
-import { resolveInside } from "../../core/files/paths";
+import { writeFailure } from "../../core/errors";
+import { requireInside } from "../../core/files/paths";
 import { lstatOrNull } from "../../core/files/read";
 import { createFile, makeFolder } from "../../core/files/write";
 import { SETTINGS_FILE } from "../../core/settings/settings";
@@ -23,11 +23,7 @@ export async function openSettings({ project: { root, repo } }: OpenProject): Pr
   const existing = [root, repo?.mainRoot ?? root].map((folder) => join(folder, SETTINGS_FILE)).find(lstatOrNull);
   if (existing) return void (await vscode.window.showTextDocument(uriOfFile(existing)));
   requireTrust();
-  const path = resolveInside(root, SETTINGS_FILE);
-  if (path === null) {
-    const message = `Cannot write ${SETTINGS_FILE}: its folder is a link that leads out of the repository.`;
-    throw new CheckpointError("outside-repository", message, "Replace the link with a folder.");
-  }
+  const path = requireInside(root, SETTINGS_FILE);
   try {
     await makeFolder(dirname(path));
     await createFile(path, "{\n  \n}\n");
