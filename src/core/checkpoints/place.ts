@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { CheckpointError, type Problem, writeFailure } from "../errors";
 import { lstatOrNull } from "../files/read";
 import { createFile } from "../files/write";
-import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
+import { automaticFolderOf, folderFor } from "../notes/locations";
 import type { NoteDraft, NoteFormat } from "../notes/model";
 import { noteNames } from "../notes/write/names";
 import type { Project } from "../project";
@@ -31,7 +31,7 @@ export async function placeNote(
   const automatic = draft.state.automatic !== undefined;
   const root = format === "private" ? (project.repo?.mainRoot ?? project.root) : project.root;
   const home = folderFor(project.settings, format);
-  const folder = automatic ? `${home}/${AUTOMATIC_FOLDER}` : home;
+  const folder = automatic ? automaticFolderOf(project.settings) : home;
   const isNew = await makeNotesFolder(root, home);
   if (automatic) await makeNotesFolder(root, folder);
   const notices = isNew && project.repo && format !== "private" ? [privateByDefault(home)] : [];

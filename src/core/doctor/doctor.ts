@@ -7,7 +7,7 @@ import { toRepoPath } from "../files/paths";
 import { matchIgnoreRules } from "../git/ignored";
 import { readIndex } from "../git/index-entries";
 import type { Repository } from "../git/repository";
-import { AUTOMATIC_FOLDER, PRIVATE_FOLDER } from "../notes/locations";
+import { automaticFolderOf, PRIVATE_FOLDER } from "../notes/locations";
 import type { Project } from "../project";
 import type { SnapshotRef } from "../snapshots/refs";
 import { count, formatBytes, nameSome } from "../text/words";
@@ -72,7 +72,7 @@ async function checkNotes(project: Project, repo: Repository, all: readonly Chec
       .sort()
       .map((state) => `${states.filter((each) => each === state).length} ${state}`);
     const message = `Notes in ${folder === "." ? "the root" : folder}: ${parts.join(", ")}.`;
-    const isMeantPrivate = [PRIVATE_FOLDER, `${project.settings.folder}/${AUTOMATIC_FOLDER}`].includes(folder);
+    const isMeantPrivate = [PRIVATE_FOLDER, automaticFolderOf(project.settings)].includes(folder);
     if (!isMeantPrivate || states.every((state) => state === "ignored")) return fine("notes", message);
     const untrack = states.includes("tracked") ? `, and run git rm -r --cached ${folder}` : "";
     return warning(

@@ -6,7 +6,7 @@ import { lstatOrNull, nearestExisting } from "../files/read";
 import { MEGABYTE } from "../files/sizes";
 import { temporaryPathIn } from "../files/write";
 import { Git } from "../git/gateway";
-import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
+import { automaticFolderOf, folderFor } from "../notes/locations";
 import type { Project } from "../project";
 import { SETTINGS_FILE } from "../settings/settings";
 import { formatBytes } from "../text/words";
@@ -38,7 +38,7 @@ export async function checkWriteAccess({ root, repo, settings }: Project): Promi
     { name: notes, folder: resolveInside(settings.format === "private" ? (repo?.mainRoot ?? root) : root, notes) },
   ];
   if (repo) {
-    const automatic = `${settings.folder}/${AUTOMATIC_FOLDER}`;
+    const automatic = automaticFolderOf(settings);
     if (lstatOrNull(join(root, automatic))) places.push({ name: automatic, folder: resolveInside(root, automatic) });
     const folders = [repo.gitDir, join(repo.commonDir, "objects")];
     places.push(...folders.map((folder) => ({ name: "the .git folder", folder })));

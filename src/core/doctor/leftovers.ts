@@ -8,7 +8,7 @@ import { memoryFolders } from "../finish/memory";
 import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../git/lock";
 import type { Repository } from "../git/repository";
 import type { Status } from "../git/status";
-import { AUTOMATIC_FOLDER, folderFor } from "../notes/locations";
+import { automaticFolderOf, folderFor } from "../notes/locations";
 import { NOTE_FORMATS } from "../notes/model";
 import type { Project } from "../project";
 import type { Settings } from "../settings/settings";
@@ -21,7 +21,7 @@ const ABANDONED_AFTER = 5 * MINUTE;
 export function ownFolders(settings: Settings): string[] {
   const folders = [
     ...NOTE_FORMATS.map((format) => folderFor(settings, format)),
-    `${settings.folder}/${AUTOMATIC_FOLDER}`,
+    automaticFolderOf(settings),
     ...archiveFolders(settings),
     ...memoryFolders(settings),
   ];

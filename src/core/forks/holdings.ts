@@ -4,7 +4,7 @@ import type { Checkpoint } from "../checkpoints/model";
 import { filesIn, lstatOrNull } from "../files/read";
 import { hashFiles } from "../git/objects";
 import { operationInProgress, type Repository } from "../git/repository";
-import { AUTOMATIC_FOLDER, isNotePath } from "../notes/locations";
+import { automaticFolderOf, isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { stillAsSaved } from "../restore/pause";
 import { type Present, readPresent } from "../restore/present";
@@ -41,7 +41,7 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
   const checkpoints = notes.filter(({ path }) => listed.has(path) || !present.index.has(path));
   const saved = origin ? (await readSnapshot(repo, origin)).manifest.files : [];
   const forkedWith = await (fork.isUnfinished ? halfWritten : asForked)(there, present, saved);
-  const automatic = `${there.settings.folder}/${AUTOMATIC_FOLDER}/`;
+  const automatic = `${automaticFolderOf(there.settings)}/`;
   const kept = new Set([automatic, ...checkpoints.map(({ path }) => path), ...forkedWith]);
   const isOnlyHere = (path: string): boolean =>
     !kept.has(path) && !(posix.basename(path) === ".gitignore" && isNotePath(there.settings, path));

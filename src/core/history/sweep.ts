@@ -1,5 +1,5 @@
 import type { Repository } from "../git/repository";
-import { AUTOMATIC_FOLDER } from "../notes/locations";
+import { automaticFolderOf } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { dropRefs, listSnapshotRefs, type SnapshotRef, worktreeRootOf } from "../snapshots/refs";
 import { hasItsNote, trashSnapshot } from "../snapshots/trash";
@@ -47,7 +47,7 @@ export function expiredRefs(project: Project, refs: readonly SnapshotRef[]): Sna
 }
 
 export function isAutomaticRef({ settings }: Project, ref: SnapshotRef): boolean {
-  return ref.notePath?.startsWith(`${settings.folder}/${AUTOMATIC_FOLDER}/`) ?? false;
+  return ref.notePath?.startsWith(`${automaticFolderOf(settings)}/`) ?? false;
 }
 
 /** A note that came back without us, as from git, finds its snapshot in the trash. */

@@ -3,13 +3,13 @@ import type { NoteFile } from "../checkpoints/model";
 import { realPathOf, resolveInside } from "../files/paths";
 import { entriesOf, lstatOrNull } from "../files/read";
 import type { Project } from "../project";
-import { AUTOMATIC_FOLDER, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
+import { automaticFolderOf, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
 
 const SKIPPED_FOLDERS = /^(?:\.git|node_modules|_?archived?|_?archives|_?templates?)$/i;
 
 /** Every regular file that may be a note, each once. No symlink is followed out of its checkout. */
 export function discoverNotes(project: Project): NoteFile[] {
-  const automaticFolder = `${project.settings.folder}/${AUTOMATIC_FOLDER}`;
+  const automaticFolder = automaticFolderOf(project.settings);
   const mainRoot = project.repo?.mainRoot ?? project.root;
   const found = new Map<string, { file: NoteFile; isLink: boolean }>();
 

@@ -1,8 +1,6 @@
 import type { Settings } from "../settings/settings";
 import type { NoteFormat } from "./model";
 
-/** Below the notes' folder. */
-export const AUTOMATIC_FOLDER = "auto";
 export const PRIVATE_FOLDER = ".private";
 export const PRIVATE_ARCHIVE = `${PRIVATE_FOLDER}/archive`;
 export const MEMORY_ARCHIVE = ".memory/archive";
@@ -23,6 +21,10 @@ export type Place = {
   /** The folder exists only for notes, so nothing in or below it is work. */
   readonly dedicated: boolean;
 };
+
+export function automaticFolderOf(settings: Settings): string {
+  return `${settings.folder}/auto`;
+}
 
 export function folderFor(settings: Settings, format: NoteFormat): string {
   if (format === "agent-handoff") return settings.folder;
@@ -49,7 +51,7 @@ function listPlaces(settings: Settings): Place[] {
   const isDedicated = /checkpoint|handoff/i.test(nameOf(settings.folder));
   return [
     whole(settings.folder, isDedicated),
-    whole(`${settings.folder}/${AUTOMATIC_FOLDER}`),
+    whole(automaticFolderOf(settings)),
     ...(settings.folder === HANDOFF_FOLDER ? [] : [whole(HANDOFF_FOLDER)]),
     whole(MEMORY_FOLDER),
     whole(CLAUDE_FOLDER),

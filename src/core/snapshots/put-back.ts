@@ -3,7 +3,7 @@ import { keepIgnored, makeNotesFolder } from "../checkpoints/folders";
 import { writeFailure } from "../errors";
 import { foldersAbove, requireInside } from "../files/paths";
 import { createFile, makeFolder } from "../files/write";
-import { AUTOMATIC_FOLDER, folderFor, isNotePath, PRIVATE_FOLDER } from "../notes/locations";
+import { automaticFolderOf, folderFor, isNotePath, PRIVATE_FOLDER } from "../notes/locations";
 import { NOTE_FORMATS } from "../notes/model";
 import { type Project, requireRepository } from "../project";
 import { damagedSnapshot } from "./manifest";
@@ -51,7 +51,7 @@ async function writeUnderFreeName(project: Project, wanted: string, bytes: Buffe
 export async function makeRoomForNote(project: Project, path: string): Promise<string> {
   const { root, settings } = project;
   const absolute = requireInside(root, path);
-  const ours = [...NOTE_FORMATS.map((format) => folderFor(settings, format)), `${settings.folder}/${AUTOMATIC_FOLDER}`];
+  const ours = [...NOTE_FORMATS.map((format) => folderFor(settings, format)), automaticFolderOf(settings)];
   for (const folder of foldersAbove(path)) if (ours.includes(folder)) await makeNotesFolder(root, folder);
   await makeFolder(dirname(absolute));
   if (path.startsWith(`${PRIVATE_FOLDER}/`)) await keepIgnored(requireRepository(project).git, path);

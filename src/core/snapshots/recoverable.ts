@@ -3,7 +3,7 @@ import { checkpointOf } from "../checkpoints/catalog";
 import { findCheckpoint } from "../checkpoints/find";
 import type { Checkpoint } from "../checkpoints/model";
 import { CheckpointError } from "../errors";
-import { AUTOMATIC_FOLDER } from "../notes/locations";
+import { automaticFolderOf } from "../notes/locations";
 import type { Project } from "../project";
 import { readNoteCopies } from "./open";
 import { listSnapshotRefs, type SnapshotRef, worktreeNameOf, worktreeRootOf } from "./refs";
@@ -47,7 +47,7 @@ export async function listRecoverable(
       path,
       absolutePath: join(project.root, path),
       inMainCheckout: false,
-      automatic: path.startsWith(`${project.settings.folder}/${AUTOMATIC_FOLDER}/`),
+      automatic: path.startsWith(`${automaticFolderOf(project.settings)}/`),
       size: bytes.length,
       modifiedAt: ref.at,
     };
