@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { CheckpointError, type Problem } from "../errors";
-import { isFileInside, toRepoPath } from "../files/paths";
+import { isFileInside, spelledAsOnDisk, toRepoPath } from "../files/paths";
 import { isFolder, lstatOrNull } from "../files/read";
 import { isNotePath } from "../notes/locations";
 import { type FileRef, NO_WORDS, type Words } from "../notes/model";
@@ -48,7 +48,7 @@ export function filesNamedIn({ root }: Project, words: Partial<Words>): FileRef[
   return [...new Set(text.split(/[\s`"',;，。、]+/))].flatMap((word) => {
     if (word.length > 1000 || !/[./]\w/.test(word)) return [];
     const [, path = "", line] = /^\(?(.+?)(?::(\d{1,9})(?:[:-]\d+)?)?[).:!?]*$/.exec(word) ?? [];
-    return isFileInside(root, path) ? [{ path, line: Number(line) || null }] : [];
+    return isFileInside(root, path) ? [{ path: spelledAsOnDisk(root, path), line: Number(line) || null }] : [];
   });
 }
 

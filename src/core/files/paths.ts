@@ -100,3 +100,9 @@ export function leadsOutside(path: string, hint = "Replace the link with a folde
   const message = `Cannot write to ${path}: a link on the way leads out of the repository.`;
   return new CheckpointError("outside-repository", message, hint);
 }
+
+/** A path from prose, spelt as git lists it where the disk ignores letter case. A link in it is not followed. */
+export function spelledAsOnDisk(root: string, path: string): string {
+  const listed = toRepoPath(root, nodePath.join(root, path));
+  return listed !== null && folded(listed) === folded(path) ? listed : path;
+}

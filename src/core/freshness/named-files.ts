@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { isOurs } from "../checkpoints/catalog";
-import { isRepoPath, resolveInside } from "../files/paths";
+import { isRepoPath, resolveInside, spelledAsOnDisk } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import { isNotePath } from "../notes/locations";
 import { KnownPaths, resolveMentions } from "../notes/mentions";
@@ -79,7 +79,7 @@ function pathsOnDisk({ root }: Project, mentions: readonly FileMention[], seen: 
     const wasNew = listed && uncommitted && /^\S+\/[^\s/*]+\.\w+$/.test(path);
     const exists = stats ? stats.isFile() : wasNew && lstatOrNull(join(root, posix.dirname(path)))?.isDirectory();
     if (!exists || resolveInside(root, path) === null) continue;
-    found.push(path);
+    found.push(spelledAsOnDisk(root, path));
     seen.add(path);
   }
   return found;
