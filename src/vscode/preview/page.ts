@@ -1,13 +1,12 @@
 import { posix } from "node:path";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import type { Problem } from "../../core/errors";
-import type { FileFreshness } from "../../core/freshness/model";
 import { describeChange } from "../../core/freshness/reasons";
 import { nextStepIn } from "../../core/resume/next-step";
 import type { Recoverable } from "../../core/snapshots/recoverable";
 import { describeAge } from "../../core/text/time";
 import { count, oneLine, shortCommit, shorten } from "../../core/text/words";
-import { hasChanged, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
+import { hasChanged, joinFacts, VERDICT_LOOKS, weightiestFiles } from "../shell/verdicts";
 import { Actions } from "./actions";
 import type { Page } from "./document";
 import { type Content, type Html, html } from "./html";
@@ -123,26 +122,20 @@ function renderVerdict({ checkpoint, gone, later }: PageFacts, actions: Actions)
 }
 
 function renderFiles({ checkpoint, later }: PageFacts, actions: Actions): Content {
-  const weight = ({ makes }: FileFreshness): number => (makes === "stale" ? 2 : makes === "drifted" ? 1 : 0);
-  const files = new Map(checkpoint.freshness.files.map((file) => [file.path, file]));
   const lines = new Map(checkpoint.basis.files.toReversed().map(({ path, line }) => [path, line]));
-  return section(
-    "Files in play",
-    [...files.values()].sort((a, b) => weight(b) - weight(a)),
-    (file) => {
-      const { path, change, makes } = file;
-      const line = lines.get(path) ?? null;
-      const name = `${posix.basename(path)}${line === null ? "" : `:${line}`}`;
-      const label =
-        change === "deleted" ? name : actions.link({ kind: "file", file: { path, line } }, name, `Open ${path}`);
-      const folder = path.includes("/") && html` <span class="muted">${posix.dirname(path)}</span>`;
-      const diff =
-        hasChanged(file) &&
-        actions.button({ kind: "changes", path }, "Show Changes", "quiet", `Show what changed in ${path} since then`);
-      const words = html`<span class="change ${!later && makes}">${describeChange(file)}</span>`;
-      return html`<span class="main">${label}${folder}</span><span class="aside">${words}${diff}</span>`;
-    },
-  );
+  return section("Files in play", weightiestFiles(checkpoint), (file) => {
+    const { path, change, makes } = file;
+    const line = lines.get(path) ?? null;
+    const name = `${posix.basename(path)}${line === null ? "" : `:${line}`}`;
+    const label =
+      change === "deleted" ? name : actions.link({ kind: "file", file: { path, line } }, name, `Open ${path}`);
+    const folder = path.includes("/") && html` <span class="muted">${posix.dirname(path)}</span>`;
+    const diff =
+      hasChanged(file) &&
+      actions.button({ kind: "changes", path }, "Show Changes", "quiet", `Show what changed in ${path} since then`);
+    const words = html`<span class="change ${!later && makes}">${describeChange(file)}</span>`;
+    return html`<span class="main">${label}${folder}</span><span class="aside">${words}${diff}</span>`;
+  });
 }
 
 function renderCommits({ checkpoint, now }: PageFacts, actions: Actions): Content {

@@ -41,3 +41,10 @@ export function hasChanged({ change }: FileFreshness): boolean {
 export function canUpdate(checkpoint: JudgedCheckpoint): boolean {
   return !checkpoint.automatic && checkpoint.freshness.verdict !== "elsewhere" && isReadable(checkpoint);
 }
+
+/** Each file once, those that make the checkpoint stale or drifted first. */
+export function weightiestFiles({ freshness }: JudgedCheckpoint): FileFreshness[] {
+  const weight = ({ makes }: FileFreshness): number => (makes === "stale" ? 2 : makes === "drifted" ? 1 : 0);
+  const files = new Map(freshness.files.map((file) => [file.path, file]));
+  return [...files.values()].sort((a, b) => weight(b) - weight(a));
+}

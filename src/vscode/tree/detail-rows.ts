@@ -8,7 +8,7 @@ import { count, shortCommit } from "../../core/text/words";
 import type { CheckpointRef, Target } from "../host";
 import { commitUri } from "../notes/commits";
 import { textTooltip } from "../shell/tooltip";
-import { describeStep, hasChanged, joinFacts, nextStepFor, VERDICT_LOOKS } from "../shell/verdicts";
+import { describeStep, hasChanged, joinFacts, nextStepFor, VERDICT_LOOKS, weightiestFiles } from "../shell/verdicts";
 import { folder, itemOf, type Look, paged, type Row } from "./row";
 
 const FILES_AT_FIRST = 10;
@@ -87,9 +87,7 @@ function planRows(shown: Shown): Row[] {
 }
 
 function fileRows(shown: Shown): Row[] {
-  const weight = ({ makes }: FileFreshness): number => (makes === "stale" ? 2 : makes === "drifted" ? 1 : 0);
-  const files = [...new Map(shown.checkpoint.freshness.files.map((file) => [file.path, file])).values()];
-  files.sort((a, b) => weight(b) - weight(a));
+  const files = weightiestFiles(shown.checkpoint);
   return paged(shown.ref.root, `${shown.id}/files`, files, (file) => fileRow(shown, file), FILES_AT_FIRST);
 }
 
