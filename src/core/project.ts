@@ -41,6 +41,11 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
   }
 }
 
+/** The main checkout, which holds the private notes and the settings that a linked worktree falls back on. */
+export function mainRootOf({ root, repo }: Pick<Project, "root" | "repo">): string {
+  return repo?.mainRoot ?? root;
+}
+
 export function requireRepository(project: Project): Repository {
   if (!project.repo) throw project.whyNoRepo;
   return project.repo;

@@ -9,7 +9,7 @@ import { makeFolder, replaceFile } from "../files/write";
 import { listArchive } from "../finish/archive";
 import { readIndex } from "../git/index-entries";
 import { isAutomaticRef } from "../history/sweep";
-import type { Project } from "../project";
+import { mainRootOf, type Project } from "../project";
 import { SETTINGS_FILE } from "../settings/settings";
 import { listSnapshotRefs } from "../snapshots/refs";
 import { isRecord } from "../text/json";
@@ -30,7 +30,7 @@ export async function isAutoSaveOn(project: Project, all: readonly Checkpoint[])
 
 /** Changes that one setting in the file that is in force, keeping its comments. */
 export async function setAutoSave(project: Project, value: "on" | "off"): Promise<void> {
-  const roots = [project.root, project.repo?.mainRoot ?? project.root];
+  const roots = [project.root, mainRootOf(project)];
   const root = roots.find((each) => lstatOrNull(join(each, SETTINGS_FILE))) ?? project.root;
   const file = resolveInside(root, SETTINGS_FILE);
   const text = readTextOrNull(file ?? "")?.replace(/^\ufeff/, "") || "{}\n";

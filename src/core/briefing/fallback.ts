@@ -3,7 +3,7 @@ import { memoryIndexes } from "../finish/memory";
 import { newestPlan, statusBlockOf } from "../finish/plans";
 import type { Status } from "../git/status";
 import { isNotePath, PRIVATE_FOLDER } from "../notes/locations";
-import type { Project } from "../project";
+import { mainRootOf, type Project } from "../project";
 import { maskCredentials } from "../secrets/credentials";
 import { describeAge } from "../text/time";
 import { count, listLines, shortCommit, shorten, withoutControls } from "../text/words";
@@ -36,7 +36,7 @@ function memoryPart(project: Project): string[] {
 
 /** Only their titles: these files are private, and none of them reads as a checkpoint. */
 function privatePart(project: Project): string[] {
-  const roots = new Set([project.root, project.repo?.mainRoot ?? project.root]);
+  const roots = new Set([project.root, mainRootOf(project)]);
   const notes = [...roots].flatMap((root) => documentsIn(root, PRIVATE_FOLDER));
   const describe = (note: Document): string =>
     `${note.path}: ${titleOf(note, textOf(note))} (changed ${describeAge(note.modifiedAt, project.now())})`;

@@ -7,7 +7,7 @@ import { createFile } from "../files/write";
 import { automaticFolderOf, folderFor } from "../notes/locations";
 import type { NoteDraft, NoteFormat } from "../notes/model";
 import { noteNames } from "../notes/write/names";
-import type { Project } from "../project";
+import { mainRootOf, type Project } from "../project";
 import { deleteCheckpoints } from "../snapshots/trash";
 import { momentOf } from "../text/time";
 import { isOurs } from "./catalog";
@@ -29,7 +29,7 @@ export async function placeNote(
 ): Promise<{ file: NoteFile; notices: Problem[] }> {
   const { format, draft, bytes, existing } = placement;
   const automatic = draft.state.automatic !== undefined;
-  const root = format === "private" ? (project.repo?.mainRoot ?? project.root) : project.root;
+  const root = format === "private" ? mainRootOf(project) : project.root;
   const home = folderFor(project.settings, format);
   const folder = automatic ? automaticFolderOf(project.settings) : home;
   const isNew = await makeNotesFolder(root, home);

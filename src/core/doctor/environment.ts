@@ -7,7 +7,7 @@ import { MEGABYTE } from "../files/sizes";
 import { temporaryPathIn } from "../files/write";
 import { Git } from "../git/gateway";
 import { automaticFolderOf, folderFor } from "../notes/locations";
-import type { Project } from "../project";
+import { mainRootOf, type Project } from "../project";
 import { SETTINGS_FILE } from "../settings/settings";
 import { formatBytes } from "../text/words";
 import { type Finding, fine, problem, warning } from "./finding";
@@ -35,7 +35,7 @@ export function checkSettings({ settingsProblems }: Project): Finding[] {
 export async function checkWriteAccess({ root, repo, settings }: Project): Promise<Finding[]> {
   const notes = folderFor(settings, settings.format);
   const places = [
-    { name: notes, folder: resolveInside(settings.format === "private" ? (repo?.mainRoot ?? root) : root, notes) },
+    { name: notes, folder: resolveInside(settings.format === "private" ? mainRootOf({ root, repo }) : root, notes) },
   ];
   if (repo) {
     const automatic = automaticFolderOf(settings);

@@ -1,6 +1,6 @@
 import type { Checkpoint } from "../checkpoints/model";
 import { folderFor, MEMORY_ARCHIVE, PRIVATE_ARCHIVE, PRIVATE_FOLDER } from "../notes/locations";
-import type { Project } from "../project";
+import { mainRootOf, type Project } from "../project";
 import type { Settings } from "../settings/settings";
 import { type Document, documentsIn, textOf, titleOf } from "./documents";
 
@@ -23,7 +23,7 @@ export function archiveFolderFor(settings: Settings, task: readonly Checkpoint[]
 
 /** The private folder is the main checkout's, in every worktree. */
 export function archiveRootOf({ root, repo }: Project, folder: string): string {
-  return folder === PRIVATE_ARCHIVE ? (repo?.mainRoot ?? root) : root;
+  return folder === PRIVATE_ARCHIVE ? mainRootOf({ root, repo }) : root;
 }
 
 /** Newest first. Starts no process. */

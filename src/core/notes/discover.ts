@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import type { NoteFile } from "../checkpoints/model";
 import { realPathOf, resolveInside } from "../files/paths";
 import { entriesOf, lstatOrNull } from "../files/read";
-import type { Project } from "../project";
+import { mainRootOf, type Project } from "../project";
 import { automaticFolderOf, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
 
 const SKIPPED_FOLDERS = /^(?:\.git|node_modules|_?archived?|_?archives|_?templates?)$/i;
@@ -10,7 +10,7 @@ const SKIPPED_FOLDERS = /^(?:\.git|node_modules|_?archived?|_?archives|_?templat
 /** Every regular file that may be a note, each once. No symlink is followed out of its checkout. */
 export function discoverNotes(project: Project): NoteFile[] {
   const automaticFolder = automaticFolderOf(project.settings);
-  const mainRoot = project.repo?.mainRoot ?? project.root;
+  const mainRoot = mainRootOf(project);
   const found = new Map<string, { file: NoteFile; isLink: boolean }>();
 
   const search = (root: string, place: Place, folder: string): void => {

@@ -5,6 +5,7 @@ import { writeFailure } from "../../core/errors";
 import { requireInside } from "../../core/files/paths";
 import { lstatOrNull } from "../../core/files/read";
 import { createFile, makeFolder } from "../../core/files/write";
+import { mainRootOf } from "../../core/project";
 import { SETTINGS_FILE } from "../../core/settings/settings";
 import type { OpenProject } from "../host";
 import { requireTrust } from "../shell/editing";
@@ -20,7 +21,7 @@ export async function changeSharing(open: OpenProject, shared: boolean): Promise
 
 /** Opens the file that is in force, which for a linked worktree may be the main checkout's, else a new one. */
 export async function openSettings({ project: { root, repo } }: OpenProject): Promise<void> {
-  const existing = [root, repo?.mainRoot ?? root].map((folder) => join(folder, SETTINGS_FILE)).find(lstatOrNull);
+  const existing = [root, mainRootOf({ root, repo })].map((folder) => join(folder, SETTINGS_FILE)).find(lstatOrNull);
   if (existing) return void (await vscode.window.showTextDocument(uriOfFile(existing)));
   requireTrust();
   const path = requireInside(root, SETTINGS_FILE);

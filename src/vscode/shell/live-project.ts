@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type * as vscode from "vscode";
 import { Catalog } from "../../core/checkpoints/catalog";
 import { isNotePath } from "../../core/notes/locations";
-import type { Project } from "../../core/project";
+import { mainRootOf, type Project } from "../../core/project";
 import { readSettings } from "../../core/settings/settings";
 import type { HeadChange, OpenProject, ProjectState } from "../host";
 import { FolderWatch } from "./folder-watch";
@@ -92,7 +92,7 @@ export class LiveProject implements OpenProject {
 
   private rereadSettings(): void {
     const { root, repo } = this.project;
-    const { settings, problems } = readSettings([root, repo?.mainRoot ?? root]);
+    const { settings, problems } = readSettings([root, mainRootOf({ root, repo })]);
     if (isDeepStrictEqual([settings, problems], [this.project.settings, this.project.settingsProblems])) return;
     this.project = { ...this.project, settings, settingsProblems: problems };
     this.catalog = new Catalog(this.project);

@@ -5,7 +5,7 @@ import { archiveFolders } from "../../core/finish/archive";
 import { MEMORY_INDEX, memoryFolders } from "../../core/finish/memory";
 import type { Repository } from "../../core/git/repository";
 import { isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "../../core/notes/locations";
-import type { Project } from "../../core/project";
+import { mainRootOf, type Project } from "../../core/project";
 import { SETTINGS_FILE } from "../../core/settings/settings";
 import { endOf } from "../../core/text/time";
 import type { WatchRule } from "./folder-watch";
@@ -19,7 +19,7 @@ const LIVE_LOCK_MILLISECONDS = 10_000;
 
 /** What to watch for a change of notes, settings, HEAD, branches, snapshots or worktrees. */
 export function projectRules({ root, repo, settings }: Project): WatchRule[] {
-  const mainRoot = repo?.mainRoot ?? root;
+  const mainRoot = mainRootOf({ root, repo });
   const places = notePlaces(settings);
   const inMainCheckout = mainRoot === root ? [] : places.filter((place) => place.folder === PRIVATE_FOLDER);
   return [
