@@ -13,7 +13,7 @@ import * as z from "zod";
 import { authorNamed, sessionIdOf } from "../core/agents/identity";
 import { CheckpointError, messageOf, type Problem } from "../core/errors";
 import { findWorktreeRoot } from "../core/git/repository";
-import { maskCredentials } from "../core/secrets/credentials";
+import { maskCredentials, maskCredentialsIn } from "../core/secrets/credentials";
 import { findWorkplace, type Workplace } from "./folders";
 
 export type Call = Workplace & {
@@ -122,10 +122,10 @@ function callerOf(server: McpServer, { mcpReq }: ServerContext, session: unknown
 function resultOf({ text, data, notices: own = [] }: Answer, general: readonly Problem[]): CallToolResult {
   const notices = [...general, ...own];
   const whole = [text, ...notices.map(({ message }) => `Note: ${message}`)].join("\n");
-  const masked = JSON.stringify({ ...data, notices }, (_, value) =>
-    typeof value === "string" ? maskCredentials(value) : value,
-  );
-  return { content: [{ type: "text", text: maskCredentials(whole) }], structuredContent: JSON.parse(masked) };
+  return {
+    content: [{ type: "text", text: maskCredentials(whole) }],
+    structuredContent: maskCredentialsIn({ ...data, notices }),
+  };
 }
 
 function failureOf(error: unknown): CallToolResult {

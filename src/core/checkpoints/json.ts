@@ -1,5 +1,5 @@
 import type { Problem } from "../errors";
-import { findCredentials, maskCredentials } from "../secrets/credentials";
+import { findCredentials, maskCredentialsIn } from "../secrets/credentials";
 import { momentOf } from "../text/time";
 import type { JudgedCheckpoint } from "./model";
 
@@ -11,7 +11,7 @@ export function checkpointJson(
   problems: readonly Problem[] = checkpoint.note.problems,
 ): CheckpointJson {
   const json = fieldsOf(checkpoint, problems);
-  return findCredentials(checkpoint.note.body).length > 0 ? masked(json) : json;
+  return findCredentials(checkpoint.note.body).length > 0 ? maskCredentialsIn(json) : json;
 }
 
 /** Fields may be added; none may go or change its meaning. */
@@ -66,11 +66,5 @@ export function briefingJson(checkpoint: JudgedCheckpoint): CheckpointJson {
     at: momentOf(new Date(at)).iso,
   }));
   const freshness = { ...json.freshness, commits };
-  return masked({ ...json, freshness });
-}
-
-function masked(json: CheckpointJson): CheckpointJson {
-  return JSON.parse(JSON.stringify(json), (_, value: unknown) =>
-    typeof value === "string" ? maskCredentials(value) : value,
-  );
+  return maskCredentialsIn({ ...json, freshness });
 }

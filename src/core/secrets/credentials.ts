@@ -170,3 +170,10 @@ function withoutClosingPunctuation(value: string): string {
   while (end > 0 && ".,;:)".includes(value.charAt(end - 1))) end--;
   return value.slice(0, end);
 }
+
+/** A copy of JSON data with every string masked. */
+export function maskCredentialsIn<T>(data: T): T {
+  return JSON.parse(
+    JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? maskCredentials(value) : value)),
+  );
+}
