@@ -10,7 +10,7 @@ import { describeChange } from "../core/freshness/reasons";
 import type { Project } from "../core/project";
 import { count } from "../core/text/words";
 import { ID, queryOf } from "./arguments";
-import { describeRow, ROW, rowOf } from "./rows";
+import { lineOf, ROW, rowOf } from "./rows";
 import type { AddTool, Answer } from "./tool";
 
 const USUAL_ROWS = 20;
@@ -56,7 +56,7 @@ export function addReadingTools(addTool: AddTool): void {
       const { all, status, notices } = await survey(project);
       const wanted = branch ? all.filter((each) => each.branch === branch) : all;
       const shown = await judgeCheckpoints(project, wanted.slice(0, limit), status);
-      const lines = shown.map((each) => describeRow(each, project.now()));
+      const lines = shown.map((each) => lineOf(each, project.now()));
       if (wanted.length > shown.length) lines.push(`And ${count(wanted.length - shown.length, "older checkpoint")}.`);
       const data = { checkpoints: shown.map(rowOf), total: wanted.length };
       return {
@@ -83,7 +83,7 @@ export function addReadingTools(addTool: AddTool): void {
       const changed = checkpoint.freshness.files.filter(({ makes }) => makes !== null);
       const files = changed.slice(0, MOST_FILES);
       const lines = [
-        describeRow(checkpoint, project.now()),
+        lineOf(checkpoint, project.now()),
         ...checkpoint.freshness.reasons.map(({ message }) => message),
         ...files.map((file) => `${file.path}: ${describeChange(file)}`),
         ...(changed.length > files.length ? [`And ${count(changed.length - files.length, "more file")}.`] : []),

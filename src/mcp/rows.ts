@@ -41,7 +41,7 @@ export function rowOf(checkpoint: JudgedCheckpoint): Row {
   };
 }
 
-export function describeRow(checkpoint: JudgedCheckpoint, now: Date): string {
+export function lineOf(checkpoint: JudgedCheckpoint, now: Date): string {
   const { id, title, branch, author, automatic, nextStep, freshness } = rowOf(checkpoint);
   const facts = [
     describeAge(checkpoint.instant, now),

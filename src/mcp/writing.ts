@@ -9,7 +9,7 @@ import { finishTask, pickLessons, planFinish } from "../core/finish/finish";
 import { describeLesson } from "../core/finish/lessons";
 import { describeFinished, describeFinishPlan, finishJson } from "../core/finish/report";
 import { ID, list, queryOf } from "./arguments";
-import { describeRow, ROW, rowOf } from "./rows";
+import { lineOf, ROW, rowOf } from "./rows";
 import type { AddTool, Answer, Call } from "./tool";
 
 const text = (what: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(what);
@@ -107,5 +107,5 @@ async function requestOf(input: z.infer<z.ZodObject<typeof WORDS>>, call: Call):
 }
 
 function written(done: string, { checkpoint, notices }: SaveResult, { project }: Call): Answer {
-  return { text: `${done} ${describeRow(checkpoint, project.now())}`, data: rowOf(checkpoint), notices };
+  return { text: `${done} ${lineOf(checkpoint, project.now())}`, data: rowOf(checkpoint), notices };
 }

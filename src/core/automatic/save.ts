@@ -10,7 +10,7 @@ import { type Project, requireRepository } from "../project";
 import { carryWords } from "./carry";
 import { digestOf, formatDigest } from "./digest";
 import { retireAutomatic } from "./retire";
-import { holderOf } from "./unchanged";
+import { holderOfPresent } from "./unchanged";
 
 export type AutomaticRequest = {
   readonly trigger: AutomaticTrigger;
@@ -70,7 +70,7 @@ async function saveIfChanged(project: Project, request: AutomaticRequest, status
   const session = request.session ?? undefined;
   const all = listCheckpoints(project);
   const digest = await digestOf(project, status, editors?.unsaved ?? []);
-  const holder = await holderOf(project, { all, status, digest, trigger });
+  const holder = await holderOfPresent(project, { all, status, digest, trigger });
   if (holder) return { kind: "skipped", why: "unchanged", message: `Nothing has changed since ${holder.id}.` };
   const carried = await carryWords(project, all, status, session);
   const { checkpoint, notices } = await saveCheckpoint(project, {

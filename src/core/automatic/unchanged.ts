@@ -21,7 +21,7 @@ export type Present = {
 };
 
 /** The checkpoint that already holds the present state, for as long as this trigger needs it held. */
-export async function holderOf(project: Project, present: Present): Promise<Checkpoint | null> {
+export async function holderOfPresent(project: Project, present: Present): Promise<Checkpoint | null> {
   const holder = automaticHolder(project, present) ?? (await writtenHolder(project, present));
   const needsSnapshot = holder !== null && project.settings.snapshots;
   return needsSnapshot && (await snapshotRefOf(project, holder))?.kind !== "saved" ? null : holder;

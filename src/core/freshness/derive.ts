@@ -9,7 +9,7 @@ import { isSecretLikePath } from "../snapshots/leave-out";
 import { type Base, commitOf } from "./bases";
 import type { Claim } from "./claims";
 import type { History } from "./history";
-import { writtenBy } from "./infer-base";
+import { latestWritingTime } from "./infer-base";
 import { UNREAD } from "./model";
 import type { NamedFile } from "./named-files";
 import { commitsMadeIn } from "./read-history";
@@ -55,7 +55,7 @@ export async function deriveFingerprints(
       // A note that was pulled speaks of its author's files, so an untouched file here lacks those edits.
       const isAnothers = working === before && wasPulled(checkpoint, base, commit);
       const isAsWritten = stats
-        ? !isAnothers && stats.mtimeMs <= writtenBy(checkpoint)
+        ? !isAnothers && stats.mtimeMs <= latestWritingTime(checkpoint)
         : before !== null && tree.head(path) === before && wasAlreadyGone(tree, checkpoint, file);
       recorded = isAsWritten ? working : committed === undefined ? UNKNOWN_EDIT : committed;
     }
@@ -76,7 +76,7 @@ function wasAlreadyGone({ repo }: WorkingTree, checkpoint: Checkpoint, { path, n
   if (noteLines.some((line) => SAYS_DELETED.test(lines[line - 1] ?? ""))) return true;
   for (let folder = posix.dirname(path); ; folder = posix.dirname(folder)) {
     const stats = lstatOrNull(join(repo.root, folder));
-    if (stats || folder === ".") return stats !== null && stats.mtimeMs <= writtenBy(checkpoint);
+    if (stats || folder === ".") return stats !== null && stats.mtimeMs <= latestWritingTime(checkpoint);
   }
 }
 

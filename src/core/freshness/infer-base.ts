@@ -19,7 +19,7 @@ export type Inference = {
 type Point = Pick<LoggedCommit, "id" | "at">;
 
 /** The latest time at which the note can have been written. A copy or a checkout makes a file look newer. */
-export function writtenBy(checkpoint: Checkpoint): number {
+export function latestWritingTime(checkpoint: Checkpoint): number {
   const { createdAt } = checkpoint.note;
   return Math.min(checkpoint.modifiedAt, createdAt ? endOf(createdAt) : Infinity);
 }
@@ -46,10 +46,10 @@ export async function inferBases(tree: WorkingTree, notes: readonly Checkpoint[]
   // The reflog knows where HEAD stood, whatever was pulled or rebased since. A committed note may be from elsewhere.
   const moves = readHeadMoves(repo).flatMap(({ to, at }) => (/^0+$/.test(to) ? [] : [{ id: to, at }]));
   const fromReflog = (note: Checkpoint): string | null =>
-    committed.has(note) ? null : lastBy(repo, moves, writtenBy(note));
-  const line = await mainLineSince(repo, status.head, dated.filter((note) => !fromReflog(note)).map(writtenBy));
+    committed.has(note) ? null : lastBy(repo, moves, latestWritingTime(note));
+  const line = await mainLineSince(repo, status.head, dated.filter((note) => !fromReflog(note)).map(latestWritingTime));
   for (const note of dated) {
-    const [bringer, time] = [bringers.get(note), writtenBy(note)];
+    const [bringer, time] = [bringers.get(note), latestWritingTime(note)];
     const commit = fromReflog(note) ?? lastBy(repo, line, time);
     if (commit === null) continue;
     // Written, then committed with the work that it describes.

@@ -46,7 +46,7 @@ async function put(root: string, step: Step, file: DiskFile): Promise<void> {
   const location = join(root, path);
   const look = lookAtPaths(root, []);
   if (foldersAbove(path).some((folder) => !["folder", "absent"].includes(look(folder).kind))) throw changed(path);
-  if (found.kind === "folder" && look(path).kind === "folder") await removeEmptyFolders(location);
+  if (found.kind === "folder" && look(path).kind === "folder") await removeEmptyTree(location);
   await makeFolder(dirname(location));
   if (found.kind === "file" && found.mode !== LINK_MODE && file.mode !== LINK_MODE) {
     // A private file stays private.
@@ -69,9 +69,9 @@ function changed(path: string): Error {
   return new Error(`${path} was changed by another program at that very moment`);
 }
 
-async function removeEmptyFolders(folder: string): Promise<void> {
+async function removeEmptyTree(folder: string): Promise<void> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) await removeEmptyFolders(join(folder, entry.name));
+    if (entry.isDirectory()) await removeEmptyTree(join(folder, entry.name));
   }
   await rmdir(folder);
 }

@@ -25,14 +25,14 @@ const DESCRIPTION =
   /(?:ed|ing|ion|ly|able|ive|al)$|^(?:same|wrong|empty|blank|unset|unknown|invalid|valid|done|fine|reset|works|fails|gone|sent|set|weak|strong|broken|hidden|later|see|ask|ok)$/i;
 const END_OF_VALUE = /^(?:\s*$|[.,;)`]|\s+(?:and|for|on|in|at|to|\(|--?\w)(?:\s|$|\b))/;
 
-export function isPlaceholder(value: string): boolean {
+export function isStandIn(value: string): boolean {
   return VARIABLE.test(value) || STAND_IN.test(value) || NO_VALUE.test(value);
 }
 
 /** Letters and digits mixed, and no path, version or measure. */
 export function isRandomLooking(value: string): boolean {
   const isMixed = /[a-z]/i.test(value) && /\d/.test(value) && !/[/\s\p{Lo}]|:\d+$/u.test(value);
-  return isMixed && !MEASURE.test(value) && !isPlaceholder(value) && !/^\w+-[a-z-]+$|\.[a-z]{2}$/.test(value);
+  return isMixed && !MEASURE.test(value) && !isStandIn(value) && !/^\w+-[a-z-]+$|\.[a-z]{2}$/.test(value);
 }
 
 /** An identifier such as `refreshToken` names a secret, and is none. */
@@ -43,7 +43,7 @@ function isCode(value: string): boolean {
 /** Tells a secret from prose ("the token: it expires"), from code (`token = readToken()`) and from a stand-in. */
 export function holdsSecret({ name, sign, value, quote, following }: Assignment): boolean {
   const isPassword = /(?:pass(?:word|wd|phrase)?|pwd)$/i.test(name);
-  if (value.length < (isPassword ? 3 : 6) || isPlaceholder(value)) return false;
+  if (value.length < (isPassword ? 3 : 6) || isStandIn(value)) return false;
   if (!quote && sign !== "=" && TECHNIQUES.test(value)) return false;
   if (quote && isPassword && (quote !== "`" || !isCode(value))) return true;
   if (isPassword && isRandomLooking(value)) return true;

@@ -1,4 +1,4 @@
-import { holdsSecret, isPlaceholder, isRandomLooking } from "./assigned";
+import { holdsSecret, isRandomLooking, isStandIn } from "./assigned";
 
 export const REDACTED = "[REDACTED]";
 
@@ -108,7 +108,7 @@ function* issuedTokens(text: string): Iterable<Credential> {
 function* urlUsers(text: string): Iterable<Credential> {
   for (const match of text.matchAll(URL_USER)) {
     const [, user = "", password] = match;
-    const isSecret = password === undefined ? user.length >= 20 && /\d/.test(user) : !isPlaceholder(password);
+    const isSecret = password === undefined ? user.length >= 20 && /\d/.test(user) : !isStandIn(password);
     if (isSecret) yield whole("a password in a URL", match);
   }
 }
@@ -118,7 +118,7 @@ function* authorizations(text: string): Iterable<Credential> {
     const [all, header, scheme = "", value = ""] = match;
     const isWord = /^\p{L}\p{Ll}{0,13}[.:)]?$/u.test(value);
     const isRandom = /^bearer$/i.test(scheme) && value.length >= 16 && /\d/.test(value);
-    if (isWord || isPlaceholder(value) || !(header || isRandom)) continue;
+    if (isWord || isStandIn(value) || !(header || isRandom)) continue;
     const start = match.index + (header ? header.length : all.length - value.length);
     yield { kind: "an authorization header", start, end: match.index + all.length };
   }

@@ -58,7 +58,7 @@ export async function findSnapshotRef(repo: Repository, id: string | undefined):
 }
 
 /** The same choice, from a listing. Null also where only the note was kept. */
-export function pickSnapshotRef(refs: readonly SnapshotRef[], id: string | undefined): SnapshotRef | null {
+function pickSnapshotRef(refs: readonly SnapshotRef[], id: string | undefined): SnapshotRef | null {
   const named = refs.filter((ref) => ref.id === id && ref.kind !== "safety" && ref.edits !== null);
   return named.find((ref) => ref.kind === "saved") ?? named[0] ?? null;
 }

@@ -11,7 +11,7 @@ const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
 const EMPTY_SECTION = new RegExp(String.raw`^## .*\n+(?:- |1\. )?${FILLER.replace(".", "\\.")}\n+(?=## )`, "gm");
 
 /** All that a note says: its front matter as a table, then its text. */
-export function renderNote(note: Note, title: string, renderer: NoteRenderer): Html {
+export function renderNoteBody(note: Note, title: string, renderer: NoteRenderer): Html {
   const { fields, text } = splitFrontMatter(note.body);
   if (fields.length === 0 && text.trim() === "") return html`<p class="muted">There is no text to show.</p>`;
   const rows = fields.map(([key, value]) => html`<dt>${key}</dt><dd>${renderer.text(value)}</dd>`);

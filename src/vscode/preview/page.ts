@@ -12,7 +12,7 @@ import type { Page } from "./document";
 import { type Content, type Html, html } from "./html";
 import { icon } from "./icons";
 import { type FileNames, NoteRenderer } from "./markdown";
-import { renderNote } from "./note";
+import { renderNoteBody } from "./note";
 import { renderToolbar } from "./toolbar";
 
 /** All that the page shows of one checkpoint. */
@@ -61,7 +61,7 @@ export function renderCheckpoint(facts: PageFacts): Page {
     next: html`<div class="card"><h2>Next step${age}</h2><div class="step" dir="auto">${step}</div></div>`,
     actions: renderToolbar(facts, actions),
     files: renderFiles(facts, actions),
-    note: html`<h2>Note</h2>${renderNote(note, heading, renderer)}`,
+    note: html`<h2>Note</h2>${renderNoteBody(note, heading, renderer)}`,
     commits: renderCommits(facts, actions),
     problems: section("Problems", facts.problems, ({ message, line }) => row(message, line && `line ${line}`)),
     earlier: section("Earlier in this task", facts.earlier, (earlier) =>

@@ -3,7 +3,7 @@ import type { Host } from "../host";
 import { textField } from "../shell/pick";
 import { Reminder } from "./reminder";
 import { goBack } from "./reopen";
-import { resume } from "./resume";
+import { resumeInWindow } from "./resume";
 
 export function registerResume(host: Host): void {
   const reminder = new Reminder();
@@ -25,7 +25,7 @@ export function registerResume(host: Host): void {
     // A double click would ask each question twice, and leave Back with nothing to undo.
     if (!target || underWay.has(target.checkpoint.absolutePath)) return;
     underWay.add(target.checkpoint.absolutePath);
-    await resume(host, target, reminder).finally(() => underWay.delete(target.checkpoint.absolutePath));
+    await resumeInWindow(host, target, reminder).finally(() => underWay.delete(target.checkpoint.absolutePath));
   });
 
   host.command("back", async () => {

@@ -25,7 +25,7 @@ let before: Before | undefined;
 const inTurn = createQueue();
 
 /** Opens what the plan holds, and keeps the present editors for Back. */
-export function applyPlan(host: Host, open: OpenProject, plan: ResumePlan): Promise<void> {
+export function openPlanned(host: Host, open: OpenProject, plan: ResumePlan): Promise<void> {
   return inTurn(() => replaceEditors(host, open, plan));
 }
 

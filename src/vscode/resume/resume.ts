@@ -11,10 +11,10 @@ import { canUpdate, describeStep, mayBeDone, nextStepFor } from "../shell/verdic
 import { restoreSnapshot } from "../snapshots/restore";
 import { settleBranch } from "./branch";
 import type { Reminder } from "./reminder";
-import { applyPlan, describeUnopened } from "./reopen";
+import { describeUnopened, openPlanned } from "./reopen";
 
 /** Every question comes before the first tab is touched, so that a cancel leaves the window as it was. */
-export async function resume(host: Host, chosen: Target, reminder: Reminder): Promise<void> {
+export async function resumeInWindow(host: Host, chosen: Target, reminder: Reminder): Promise<void> {
   const { open } = chosen;
   const state = await stateOf(open);
   let target = await asOf(state, chosen);
@@ -30,7 +30,7 @@ export async function resume(host: Host, chosen: Target, reminder: Reminder): Pr
 
   const plan = await planResume(open.project, target.checkpoint);
   if (paused) reopenTerminals(open, plan.editors.terminals);
-  await applyPlan(host, open, plan);
+  await openPlanned(host, open, plan);
   if (plan.editors.groups.length === 0) await run("preview", target);
   else reminder.show(target);
   const canRestore = !paused && target.checkpoint.freshness.verdict === "stale" && (await holdsEdits(target));

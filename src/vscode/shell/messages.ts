@@ -32,7 +32,7 @@ export function showNotices(notices: readonly Problem[]): void {
   if (notices.length > 0) void warn(notices.map((notice) => notice.message).join(" "));
 }
 
-export function isCancellation(error: unknown): boolean {
+function isCancellation(error: unknown): boolean {
   return error instanceof vscode.CancellationError || (error instanceof CheckpointError && error.code === "cancelled");
 }
 

@@ -21,7 +21,7 @@ const NAMED = 8;
 export const PLANNED_AGAIN = "Files changed while you were deciding, so this is a new plan.";
 
 /** A plan as the lines of a dialog. */
-export function describePlan({ project }: OpenProject, plan: Plan, overwrite = HEADINGS.overwrite): string[] {
+export function dialogLines({ project }: OpenProject, plan: Plan, overwrite = HEADINGS.overwrite): string[] {
   const line = (heading: string, names: readonly string[]): string[] => {
     const shown = names.map((name) => asLine(name, 80));
     return shown.length > 0 ? [`• ${heading}: ${nameSome(shown, NAMED)}`] : [];

@@ -11,7 +11,7 @@ import { handBackTyped } from "../saving/report";
 import { asLine } from "../shell/inert";
 import { ask, inform, showFailure, showNotices, withProgress } from "../shell/messages";
 import { stateOf } from "../shell/pick";
-import { describePlan } from "./carry-out";
+import { dialogLines } from "./carry-out";
 
 export async function pause(host: Host, argument: unknown): Promise<void> {
   const open = await host.pickProject(argument);
@@ -24,7 +24,7 @@ export async function pause(host: Host, argument: unknown): Promise<void> {
   if (preview.steps.length > 0) {
     const detail = [
       "Your work is saved first, and the editors close. Resuming the checkpoint brings everything back.",
-      describePlan(open, preview, "Return to HEAD").join("\n"),
+      dialogLines(open, preview, "Return to HEAD").join("\n"),
     ];
     if (!(await ask(`Save, then clear ${count(preview.steps.length, "file")}?`, detail.join("\n\n"), "Pause"))) return;
   }

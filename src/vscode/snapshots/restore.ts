@@ -8,7 +8,7 @@ import type { Host, Target } from "../host";
 import { asLabel, asLine } from "../shell/inert";
 import { ask, inform, withProgress } from "../shell/messages";
 import { textField } from "../shell/pick";
-import { carryOut, describePlan, PLANNED_AGAIN, report } from "./carry-out";
+import { carryOut, dialogLines, PLANNED_AGAIN, report } from "./carry-out";
 import { pickTarget, WITH_SNAPSHOT } from "./target";
 
 const WAYS: Record<RestoreMode, { readonly button: string; readonly meaning: string }> = {
@@ -50,7 +50,7 @@ export async function restoreSnapshot(host: Host, target: Target, { keepEdits, p
     if (!applied) continue;
     const restored = new Set([...plan.steps, ...plan.unsaved].map((item) => item.path ?? item)).size;
     if (useful.includes(choice)) report(host, open, `Restored ${count(restored, "file")} from "${title}".`, plan);
-    else if (!keepEdits) void inform([`Nothing to restore from "${title}".`, ...describePlan(open, plan)].join(" "));
+    else if (!keepEdits) void inform([`Nothing to restore from "${title}".`, ...dialogLines(open, plan)].join(" "));
     return true;
   }
 }
@@ -76,7 +76,7 @@ async function choose(
   const blocks = choices.map(({ mode, plan }) => {
     const { button, meaning } = WAYS[mode];
     const heading = choices.length > 1 ? [`${button}: ${meaning}.`] : waysDiffer ? [`This gives ${meaning}.`] : [];
-    return [...heading, ...describePlan(open, plan, mode === "keep-edits" ? "Merge into" : undefined)].join("\n");
+    return [...heading, ...dialogLines(open, plan, mode === "keep-edits" ? "Merge into" : undefined)].join("\n");
   });
   const remarks = choices[0]?.plan.remarks.filter((remark) =>
     choices.every(({ plan }) => plan.remarks.includes(remark)),

@@ -5,7 +5,7 @@ import { planUndo } from "../../core/restore/undo";
 import { count } from "../../core/text/words";
 import type { Host } from "../host";
 import { ask, inform, withProgress } from "../shell/messages";
-import { carryOut, describePlan, PLANNED_AGAIN, report } from "./carry-out";
+import { carryOut, dialogLines, PLANNED_AGAIN, report } from "./carry-out";
 
 export async function undo(host: Host, argument: unknown): Promise<void> {
   const open = await host.pickProject(argument);
@@ -15,9 +15,9 @@ export async function undo(host: Host, argument: unknown): Promise<void> {
     previewPlan(project, () => planUndo(project, undefined, signal), signal),
   );
   for (let isAgain = false; ; isAgain = true) {
-    const lines = [...(isAgain ? [PLANNED_AGAIN] : []), ...plan.remarks, "", ...describePlan(open, plan)];
+    const lines = [...(isAgain ? [PLANNED_AGAIN] : []), ...plan.remarks, "", ...dialogLines(open, plan)];
     if (plan.steps.length === 0) {
-      return void inform(["There is nothing to undo.", ...describePlan(open, { ...plan, unsaved: [] })].join(" "));
+      return void inform(["There is nothing to undo.", ...dialogLines(open, { ...plan, unsaved: [] })].join(" "));
     }
     if (!(await ask(questionFor(plan), lines.join("\n"), "Undo"))) return;
     const application = await carryOut(open, "Undoing", plan, (options) => undoChanges(project, undefined, options));

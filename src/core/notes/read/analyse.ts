@@ -1,4 +1,4 @@
-import { type Log, readLog } from "./entries";
+import { type Log, readEntryLog } from "./entries";
 import { type Facts, readFacts } from "./facts";
 import { type Outline, outlineOf } from "./outline";
 import { type Passage, readPassages } from "./passages";
@@ -16,7 +16,7 @@ export type Analysis = {
 /** Takes decoded text without its state comment. */
 export function analyseNote(text: string, path: string): Analysis {
   const outline = outlineOf(text);
-  const log = readLog(outline);
+  const log = readEntryLog(outline);
   const facts = readFacts(new Sources(outline, log), path);
   return { format: outline.format, outline, log, facts, passages: readPassages(outline, log) };
 }

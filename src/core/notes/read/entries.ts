@@ -23,7 +23,7 @@ export const NO_LOG: Log = { newest: null, superseded: [] };
 type Children = ReadonlyMap<Part | null, readonly Part[]>;
 
 /** Finds the logs in a note, and marks all but the newest entry of each as superseded. */
-export function readLog(outline: Outline): Log {
+export function readEntryLog(outline: Outline): Log {
   if (outline.format === "agent-handoff") return NO_LOG;
   const superseded = new Array<boolean>(outline.lines.length).fill(false);
   const children = childrenOf(outline.parts);

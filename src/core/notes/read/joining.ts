@@ -2,7 +2,7 @@ import type { Outline } from "./outline";
 import type { Part } from "./parts";
 import { shows } from "./signs";
 import { cellsOf, isRow, isRowDivider } from "./tables";
-import { textOf, type Unit } from "./units";
+import { textOfLines, type Unit } from "./units";
 import { isTicked, withoutBox } from "./values";
 
 const LONGEST_MERE_LEAD_IN = 50;
@@ -10,7 +10,7 @@ const LONGEST_MERE_LEAD_IN = 50;
 /** A labelled bullet's text is one piece, also when it starts on the next line. */
 export function asOne(outline: Outline, part: Part, units: readonly Unit[]): readonly Unit[] {
   if (part.value !== "" || units.length === 0) return units;
-  const text = textOf(outline, part.line + 1, part.end, part.item?.column);
+  const text = textOfLines(outline, part.line + 1, part.end, part.item?.column);
   return [{ kind: "paragraph", text, line: part.line, end: part.end }];
 }
 
@@ -20,7 +20,7 @@ export function asProse(outline: Outline, part: Part, blocks: readonly Unit[]): 
   const [first] = units;
   if (!first || units.length === 1) return units;
   const pieces = units.map((unit, index) => {
-    const text = unit.line === part.line ? unit.text : textOf(outline, unit.line, unit.end);
+    const text = unit.line === part.line ? unit.text : textOfLines(outline, unit.line, unit.end);
     return gapBetween(units[index - 1], unit) + text.replace(`</${part.name}>`, "");
   });
   return [{ ...first, text: pieces.join(""), end: units.at(-1)?.end ?? first.end }];
@@ -68,7 +68,7 @@ class ListBuilder {
     else if (last && this.isDetail(unit)) this.extend(last, unit);
     else if (unit.kind !== "code") this.addText(unit, following);
     else if (this.areSteps && following?.kind !== "step")
-      this.units.push({ ...unit, text: textOf(this.outline, unit.line + 1, unit.end - 1) });
+      this.units.push({ ...unit, text: textOfLines(this.outline, unit.line + 1, unit.end - 1) });
   }
 
   private startUnder(topic: string): void {
@@ -89,7 +89,7 @@ class ListBuilder {
   }
 
   private extend(last: Unit, { line, end }: Unit): void {
-    this.units[this.units.length - 1] = { ...last, text: `${last.text}\n${textOf(this.outline, line, end)}`, end };
+    this.units[this.units.length - 1] = { ...last, text: `${last.text}\n${textOfLines(this.outline, line, end)}`, end };
   }
 
   /** A remark over a list is no step. Any other sentence over numbered steps is their topic. */

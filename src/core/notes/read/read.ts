@@ -13,7 +13,7 @@ import { unquote } from "./front-matter";
 import { lazy } from "./lazy";
 import { outlineOf } from "./outline";
 import { wordsOf } from "./passages";
-import { isCheckpoint, isPrivate } from "./recognise";
+import { isCheckpoint, isInPrivateFolder } from "./recognise";
 import { sectionsOf } from "./sections";
 import { asBranch, asTyped } from "./values";
 
@@ -22,7 +22,7 @@ export function readNote(bytes: Uint8Array, path: string): Note | null {
   if (bytes.length > NOTE_SIZE_LIMIT) return unreadNote(path, tooLarge(bytes.length));
   const decoded = decodeNote(bytes);
   if (!/\S/.test(decoded.text)) {
-    return isPrivate(path)
+    return isInPrivateFolder(path)
       ? null
       : unreadNote(path, decoded.problems[0] ?? { code: "empty", message: "The note is empty." });
   }

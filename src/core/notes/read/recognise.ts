@@ -11,10 +11,10 @@ import { namesANote } from "./vocabulary";
 /** A form is no checkpoint; nor are most files in the private folder, which people use for anything. */
 export function isCheckpoint(analysis: Analysis, path: string): boolean {
   if (isBlankForm(analysis)) return false;
-  return !isPrivate(path) || analysis.format !== "free-form" || looksLikeCheckpoint(analysis);
+  return !isInPrivateFolder(path) || analysis.format !== "free-form" || looksLikeCheckpoint(analysis);
 }
 
-export function isPrivate(path: string): boolean {
+export function isInPrivateFolder(path: string): boolean {
   return path.startsWith(`${PRIVATE_FOLDER}/`);
 }
 

@@ -78,12 +78,12 @@ function unitAt(outline: Outline, part: Part, line: number): Unit {
     end = Math.max(end, Math.min(item.end, part.end));
     while (end > line + 1 && blocks[end - 1]?.kind === "blank") end--;
     const kind = item.ordered || source.startsWith("[", item.column) ? "step" : "item";
-    return { kind, text: withoutClosingTag(textOf(outline, line, end, item.column), part), line, end };
+    return { kind, text: withoutClosingTag(textOfLines(outline, line, end, item.column), part), line, end };
   }
   if (block.kind === "fence") {
     while (end < part.end && blocks[end]?.kind === "code") end++;
     if (end < part.end && blocks[end]?.kind === "fence") end++;
-    return { kind: "code", text: textOf(outline, line, end), line, end };
+    return { kind: "code", text: textOfLines(outline, line, end), line, end };
   }
   const isBoldHeading = end < part.end && blocks[line - 1]?.kind !== "text" && /^\*\*[^*]+\*\*[:：]?\s*$/.test(source);
   if (block.kind === "heading" || owners[line]?.line === line || isBoldHeading) {
@@ -97,7 +97,7 @@ function unitAt(outline: Outline, part: Part, line: number): Unit {
     !OTHER_MARKER.test(lines[next] as string);
   while (end < part.end && continues(end)) end++;
   const marker = OTHER_MARKER.exec(source)?.[0].length;
-  const text = withoutClosingTag(textOf(outline, line, end, marker).replace(/^> ?/gm, ""), part);
+  const text = withoutClosingTag(textOfLines(outline, line, end, marker).replace(/^> ?/gm, ""), part);
   return { kind: marker ? "step" : "paragraph", text: part.kind === "field" ? unquote(text) : text, line, end };
 }
 
@@ -117,7 +117,12 @@ function withoutClosingTag(text: string, part: Part): string {
 }
 
 /** The lines from a column of the first on, the others moved left by as much. */
-export function textOf({ lines }: Outline, start: number, end: number, column = indentOf(lines[start] ?? "")): string {
+export function textOfLines(
+  { lines }: Outline,
+  start: number,
+  end: number,
+  column = indentOf(lines[start] ?? ""),
+): string {
   const first = (lines[start] ?? "").slice(column).trim();
   if (end <= start + 1) return first;
   return [first, ...lines.slice(start + 1, end).map((line) => dedent(line, column))].join("\n").trim();

@@ -5,7 +5,7 @@ import { HEADINGS } from "../write/add-words";
 import { fillerOf, placeholderItem } from "../write/lay-out";
 import { fieldsIn, type SectionLayout } from "../write/layouts";
 import { item } from "../write/markdown";
-import { below, endOfText, findRegion, headingName, layoutOf, placeFor, topOf } from "../write/regions";
+import { below, endOfText, findRegion, headingName, layoutOf, lineForSection, topOf } from "../write/regions";
 import { type Finding, type Fix, insertionAbove, lineSpan, UPDATE } from "./finding";
 
 const REQUIRED_KEYS = ["title", "created_at", "checkpoint_schema", "branch"];
@@ -56,7 +56,7 @@ function lackingSection(outline: Outline, section: SectionLayout): Finding {
   const [field] = fieldsIn(section);
   const placeholder = field && placeholderItem(field, field !== section.own);
   const filler = fillerOf(section).length > 0 ? fillerOf(section) : [item(FILLER)];
-  const at = region?.start ?? placeFor(outline, section);
+  const at = region?.start ?? lineForSection(outline, section);
   const fill = (title: string, lines: readonly string[]): Fix =>
     insertionAbove(title, outline.lines, at, region ? lines : ["", `## ${name}`, ...lines]);
   const consequence = section.own === "next" ? ", so there is no next step" : "";

@@ -6,7 +6,7 @@ import { fillerOf, fitsOnALine, itemsOf, OBJECTIVE, placeholderItem } from "./la
 import { fieldsIn, type SectionLayout } from "./layouts";
 import type { NoteText } from "./note-text";
 import { promptFor } from "./prompts";
-import { below, endOfText, findRegion, layoutOf, linesIn, placeFor, type Region, standsAlone } from "./regions";
+import { below, endOfText, findRegion, layoutOf, lineForSection, linesIn, type Region, standsAlone } from "./regions";
 
 /** For a free-form note that has no place for these words yet. */
 export const HEADINGS: Readonly<Record<keyof Words, string>> = {
@@ -76,7 +76,7 @@ function insertItems(note: NoteText, at: number, items: readonly string[], remov
 function regionFor(note: NoteText, section: SectionLayout): Region {
   const found = findRegion(note.analysis.outline, section);
   if (found || section.heading === null) return found ?? { section, heading: null, start: 0, end: 0 };
-  const at = placeFor(note.analysis.outline, section);
+  const at = lineForSection(note.analysis.outline, section);
   note.insertApart(at, [section.heading]);
   return findRegion(note.analysis.outline, section) ?? { section, heading: null, start: at + 2, end: at + 2 };
 }

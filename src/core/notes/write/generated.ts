@@ -9,7 +9,7 @@ export const UNKNOWN = "[unknown]";
 const LIST_LIMIT = { entries: 200, characters: 30_000 };
 const LINE_LIMIT = { entries: 20, characters: 4000 };
 
-export function branchOf({ branch, inRepository }: Observations): string {
+export function describeBranch({ branch, inRepository }: Observations): string {
   return branch ?? (inRepository ? "(detached)" : UNKNOWN);
 }
 

@@ -2,7 +2,7 @@ import { count } from "../../text/words";
 import { escapeFrontMatter, escapeText } from "../escapes";
 import type { NoteDraft, NoteFormat, Observations, Words } from "../model";
 import {
-  branchOf,
+  describeBranch,
   fileItems,
   fileLine,
   fileTable,
@@ -117,7 +117,7 @@ function frontMatter({ title, createdAt, expiresAt, folder, author, kind, observ
     `checkpoint_dir: ${frontMatterValue(folder)}`,
     `created_by: ${author === null ? UNKNOWN : frontMatterValue(author)}`,
     "compatible_agents: codex, claude-code, opencode, generic",
-    `branch: ${escapeFrontMatter(branchOf(observed))}`,
+    `branch: ${escapeFrontMatter(describeBranch(observed))}`,
     `base_commit: ${observed.baseCommit ?? UNKNOWN}`,
     `checkpoint_kind: ${kind}`,
     `git_state: ${gitStateOf(observed)}`,
@@ -157,7 +157,7 @@ function remarks(observed: Observations): string[] {
 
 function memoryGit(observed: Observations): string[] {
   return [
-    `- Branch: ${branchOf(observed)}`,
+    `- Branch: ${describeBranch(observed)}`,
     labelled("Commit", lastCommit(observed, " ")),
     labelled("Files in play", fileLine(observed.files)),
     labelled("Uncommitted", uncommittedLine(observed)),
@@ -167,7 +167,7 @@ function memoryGit(observed: Observations): string[] {
 function claudeGit(observed: Observations): string[] {
   const changed = observed.changes.length;
   return [
-    `- Branch: ${branchOf(observed)}`,
+    `- Branch: ${describeBranch(observed)}`,
     labelled("Uncommitted", changed === 0 ? "no" : `yes - ${count(changed, "file")}`),
     labelled("Last commit", lastCommit(observed, " ")),
   ];
@@ -180,7 +180,7 @@ function privateOpening({ title, createdAt, author }: NoteDraft): string[] {
 
 function privateGit(observed: Observations): string[] {
   const commit = observed.baseCommit === null ? "" : ` @ ${observed.baseCommit}`;
-  const branch = `Branch: ${branchOf(observed)}${commit}   Worktree: ${escapeText(observed.worktree ?? "main checkout")}`;
+  const branch = `Branch: ${describeBranch(observed)}${commit}   Worktree: ${escapeText(observed.worktree ?? "main checkout")}`;
   const labels = [
     `Committed: ${lastCommit(observed, " — ")}`,
     `Uncommitted: ${uncommittedLine(observed)}`,

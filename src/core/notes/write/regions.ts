@@ -47,7 +47,7 @@ export function endOfText({ lines }: Outline, start: number, limit: number): num
 }
 
 /** Where a section that the note lacks belongs: before the next one that it has. */
-export function placeFor(outline: Outline, section: SectionLayout): number {
+export function lineForSection(outline: Outline, section: SectionLayout): number {
   const layout = layoutOf(outline);
   const later = layout.slice(layout.indexOf(section) + 1).map((each) => findRegion(outline, each)?.heading);
   return endOfText(outline, outline.start, later.find(Boolean)?.line ?? outline.end);

@@ -2,7 +2,7 @@ import type { Problem } from "../../errors";
 import type { NoteDraft, NoteFormat } from "../model";
 import { renderStateComment } from "../state-comment";
 import { Cleaner } from "./clean";
-import { digestOf } from "./digest";
+import { lineDigestOf } from "./digest";
 import { fitState, lengthNotices } from "./fit";
 import { layOut } from "./lay-out";
 import { LAYOUTS } from "./layouts";
@@ -23,7 +23,7 @@ export function renderNote(format: NoteFormat, draft: NoteDraft, options: { scaf
   };
   const body = layOut(format, clean, options.scaffold ?? false);
   const generated = LAYOUTS[format].flatMap((section) =>
-    (section.observed?.(clean.observed) ?? []).map((line) => digestOf(section, line)),
+    (section.observed?.(clean.observed) ?? []).map((line) => lineDigestOf(section, line)),
   );
   const { bytes, notices } = fitState(clean.state, (state) =>
     Buffer.from(`${body}\n${renderStateComment(state, { generated })}\n`),

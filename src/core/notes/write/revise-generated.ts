@@ -1,6 +1,6 @@
 import { FILLER, OBSERVED_LABEL } from "../conventions";
 import type { Observations } from "../model";
-import { digestOf } from "./digest";
+import { lineDigestOf } from "./digest";
 import { fillerOf } from "./lay-out";
 import { item } from "./markdown";
 import type { NoteText } from "./note-text";
@@ -15,7 +15,7 @@ export function reviseGenerated(note: NoteText, observed: Observations, digests:
     const region = section.observed && findRegion(note.analysis.outline, section);
     if (!region) return [];
     const isGenerated = (line: string): boolean =>
-      digests.has(digestOf(section, line)) ||
+      digests.has(lineDigestOf(section, line)) ||
       section.othersLines?.test(line.trimEnd()) ||
       (digests.size > 0 && fillerOf(section).includes(line));
     const written = linesIn(region).filter((index) => note.line(index).trim() !== "");
@@ -30,14 +30,14 @@ export function reviseGenerated(note: NoteText, observed: Observations, digests:
     );
     const [at = region.end] = old;
     note.splice(old, at, fresh.length + typed.length > 0 ? fresh : fillerOf(section));
-    return fresh.map((line) => digestOf(section, line));
+    return fresh.map((line) => lineDigestOf(section, line));
   });
 }
 
 /** The digests once a line has been changed by us, as when a note moves to another branch. */
 export function afterOwnEdit(note: NoteText, digests: ReadonlySet<string>, before: string, after: string): string[] {
-  const section = layoutOf(note.analysis.outline).find((each) => digests.has(digestOf(each, before)));
-  return section ? [...digests, digestOf(section, after)] : [...digests];
+  const section = layoutOf(note.analysis.outline).find((each) => digests.has(lineDigestOf(each, before)));
+  return section ? [...digests, lineDigestOf(section, after)] : [...digests];
 }
 
 /** The file or the label that a line is about. A typed line takes the place of a generated one about the same. */

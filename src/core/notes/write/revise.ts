@@ -9,7 +9,7 @@ import {
 } from "../state-comment";
 import { Cleaner } from "./clean";
 import { fitState, lengthNotices, requireRoom } from "./fit";
-import { branchOf, gitStateOf } from "./generated";
+import { describeBranch, gitStateOf } from "./generated";
 import { textsOf } from "./lay-out";
 import { markChecks } from "./mark-checks";
 import { NoteText } from "./note-text";
@@ -87,7 +87,7 @@ function reviseText(
   if (author) reviseAuthor(note, author, isOurs);
   const generated = observed && reviseGenerated(note, observed, digests);
   if (observed?.inRepository) {
-    reviseBranch(note, branchOf(observed), false);
+    reviseBranch(note, describeBranch(observed), false);
     reviseCommit(note, observed.baseCommit);
     if (note.analysis.outline.parts.some(({ name }) => name === "git_state")) {
       setField(note, "git_state", gitStateOf(observed));
