@@ -15,7 +15,7 @@ import { fitParts, type Part } from "./layout";
 
 export const BRIEFING_LINES = 40;
 /** Under what every agent's hook passes on whole. */
-export const BRIEFING_BYTES = 7000;
+const BRIEFING_BYTES = 7000;
 const LONGEST_LINE = 400;
 const BYTES_FOR_THE_CUTS = 700;
 /** How far back in a task a briefing looks for words that its checkpoint lacks. */

@@ -8,7 +8,7 @@ import type { Project } from "../project";
 import { endOf } from "../text/time";
 import type { Checkpoint, NoteFile } from "./model";
 
-export const CHECKPOINT_LIMIT = 10_000;
+const CHECKPOINT_LIMIT = 10_000;
 
 /** A note's head, and the rest once somebody asks for it. */
 type Reading = { readonly head: NoteHead; readonly note: () => Note };

@@ -17,7 +17,7 @@ import { isSecretLikePath } from "../snapshots/leave-out";
 import { count, nameSome, oneLine, shorten } from "../text/words";
 
 /** As many as leave room for words in a note of 1 MB. */
-export const MOST_FILES_IN_PLAY = 2000;
+const MOST_FILES_IN_PLAY = 2000;
 const RECENT_COMMITS = 5;
 const LISTED_ERRORS = 5;
 
