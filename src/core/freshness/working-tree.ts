@@ -8,6 +8,7 @@ import { blobId, hashFiles } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { Status, StatusEntry } from "../git/status";
 import { type Project, requireRepository } from "../project";
+import { isTooLarge } from "../snapshots/leave-out";
 import { UNREAD } from "./model";
 
 const trees = new WeakMap<Status, WorkingTree>();
@@ -114,8 +115,8 @@ export class WorkingTree {
   }
 
   private async readOnce(paths: readonly string[]): Promise<void> {
-    const { maxFileMegabytes, maxSnapshotMegabytes } = this.project.settings;
-    let budget = maxSnapshotMegabytes * MEGABYTE;
+    const { settings } = this.project;
+    let budget = settings.maxSnapshotMegabytes * MEGABYTE;
     const toHash: string[] = [];
     for (const path of new Set(paths)) {
       if (this.contents.has(path)) continue;
@@ -123,12 +124,12 @@ export class WorkingTree {
       const isClean = entry && !entry.assumedUnchanged && !entry.skipsWorktree;
       const stats = isClean ? null : this.statsOf(path);
       const absolute = join(this.repo.root, path);
-      const limit = this.isTracked(path) ? budget : Math.min(budget, maxFileMegabytes * MEGABYTE);
+      const fits = (size: number): boolean => size <= budget && !isTooLarge(settings, size, this.isTracked(path));
       if (this.changes.get(path)?.isRepository) this.contents.set(path, UNREAD);
       // A sparse checkout leaves files out without deleting them.
       else if (!stats) this.contents.set(path, entry && (isClean || entry.skipsWorktree) ? entry.id : null);
       else if (stats.isSymbolicLink()) this.contents.set(path, blobId(this.repo, readlinkSync(absolute, "buffer")));
-      else if (stats.size > limit || !isReadable(absolute)) this.contents.set(path, UNREAD);
+      else if (!fits(stats.size) || !isReadable(absolute)) this.contents.set(path, UNREAD);
       else {
         budget -= stats.size;
         toHash.push(path);
