@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { writtenBy } from "../core/agents/starting-point";
-import { survey } from "../core/checkpoints/select";
+import type { Query } from "../core/checkpoints/select";
 import type { Call } from "./tool";
 
 export const ID = z
@@ -17,8 +17,8 @@ export function list(what: string): z.ZodOptional<z.ZodType<string[]>> {
 }
 
 /** With no id, a call means its session's checkpoint: another agent may have saved on the same branch since. */
-export async function queryOf(id: string | undefined, { project, session }: Call): Promise<string | undefined> {
-  return id || (session ? writtenBy(await survey(project), session)?.absolutePath : undefined);
+export function queryOf(id: string | undefined, { session }: Call): Query | undefined {
+  return id || (session ? (found) => writtenBy(found, session)?.absolutePath : undefined);
 }
 
 function itemsIn(text: string): string[] {

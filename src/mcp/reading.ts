@@ -79,7 +79,7 @@ export function addReadingTools(addTool: AddTool): void {
     output: ROW,
     run: async ({ id }, call) => {
       const { project, folder } = call;
-      const { checkpoint, notices } = await selectCheckpoint(project, await queryOf(id, call), folder);
+      const { checkpoint, notices } = await selectCheckpoint(project, queryOf(id, call), folder);
       const changed = checkpoint.freshness.files.filter(({ makes }) => makes !== null);
       const files = changed.slice(0, MOST_FILES);
       const lines = [

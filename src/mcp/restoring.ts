@@ -42,7 +42,7 @@ export function addRestoringTools(addTool: AddTool): void {
     run: async ({ id, to: other, paths = [], stat }, call) => {
       const { project, folder, signal } = call;
       const repo = requireRepository(project);
-      const { checkpoint: from, notices } = await selectCheckpoint(project, await queryOf(id, call), folder);
+      const { checkpoint: from, notices } = await selectCheckpoint(project, queryOf(id, call), folder);
       const to = other ? (await selectCheckpoint(project, other, folder)).checkpoint : undefined;
       const whole = await compare(project, { from, to, paths: parseChosenPaths(project, folder, paths), signal });
       const shown = { ...whole, differences: whole.differences.slice(0, MOST_FILES) };
@@ -98,7 +98,7 @@ export function addRestoringTools(addTool: AddTool): void {
     },
     run: async ({ id, paths = [], mode = "replace", confirm }, call) => {
       const { project, folder, signal } = call;
-      const { checkpoint } = await selectOwnCheckpoint(project, await queryOf(id, call), folder);
+      const { checkpoint } = await selectOwnCheckpoint(project, queryOf(id, call), folder);
       const request = { mode, paths: parseChosenPaths(project, folder, paths) };
       const key = JSON.stringify([checkpoint.absolutePath, request]);
       const application = confirm

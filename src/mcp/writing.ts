@@ -56,7 +56,7 @@ export function addWritingTools(addTool: AddTool): void {
     output: ROW,
     run: async ({ id, ...input }, call) => {
       const request = await requestOf(input, call);
-      const { checkpoint } = await selectOwnNote(call.project, await queryOf(id, call), call.folder);
+      const { checkpoint } = await selectOwnNote(call.project, queryOf(id, call), call.folder);
       return written("Updated", await updateCheckpoint(call.project, checkpoint, request), call);
     },
   });
@@ -78,7 +78,7 @@ export function addWritingTools(addTool: AddTool): void {
     output: { applied: z.boolean(), archived: z.array(z.string()), summary: z.string().nullable() },
     run: async ({ id, outcome, remember = [], dryRun }, call) => {
       const { project, folder } = call;
-      const selected = await selectOwnNote(project, await queryOf(id, call), folder);
+      const selected = await selectOwnNote(project, queryOf(id, call), folder);
       const plan = planFinish(project, selected, selected.checkpoint);
       const chosen = pickLessons(plan, remember);
       const finished = dryRun ? null : await finishTask(project, plan, { remember: chosen, outcome });

@@ -63,15 +63,19 @@ export async function selectFrom(
   return { all, status, notices, checkpoint: await judgeOne(project, chosen, status), isFromOtherBranch, isRecovered };
 }
 
-export async function selectCheckpoint(project: Project, query?: string, folder?: string): Promise<Selected> {
-  const selected = await selectFrom(project, await survey(project), query, folder);
+/** What names a checkpoint, or a way to work that out from the survey that is made anyway. */
+export type Query = string | ((found: Survey) => string | undefined);
+
+export async function selectCheckpoint(project: Project, query?: Query, folder?: string): Promise<Selected> {
+  const found = await survey(project);
+  const selected = await selectFrom(project, found, typeof query === "function" ? query(found) : query, folder);
   if (selected) return selected;
   const hint = (await describeLostNotes(project)) ?? "Run checkpoint save to make one.";
   throw new CheckpointError("no-checkpoints", "There are no checkpoints here.", hint);
 }
 
 /** For a command that changes files, which must never fall on another branch's checkpoint by default. */
-export async function selectOwnCheckpoint(project: Project, query?: string, folder?: string): Promise<Selected> {
+export async function selectOwnCheckpoint(project: Project, query?: Query, folder?: string): Promise<Selected> {
   const selected = await selectCheckpoint(project, query, folder);
   if (!selected.isFromOtherBranch) return selected;
   const hint = `The newest is ${selected.checkpoint.id}, on ${selected.checkpoint.branch}. Name it if you mean it.`;
@@ -79,7 +83,7 @@ export async function selectOwnCheckpoint(project: Project, query?: string, fold
 }
 
 /** For a command that changes the note itself, which a snapshot's copy cannot stand in for. */
-export async function selectOwnNote(project: Project, query?: string, folder?: string): Promise<Selected> {
+export async function selectOwnNote(project: Project, query?: Query, folder?: string): Promise<Selected> {
   const selected = await selectOwnCheckpoint(project, query, folder);
   const { checkpoint, isRecovered } = selected;
   if (isRecovered)
