@@ -24,6 +24,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function noFolder(folder: string): CheckpointError {
+  return new CheckpointError("no-folder", `There is no folder at ${folder}.`, "Check the path.");
+}
+
 export function diskFull(what: string, cause: unknown): CheckpointError {
   return new CheckpointError("disk-full", `Cannot write ${what}: the disk is full.`, "Free some space and try again.", {
     cause,

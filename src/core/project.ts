@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { CheckpointError, type Problem } from "./errors";
+import { CheckpointError, noFolder, type Problem } from "./errors";
 import { realPathOf } from "./files/paths";
 import { isFolder } from "./files/read";
 import type { GitRun } from "./git/gateway";
@@ -26,7 +26,7 @@ export type ProjectOptions = {
 
 export async function openProject(folder: string, options: ProjectOptions = {}): Promise<Project> {
   const start = realPathOf(resolve(folder));
-  if (!isFolder(start)) throw new CheckpointError("no-folder", `There is no folder at ${folder}.`, "Check the path.");
+  if (!isFolder(start)) throw noFolder(folder);
   const now = options.now ?? ((): Date => new Date());
   try {
     if (options.mayRunGit === false) throw untrusted();

@@ -1,4 +1,4 @@
-import { symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, win32 } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { asGitSpells, isRepoPath, relativeInside, resolveInside, toRepoPath } from "../../src/core/files/paths";
@@ -36,6 +36,36 @@ test("git variables in the environment do not redirect it", async () => {
   vi.stubEnv("GIT_ASKPASS", "askpass");
   vi.stubEnv("EDITOR", "vi");
   expect(await readStatus(await open(mine.root))).toEqual({ head, branch: "main", entries: [] });
+});
+
+test("git gets an end to its input, also when there is none, and may leave it unread", async () => {
+  const { git } = await open(TestRepo.create({ a: "1" }).root);
+  expect(await git.text(["cat-file", "--batch-check"], { input: "" })).toBe("");
+  expect(await git.text(["cat-file", "--batch-check"])).toBe("");
+  expect(await git.text(["rev-parse", "--is-bare-repository"], { input: Buffer.alloc(2 ** 24) })).toBe("false\n");
+});
+
+test("a repository that was deleted meanwhile is not taken for a missing git", async () => {
+  const repo = await open(TestRepo.create({ a: "1" }).root);
+  rmSync(repo.root, { recursive: true });
+  await expect(readStatus(repo)).rejects.toMatchObject({ code: "no-folder" });
+});
+
+test("a git that is killed has failed, and says by what", async () => {
+  const { git } = await open(TestRepo.create({ a: "1" }).root);
+  await expect(git.run(["-c", "alias.die=!kill -KILL $PPID", "die"])).rejects.toThrow(/ended by SIGKILL/);
+});
+
+test("a cancelled run ends only when git has", async () => {
+  const folder = TestRepo.create({ a: "1" });
+  const { git } = await open(folder.root);
+  const controller = new AbortController();
+  const slow = "alias.slow=!trap '' INT; touch begun; sleep 0.3; touch ended";
+  const run = git.run(["-c", slow, "slow"], { signal: controller.signal });
+  await vi.waitUntil(() => existsSync(folder.path("begun")), { timeout: 10_000 });
+  controller.abort();
+  await expect(run).rejects.toMatchObject({ code: "cancelled" });
+  expect(existsSync(folder.path("ended"))).toBe(true);
 });
 
 test("a subfolder reached through a symlink opens its repository", async () => {

@@ -1,5 +1,6 @@
-import { simpleGit } from "simple-git";
-import { CheckpointError, cancelled, diskFull, readOnly } from "../errors";
+import { spawn } from "node:child_process";
+import { CheckpointError, diskFull, errnoOf, messageOf, noFolder, readOnly, throwIfCancelled } from "../errors";
+import { isFolder } from "../files/read";
 import { findGit } from "./program";
 
 export type GitRun = { readonly args: readonly string[]; readonly exitCode: number; readonly milliseconds: number };
@@ -21,9 +22,8 @@ const PINNED_ENVIRONMENT = {
   GIT_TERMINAL_PROMPT: "0",
 };
 
-// These say where the user's configuration is. Every other GIT_ variable could point git at another repository.
-const INHERITED_GIT_VARIABLE = /^GIT_(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
-const REFUSED_BY_SIMPLE_GIT = /^(?:GIT_.*|EDITOR|VISUAL|PAGER|PREFIX|SSH_ASKPASS)$/i;
+// Those that are let through say where the user's configuration is. Any other could point git at another repository.
+const DROPPED_VARIABLE = /^GIT_(?!(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$)/i;
 
 let program: string | null = null;
 
@@ -43,53 +43,61 @@ export class Git {
     return (await this.run(args, options)).stdout.toString("utf8");
   }
 
+  /** A cancelled run ends only once git has, so that whoever cleans up does not race it. */
   async run(args: readonly string[], options: RunOptions = {}): Promise<GitResult> {
-    // simple-git leaves standard input open when there is nothing to write, and git would wait for ever.
-    if (options.input?.length === 0) throw new Error(`git ${args[0]} was given empty input`);
-    const started = performance.now();
-    const result = await this.spawn(args, options);
-    this.onRun?.({ args, exitCode: result.exitCode, milliseconds: performance.now() - started });
-    if (options.signal?.aborted) throw cancelled();
+    throwIfCancelled(options.signal);
+    program ??= findGit();
+    if (program === null) throw noGit();
+    const started = Date.now();
+    const result = await runToEnd(program, args, this.folder, options).catch((error) => {
+      throw startFailure(this.folder, error);
+    });
+    this.onRun?.({ args, exitCode: result.exitCode, milliseconds: Date.now() - started });
+    throwIfCancelled(options.signal);
     if (result.exitCode === 0 || options.allowExit?.includes(result.exitCode)) return result;
     throw gitFailure(args, result);
   }
-
-  private spawn(args: readonly string[], options: RunOptions): Promise<GitResult> {
-    program ??= findGit();
-    if (program === null) throw noGit();
-    const binary = program;
-    const env = { ...inheritedEnvironment(), ...PINNED_ENVIRONMENT, ...options.env };
-    return new Promise((resolve, reject) => {
-      simpleGit({
-        baseDir: this.folder,
-        binary,
-        // It would refuse the space in "Program Files".
-        unsafe: { allowUnsafeCustomBinary: true },
-        abort: options.signal,
-        allowEnvironment: Object.keys(env).filter((name) => REFUSED_BY_SIMPLE_GIT.test(name)),
-        completion: { onClose: true, onExit: false },
-        input: () => options.input,
-        // The only hook that sees the exit code and the raw bytes. Emptying the list spares simple-git a text copy.
-        errors: (_error, { stdOut, stdErr, exitCode }) => {
-          resolve({ stdout: Buffer.concat(stdOut.splice(0)), stderr: Buffer.concat(stdErr).toString(), exitCode });
-          return undefined;
-        },
-      })
-        .env(env)
-        // simple-git waits 50 ms after a command that printed nothing. An empty chunk counts as printing.
-        .outputHandler((_command, _stdout, stderr) => stderr?.once("end", () => stderr.emit("data", Buffer.alloc(0))))
-        .raw([...args])
-        .catch(reject);
-    });
-  }
 }
 
-function inheritedEnvironment(): Record<string, string | undefined> {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) => INHERITED_GIT_VARIABLE.test(name) || !REFUSED_BY_SIMPLE_GIT.test(name),
-    ),
-  );
+function runToEnd(
+  binary: string,
+  args: readonly string[],
+  cwd: string,
+  { input, env, signal }: RunOptions,
+): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(binary, args, {
+      cwd,
+      env: Object.assign(inheritedEnvironment(), PINNED_ENVIRONMENT, env),
+      stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+      windowsHide: true,
+    });
+    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+    const interrupt = (): boolean => child.kill("SIGINT");
+    signal?.addEventListener("abort", interrupt);
+    child.on("error", reject).on("close", (exitCode, endedBy) => {
+      signal?.removeEventListener("abort", interrupt);
+      const complaint = endedBy ? `error: it was ended by ${endedBy}` : Buffer.concat(stderr).toString();
+      resolve({ stdout: Buffer.concat(stdout), stderr: complaint, exitCode: exitCode ?? -1 });
+    });
+    child.stdout?.on("data", (chunk) => stdout.push(chunk));
+    child.stderr?.on("data", (chunk) => stderr.push(chunk));
+    // Git may end before it has read everything. Its exit code says why.
+    child.stdin?.on("error", () => {}).end(input);
+  });
+}
+
+function inheritedEnvironment(): NodeJS.ProcessEnv {
+  const inherited: NodeJS.ProcessEnv = {};
+  for (const name of Object.keys(process.env)) if (!DROPPED_VARIABLE.test(name)) inherited[name] = process.env[name];
+  return inherited;
+}
+
+function startFailure(folder: string, cause: unknown): CheckpointError {
+  // The system gives the same code for a missing program and a missing working folder.
+  if (!isFolder(folder)) return noFolder(folder);
+  if (errnoOf(cause) === "ENOENT" || errnoOf(cause) === "EACCES") return noGit(cause);
+  return new CheckpointError("git-failed", `Git could not be started: ${messageOf(cause)}`, "Try again.", { cause });
 }
 
 function gitFailure(args: readonly string[], { stderr, exitCode }: GitResult): CheckpointError {
@@ -97,7 +105,7 @@ function gitFailure(args: readonly string[], { stderr, exitCode }: GitResult): C
   const known = (code: string, message: string, hint: string): CheckpointError =>
     new CheckpointError(code, message, hint, { cause });
   // Without its developer tools, macOS has a git that only says so.
-  if (/spawn (?:git|.*git\.exe) E(?:NOENT|ACCES)|^(?:xcrun: error|xcode-select: )/m.test(stderr)) return noGit(cause);
+  if (/^(?:xcrun: error|xcode-select: )/m.test(stderr)) return noGit(cause);
   if (/dubious ownership/.test(stderr)) {
     return known(
       "dubious-ownership",
