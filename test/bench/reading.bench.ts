@@ -9,12 +9,13 @@ import { medians } from "./support/measure";
 const PATH = PATHS["agent-handoff"];
 
 export default async function measure(): Promise<Figure[]> {
-  const notes = Array.from({ length: 1000 }, (_, index) =>
-    Buffer.from(renderNote("agent-handoff", draft({ title: `Task ${index}`, words: WORDS })).text),
+  const notes = Array.from(
+    { length: 1000 },
+    (_, index) => renderNote("agent-handoff", draft({ title: `Task ${index}`, words: WORDS })).text,
   );
   const { skim, read } = await medians({
-    skim: () => notes.map((bytes) => skimNote(bytes, PATH)),
-    read: () => notes.map((bytes) => readNote(bytes, PATH)?.words),
+    skim: () => notes.map((text) => skimNote(text, PATH)),
+    read: () => notes.map((text) => readNote(text, PATH)?.words),
   });
   return [
     {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isUtf8 } from "node:buffer";
 import fc from "fast-check";
 import { decodeNote, encodeNote } from "../../src/core/notes/encoding";
 import { KnownPaths, resolveMentions } from "../../src/core/notes/mentions";
@@ -41,7 +42,10 @@ export default {
     paths,
     (bytes, path) => {
       const note = readNote(bytes, path);
-      assert.deepEqual(skimNote(bytes, path), note && { createdAt: note.createdAt, branch: note.branch });
+      assert.deepEqual(
+        skimNote(isUtf8(bytes) ? Buffer.from(bytes).toString() : bytes, path),
+        note && { createdAt: note.createdAt, branch: note.branch },
+      );
       if (!note) return;
       assert.match(note.branch ?? "main", /^[^-\s][^\s]*$/);
       for (const id of note.commits) assert.match(id, /^[0-9a-f]{7,64}$/);

@@ -2,16 +2,13 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { errnoOf, type Problem } from "../errors";
 import { discoverNotes } from "../notes/discover";
-import { NOTE_SIZE_LIMIT, type Note, type NoteHead } from "../notes/model";
+import { NOTE_SIZE_LIMIT, type Note } from "../notes/model";
 import { readNote, skimNote, tooLarge, unreadNote } from "../notes/read/read";
 import type { Project } from "../project";
-import { endOf } from "../text/time";
-import type { Checkpoint, NoteFile } from "./model";
+import { Checkpoint, type NoteFile, type Reading } from "./model";
 
 const CHECKPOINT_LIMIT = 10_000;
 
-/** A note's head, and the rest once somebody asks for it. */
-type Reading = { readonly head: NoteHead; readonly note: () => Note };
 type Entry = { readonly file: NoteFile; readonly reading: Reading | null };
 
 /** The checkpoints of a project. A listing skims each note, and reads again only those that changed. */
@@ -28,13 +25,15 @@ export class Catalog {
     const excess = files.length - CHECKPOINT_LIMIT;
     if (excess > 0) files.sort((a, b) => b.modifiedAt - a.modifiedAt).length = CHECKPOINT_LIMIT;
     this.notices = excess > 0 ? [overLimit(excess)] : [];
-    this.entries = new Map(files.map((file) => [file.absolutePath, this.entryFor(file)]));
-    const notes = [...this.entries.values()].flatMap(({ file, reading }) => (reading ? [{ file, reading }] : []));
+    const entries = files.map((file) => this.entryFor(file));
+    this.entries = new Map();
+    for (const entry of entries) this.entries.set(entry.file.absolutePath, entry);
+    const notes = entries.filter((entry): entry is Entry & { reading: Reading } => entry.reading !== null);
     const idOf = idsFor(
       notes.map(({ file }) => file),
       basename(this.project.repo?.mainRoot ?? ""),
     );
-    return notes.map(({ file, reading }) => assemble(file, idOf(file), reading)).sort(newestFirst);
+    return notes.map(({ file, reading }) => new Checkpoint(file, idOf(file), reading)).sort(newestFirst);
   }
 
   private entryFor(file: NoteFile): Entry {
@@ -52,7 +51,7 @@ export function listCheckpoints(project: Project): Checkpoint[] {
 /** The checkpoint that these bytes would be, were they that file's. */
 export function checkpointOf(file: NoteFile, bytes: Buffer, id = stemOf(file.path)): Checkpoint {
   const note = readNote(bytes, file.path) ?? notACheckpoint(file);
-  return assemble(file, id, { head: note, note: () => note });
+  return new Checkpoint(file, id, { head: note, note: () => note });
 }
 
 /** False for a note that is empty, binary, too large or forbidden. Such a note is listed, and no more. */
@@ -70,58 +69,45 @@ export function stemOf(path: string): string {
 }
 
 function load(file: NoteFile): Reading | null {
-  const unread = (problem: Problem): Reading => {
-    const note = unreadNote(file.path, problem);
-    return { head: note, note: () => note };
-  };
-  if (file.size > NOTE_SIZE_LIMIT) return unread(tooLarge(file.size));
-  let source: Buffer | Note;
+  if (file.size > NOTE_SIZE_LIMIT) return unread(file, tooLarge(file.size));
+  let source: string | Buffer | Note;
   try {
-    source = readFileSync(file.absolutePath);
+    source = readSource(file.absolutePath);
   } catch (error) {
     const code = errnoOf(error);
-    return code === "ENOENT" ? null : unread({ code: "unreadable", message: `The note cannot be opened (${code}).` });
+    if (code === "ENOENT") return null;
+    return unread(file, { code: "unreadable", message: `The note cannot be opened (${code}).` });
   }
   const head = skimNote(source, file.path);
   const note = (): Note => {
-    if (Buffer.isBuffer(source)) source = readNote(source, file.path) ?? notACheckpoint(file);
+    if (typeof source === "string" || Buffer.isBuffer(source))
+      source = readNote(source, file.path) ?? notACheckpoint(file);
     return source;
   };
   return head && { head, note };
+}
+
+/** Node reads text twice as fast as bytes. Only the replacement character can stand for bytes that were lost. */
+function readSource(path: string): string | Buffer {
+  const text = readFileSync(path, "utf8");
+  return text.includes("\ufffd") ? readFileSync(path) : text;
+}
+
+function unread(file: NoteFile, problem: Problem): Reading {
+  const note = unreadNote(file.path, problem);
+  return { head: note, note: () => note };
 }
 
 function notACheckpoint(file: NoteFile): Note {
   return unreadNote(file.path, { code: "not-a-checkpoint", message: "The file does not read as a checkpoint." });
 }
 
-function assemble(file: NoteFile, id: string, { head, note }: Reading): Checkpoint {
-  const { createdAt } = head;
-  // A note that gives only its day is placed within that day by its file's time.
-  const isVague =
-    createdAt?.precision === "day" && file.modifiedAt >= createdAt.instant && file.modifiedAt <= endOf(createdAt);
-  return {
-    ...file,
-    id,
-    branch: head.branch,
-    instant: createdAt && !isVague ? createdAt.instant : file.modifiedAt,
-    get note() {
-      return note();
-    },
-    get title() {
-      return note().title ?? id;
-    },
-    get pinned() {
-      return note().state?.pinned ?? note().expiresAt === "never";
-    },
-    get paused() {
-      return note().state?.paused ?? false;
-    },
-  };
+function newestFirst(a: Checkpoint, b: Checkpoint): number {
+  return b.instant - a.instant || exactInstantOf(b) - exactInstantOf(a) || (a.id < b.id ? 1 : -1);
 }
 
-function newestFirst(a: Checkpoint, b: Checkpoint): number {
-  const exactly = ({ note, modifiedAt }: Checkpoint): number => note.state?.savedAt ?? modifiedAt;
-  return b.instant - a.instant || exactly(b) - exactly(a) || (a.id < b.id ? 1 : -1);
+function exactInstantOf({ note, modifiedAt }: Checkpoint): number {
+  return note.state?.savedAt ?? modifiedAt;
 }
 
 /** A file's name without `.md`, lengthened by as many folders as it takes to tell it from the others. */

@@ -1,5 +1,6 @@
 import type { Basis, Freshness } from "../freshness/model";
-import type { Note } from "../notes/model";
+import type { Note, NoteHead } from "../notes/model";
+import { endOf } from "../text/time";
 
 /** A note on disk. */
 export type NoteFile = {
@@ -14,17 +15,64 @@ export type NoteFile = {
   readonly modifiedAt: number;
 };
 
-/** A listing parses a note only when its `note`, `title`, `pinned` or `paused` is first asked for. */
-export type Checkpoint = NoteFile & {
-  readonly id: string;
+/** A note's head, and the rest once somebody asks for it. */
+export type Reading = { readonly head: NoteHead; readonly note: () => Note };
+
+/** The note is parsed only when `note`, `title`, `pinned` or `paused` is first asked for. */
+export class Checkpoint implements NoteFile {
+  readonly path: string;
+  readonly absolutePath: string;
+  readonly inMainCheckout: boolean;
+  readonly automatic: boolean;
+  readonly size: number;
+  readonly modifiedAt: number;
   readonly branch: string | null;
-  /** The note's title, else its id. */
-  readonly title: string;
   /** What orders checkpoints: the instant that the note records, else its file's. */
   readonly instant: number;
-  readonly pinned: boolean;
-  readonly paused: boolean;
-  readonly note: Note;
-};
+  readonly #reading: Reading;
+
+  constructor(
+    file: NoteFile,
+    readonly id: string,
+    reading: Reading,
+  ) {
+    this.path = file.path;
+    this.absolutePath = file.absolutePath;
+    this.inMainCheckout = file.inMainCheckout;
+    this.automatic = file.automatic;
+    this.size = file.size;
+    this.modifiedAt = file.modifiedAt;
+    this.branch = reading.head.branch;
+    this.instant = instantOf(reading.head, file);
+    this.#reading = reading;
+  }
+
+  get note(): Note {
+    return this.#reading.note();
+  }
+
+  /** The note's title, else its id. */
+  get title(): string {
+    return this.note.title ?? this.id;
+  }
+
+  get pinned(): boolean {
+    return this.note.state?.pinned ?? this.note.expiresAt === "never";
+  }
+
+  get paused(): boolean {
+    return this.note.state?.paused ?? false;
+  }
+
+  judged(basis: Basis, freshness: Freshness): JudgedCheckpoint {
+    return Object.assign(new Checkpoint(this, this.id, this.#reading), { basis, freshness });
+  }
+}
 
 export type JudgedCheckpoint = Checkpoint & { readonly basis: Basis; readonly freshness: Freshness };
+
+function instantOf({ createdAt }: NoteHead, { modifiedAt }: NoteFile): number {
+  // A note that gives only its day is placed within that day by its file's time.
+  const isVague = createdAt?.precision === "day" && modifiedAt >= createdAt.instant && modifiedAt <= endOf(createdAt);
+  return createdAt && !isVague ? createdAt.instant : modifiedAt;
+}

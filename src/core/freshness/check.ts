@@ -162,5 +162,5 @@ function conclude(
     files,
     fingerprints,
   };
-  return { ...checkpoint, basis, freshness };
+  return checkpoint.judged(basis, freshness);
 }

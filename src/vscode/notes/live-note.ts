@@ -42,7 +42,7 @@ export class LiveNote {
         project.repo ? resolveCommits(project.repo, words) : new Map(),
       ),
     ]);
-    return { open, checkpoint: { ...typed, basis: judged.basis, freshness: judged.freshness }, text, commits };
+    return { open, checkpoint: typed.judged(judged.basis, judged.freshness), text, commits };
   }
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { describe, expect, test } from "vitest";
 import { decodeNote, encodeNote } from "../../../src/core/notes/encoding";
 import { NOTE_SIZE_LIMIT } from "../../../src/core/notes/model";
@@ -58,7 +59,8 @@ test.each(Object.entries(VARIANTS))("every sample reads the same with %s", (_, s
       JSON.stringify(meaning, null, 1).replaceAll("* ", "- ").replaceAll("\\t", " ").toLowerCase();
     expect(loosely(meaningOf(save(text), at)), sample).toBe(loosely(meaningOf(text, at)));
     const { createdAt, branch } = read(text, at);
-    expect(skimNote(Buffer.from(save(text)), at), sample).toEqual({ createdAt, branch });
+    const bytes = Buffer.from(save(text));
+    expect(skimNote(isUtf8(bytes) ? bytes.toString() : bytes, at), sample).toEqual({ createdAt, branch });
   }
 });
 

@@ -84,12 +84,27 @@ describe("the date", () => {
     expect(read(text, path)).toMatchObject({ createdAt: { iso }, problems: [] });
   });
 
-  test.each(["2026-02-30", "January 2026", "13/13/2026"])("%s is a problem", (written) => {
-    expect(read(`Date: ${written}\nNext: go on`)).toMatchObject({
-      createdAt: null,
-      problems: [{ code: "unreadable-date", line: 1 }],
+  test.each([
+    ["2028-02-29 23:59:59 +0530", "2028-02-29T23:59:59+05:30"],
+    ["2026-12-31T00:00:00-08:00", "2026-12-31T00:00:00-08:00"],
+    ["2026-01-01 00:00:00 -0000", "2026-01-01T00:00:00+00:00"],
+  ])("%s, as our own formats write it, keeps its offset", (written, iso) => {
+    expect(read(`Date: ${written}\nNext: go on`).createdAt).toEqual({
+      iso,
+      instant: Date.parse(iso),
+      precision: "second",
     });
   });
+
+  test.each(["2026-02-30", "2026-02-29 10:00:00 +0000", "2026-13-01 10:00:00 +0000", "January 2026", "13/13/2026"])(
+    "%s is a problem",
+    (written) => {
+      expect(read(`Date: ${written}\nNext: go on`)).toMatchObject({
+        createdAt: null,
+        problems: [{ code: "unreadable-date", line: 1 }],
+      });
+    },
+  );
 });
 
 describe("the branch and the commit", () => {

@@ -32,7 +32,8 @@ const ZONES: Readonly<Record<string, number>> = {
   ...{ ICT: 7, WIB: 7, HKT: 8, SGT: 8, AWST: 8, JST: 9, KST: 9, AEST: 10, AEDT: 11, NZST: 12, NZDT: 13, SAST: 2 },
 };
 
-const STANDARD = /^(\d{4})-(\d\d)-(\d\d)[ T](\d\d):(\d\d):(\d\d) ?([+-])(\d\d):?(\d\d)$/;
+/** As our own formats write it. Every note's date is read for each listing, so this one has a short cut. */
+const STANDARD = /^((?:19[7-9]|2[01]\d)\d-\d\d-(\d\d))[ T]((?:[01]\d|2[0-3]):\d\d:\d\d) ?([+-]\d\d):?(\d\d)$/;
 
 // In seconds or milliseconds, from 2017 to 2033.
 const SINCE_1970 = /^1[5-9]\d{8}(?:\d{3})?$/;
@@ -86,14 +87,8 @@ const spellings = lazy((): Spelling[] => {
 
 /** The first date in the text, with the time and zone that follow it. */
 export function findDate(whole: string): FoundDate | null {
-  const standard = STANDARD.exec(whole);
-  if (standard) {
-    const [, year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0, , hours = 0, minutes = 0] =
-      standard.map(Number);
-    const offset = (standard[7] === "-" ? -1 : 1) * (hours * 60 + minutes);
-    const moment = momentFrom([year, month, day], { time: [hour, minute, second], offset, length: 0 });
-    if (moment) return { readings: [moment], index: 0, length: whole.length };
-  }
+  const standard = standardMoment(whole);
+  if (standard) return { readings: [standard], index: 0, length: whole.length };
   if (SINCE_1970.test(whole)) {
     const instant = Number(whole.slice(0, 10)) * 1000;
     const iso = `${new Date(instant).toISOString().slice(0, 19)}+00:00`;
@@ -114,6 +109,18 @@ export function findDate(whole: string): FoundDate | null {
     }
   }
   return first;
+}
+
+function standardMoment(text: string): Moment | null {
+  const match = STANDARD.exec(text);
+  if (!match) return null;
+  const zone = `${match[4]}:${match[5]}`;
+  const iso = `${match[1]}T${match[3]}${zone === "-00:00" ? "+00:00" : zone}`;
+  const instant = Date.parse(iso);
+  // Date takes February 30 for a day in March.
+  const day = Number(match[2]);
+  const isReal = !Number.isNaN(instant) && (day <= 28 || new Date(match[1] ?? "").getUTCDate() === day);
+  return isReal ? { iso, instant, precision: "second" } : null;
 }
 
 /** Adds a time of day, stated apart, to a day. */

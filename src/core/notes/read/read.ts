@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import type { Problem } from "../../errors";
 import { formatBytes } from "../../text/words";
 import { decodeNote } from "../encoding";
@@ -10,15 +9,19 @@ import { dateInPath, findDate } from "./dates";
 import { NO_LOG } from "./entries";
 import { findMentions } from "./file-mentions";
 import { unquote } from "./front-matter";
-import { lazy } from "./lazy";
+import { lazy, remembering } from "./lazy";
 import { outlineOf } from "./outline";
 import { wordsOf } from "./passages";
 import { isCheckpoint, isInPrivateFolder } from "./recognise";
 import { sectionsOf } from "./sections";
 import { asBranch, asTyped } from "./values";
 
+/** A file's bytes, or its text if they are valid UTF-8. */
+type NoteSource = Uint8Array | string;
+
 /** Never throws. Null when the file is no checkpoint, such as a blank form; a damaged one is a note with problems. */
-export function readNote(bytes: Uint8Array, path: string): Note | null {
+export function readNote(source: NoteSource, path: string): Note | null {
+  const bytes = typeof source === "string" ? Buffer.from(source) : source;
   if (bytes.length > NOTE_SIZE_LIMIT) return unreadNote(path, tooLarge(bytes.length));
   const decoded = decodeNote(bytes);
   if (!/\S/.test(decoded.text)) {
@@ -119,13 +122,12 @@ const PLAIN_HEAD =
   /^---\ntitle: .*\ncreated_at: (.+)\n(?:expires_at: .*\n)?checkpoint_schema: agent-handoff\/v1\n(?:(?!branch:)[a-z_]+: .*\n)*branch: (\S+)\n(?:[a-z_]+: .*\n)*---\n/;
 
 /** Agrees with `readNote`, and for agent-handoff/v1 as its writers save it, looks only at the front matter. */
-export function skimNote(bytes: Uint8Array, path: string): NoteHead | null {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const isPlain = buffer.length <= NOTE_SIZE_LIMIT && !buffer.includes(0) && isUtf8(buffer);
-  const [, date = "", branch = ""] =
-    (isPlain && PLAIN_HEAD.exec(buffer.toString("utf8", 0, buffer.indexOf("\n---\n") + 5))) || [];
-  const [createdAt, otherReading] = findDate(date)?.readings ?? [];
-  if (createdAt && !otherReading) return { createdAt, branch: asBranch(unescapeText(unquote(branch))) };
-  const note = readNote(bytes, path);
+export function skimNote(source: NoteSource, path: string): NoteHead | null {
+  const fields = typeof source === "string" && !source.includes("\0") ? PLAIN_HEAD.exec(source) : null;
+  const readings = fields && findDate(fields[1] ?? "")?.readings;
+  if (readings?.length === 1) return { createdAt: readings[0] ?? null, branch: branchInHead(fields?.[2] ?? "") };
+  const note = readNote(source, path);
   return note && { createdAt: note.createdAt, branch: note.branch };
 }
+
+const branchInHead = remembering((value) => asBranch(unescapeText(unquote(value))));
