@@ -2,11 +2,11 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, context, transform } from "esbuild";
 
-// `cli` only dispatches, and `hook` runs before each of an agent's commands: each is one small file.
-const light = { cli: "src/cli/main.ts", hook: "src/cli/hook.ts" };
+// These start most often, so each is one file with no more than it needs. `cli` only dispatches.
+const light = { cli: "src/cli/main.ts", hook: "src/cli/hook.ts", reading: "src/cli/reading.ts" };
 const heavy = {
   extension: "src/vscode/extension.ts",
-  program: "src/cli/program.ts",
+  everything: "src/cli/everything.ts",
   perform: "src/core/agents/hooks/perform.ts",
   server: "src/mcp/server.ts",
 };
@@ -21,6 +21,48 @@ const loadBundlesOnDemand = {
         ? { path: `./${basename(path)}.js`, external: true }
         : undefined,
     );
+  },
+};
+
+/** Libraries that take milliseconds to load and that a light run seldom calls, with the functions that we take. */
+const SELDOM_CALLED = {
+  "node:crypto": ["createHash", "randomBytes"],
+  "node:timers/promises": ["setTimeout"],
+  entities: ["decodeHTMLStrict"],
+  "jsonc-parser": ["parse"],
+};
+
+const loadOnFirstCall = {
+  name: "load-on-first-call",
+  setup(builder) {
+    const filter = new RegExp(`^(?:${Object.keys(SELDOM_CALLED).join("|")})$`);
+    builder.onResolve({ filter }, ({ path, namespace, resolveDir }) =>
+      namespace === "library"
+        ? undefined
+        : { path, namespace: namespace === "stand-in" ? "library" : "stand-in", pluginData: resolveDir },
+    );
+    builder.onLoad({ filter, namespace: "stand-in" }, ({ path, pluginData: resolveDir }) => ({
+      contents: SELDOM_CALLED[path]
+        .map((name) => `export const ${name} = (...args) => require("${path}").${name}(...args);`)
+        .join("\n"),
+      resolveDir,
+    }));
+    builder.onLoad({ filter, namespace: "library" }, ({ path, pluginData: resolveDir }) => ({
+      contents: `export { ${SELDOM_CALLED[path]} } from "${path}";`,
+      resolveDir,
+    }));
+  },
+};
+
+/** Nothing that we import is imported for what loading it does, so a file with no export in use is left out. */
+const dropUnusedImports = {
+  name: "drop-unused-imports",
+  setup(builder) {
+    builder.onResolve({ filter: /./ }, async ({ path, kind, namespace, resolveDir, pluginData }) => {
+      if (kind !== "import-statement" || pluginData === "asked") return undefined;
+      const found = await builder.resolve(path, { kind, namespace, resolveDir, pluginData: "asked" });
+      return { ...found, sideEffects: false };
+    });
   },
 };
 
@@ -51,7 +93,7 @@ async function buildRelease() {
   const options = { ...bundling, minify: true, write: false };
   const splitting = { format: "esm", splitting: true, chunkNames: "shared-[hash]", supported: {} };
   const [whole, split] = await Promise.all([
-    build({ ...options, entryPoints: light }),
+    build({ ...options, entryPoints: light, plugins: [...options.plugins, loadOnFirstCall, dropUnusedImports] }),
     build({ ...options, ...splitting, entryPoints: heavy }),
   ]);
   const files = new Map(whole.outputFiles.map(({ path, text }) => [basename(path), text]));

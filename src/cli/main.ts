@@ -1,7 +1,9 @@
 #!/usr/bin/env node
-// A hook runs before each of an agent's shell commands, so it must not pay for loading the whole program.
+// Hooks and the commands that only read are run most often, so each kind loads a bundle with no more than it needs.
 const args = process.argv.slice(2);
 const isHook = args[0] === "hook" && !args.includes("--help") && !args.includes("-h");
+const onlyReads = ["list", "show", "resume", "check"].includes(args[0] ?? "");
 
 if (isHook) void import("./hook").then(({ runHook }) => runHook(args.slice(1)));
-else void import("./program").then(({ runProgram }) => runProgram(args));
+else if (onlyReads) void import("./reading").then(({ runReading }) => runReading(args));
+else void import("./everything").then(({ runAnyCommand }) => runAnyCommand(args));

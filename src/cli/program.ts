@@ -2,7 +2,6 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { CheckpointError, errnoOf } from "../core/errors";
 import { addCommonOptions, describeExamples, EXIT } from "./command";
-import { addReadCommands } from "./commands/read";
 import { reportError } from "./output";
 
 const EXAMPLES = [
@@ -11,10 +10,9 @@ const EXAMPLES = [
   "checkpoint resume    # where you were, and what moved since",
 ];
 
-/** These are run most often, by people and by scripts, and need half of the code. */
-const ONLY_READING = ["list", "show", "resume", "check"];
+type AddCommands = (program: Command) => void;
 
-export function buildProgram(addCommands: (program: Command) => void): Command {
+export function buildProgram(addCommands: AddCommands): Command {
   const program = new Command("checkpoint")
     .description("Save your working state, see whether it still matches HEAD, and get back to it.")
     .version(version)
@@ -27,11 +25,10 @@ export function buildProgram(addCommands: (program: Command) => void): Command {
   return program;
 }
 
-export async function runProgram(args: readonly string[]): Promise<void> {
+export async function runProgram(args: readonly string[], addCommands: AddCommands): Promise<void> {
   // A reader such as `head` may leave before the output ends.
   process.stdout.on("error", (error) => process.exit(errnoOf(error) === "EPIPE" ? process.exitCode : EXIT.failed));
-  const isReading = ONLY_READING.includes(args[0] ?? "");
-  const program = buildProgram(isReading ? addReadCommands : (await import("./commands/all")).addAllCommands);
+  const program = buildProgram(addCommands);
   try {
     await program.parseAsync(args.length === 0 ? ["--help"] : args, { from: "user" });
   } catch (error) {

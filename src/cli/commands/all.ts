@@ -7,11 +7,12 @@ import { addPruneCommands } from "./prune";
 import { addReadCommands } from "./read";
 import { addShareCommands } from "./share";
 import { addSnapshotCommands } from "./snapshots";
+import { addValidateCommand } from "./validate";
 import { addWatchCommands } from "./watch";
 import { addWriteCommands } from "./write";
 
 const GROUPS = {
-  "Every day:": [addWriteCommands, addReadCommands],
+  "Every day:": [addWriteCommands, addReadCommands, addValidateCommand],
   "Snapshots:": [addSnapshotCommands],
   "History:": [addFinishCommands, addPruneCommands, addWatchCommands, addShareCommands],
   "Coding agents:": [addAgentCommands],

@@ -4,9 +4,7 @@ import { checkpointJson } from "../../core/checkpoints/json";
 import { describeLostNotes, selectCheckpoint, survey } from "../../core/checkpoints/select";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import type { Verdict } from "../../core/freshness/model";
-import { validateCheckpoint } from "../../core/notes/validate";
 import { maskCredentials } from "../../core/secrets/credentials";
-import { count, oneLine } from "../../core/text/words";
 import { addCommand, EXIT, type Outcome } from "../command";
 import { describeRow, describeVerdict } from "../describe";
 
@@ -78,28 +76,6 @@ export function addReadCommands(program: Command): void {
         text: () => describeVerdict(checkpoint, project.now()),
         notices: [...notices, ...checkpoint.note.problems],
         exitCode: EXIT_FOR[checkpoint.freshness.verdict],
-      };
-    },
-  });
-
-  addCommand<{ strict?: boolean }>(program, {
-    usage: "validate [id]",
-    summary: "Report a note's problems, with their lines",
-    details: "Exits with 1 if there are any.",
-    examples: ["checkpoint validate", "checkpoint validate HANDOFF.md --strict"],
-    addOptions: (command) =>
-      command.option("--strict", "also refuse a note that is unfinished, such as one with a TODO"),
-    run: async ({ project, args, folder, options }) => {
-      const { checkpoint, notices } = await selectCheckpoint(project, args[0], folder);
-      const problems = await validateCheckpoint(project, checkpoint, { strict: options.strict === true });
-      const { path } = checkpoint;
-      const lines = problems.map(({ line, message, code }) => oneLine(`${path}:${line ?? 1}: ${message} (${code})`));
-      return {
-        json: () => checkpointJson(checkpoint, problems),
-        text: () =>
-          [...lines, lines.length > 0 ? `${count(lines.length, "problem")}.` : `${path} has no problems.`].join("\n"),
-        notices,
-        exitCode: problems.length > 0 ? EXIT.no : EXIT.done,
       };
     },
   });
