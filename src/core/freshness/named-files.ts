@@ -52,10 +52,7 @@ function candidatesOf(claim: Claim): readonly FileMention[] {
   if (isJudgedByProse(claim)) return note.mentions;
   if (note.state?.automatic?.carried) return [];
   // Our own prose names the open tabs, which are not in play. Its list may have grown by hand.
-  const recorded = new Set(claim.fingerprints?.map(({ path }) => path));
-  const listed = listedMentions(note);
-  const settledLines = new Set(listed.filter(({ text }) => recorded.has(text)).map(({ at }) => at.line));
-  return listed.filter(({ at }) => !settledLines.has(at.line));
+  return listedMentions(note, new Set(claim.fingerprints?.map(({ path }) => path)));
 }
 
 function oneEach(mentioned: ReturnType<typeof resolveMentions>): NamedFile[] {

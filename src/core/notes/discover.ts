@@ -14,6 +14,8 @@ export function discoverNotes(project: Project): NoteFile[] {
   const found = new Map<string, { file: NoteFile; isLink: boolean }>();
 
   const search = (root: string, place: Place, folder: string): void => {
+    // Most places do not exist, and learning that from an exception is slow.
+    if (!lstatOrNull(root + sep + folder)) return;
     const absolute = folder === "" ? root : resolveInside(root, folder);
     if (absolute === null) return;
     const entries = entriesOf(absolute);

@@ -109,6 +109,19 @@ test.each([
 test.each(Object.keys(PATHS))("the list of files in the %s format is found without the rest", (format) => {
   const { text } = renderNote(format, draft({ words: { ...WORDS, goal: "Mend src/prose.ts" } }));
   const note = read(text.replace("## Verification", "- src/by hand.ts (uncommitted)\n\n$&"), PATHS[format]);
-  expect(listedMentions(note)).toEqual(note.mentions.filter(({ listed }) => listed));
-  expect(listedMentions(note)).toContainEqual(expect.objectContaining({ text: "src/router.ts", line: 42 }));
+  expect(listedMentions(note, new Set())).toEqual(note.mentions.filter(({ listed }) => listed));
+  expect(listedMentions(note, new Set())).toContainEqual(expect.objectContaining({ text: "src/router.ts", line: 42 }));
+});
+
+test("of a list of known files, only what was added by hand is left", () => {
+  const written = draft();
+  const known = new Set(written.observed.files.map(({ path }) => path));
+  const { text } = renderNote("agent-handoff", written);
+  const left = (added: string) =>
+    listedMentions(read(text.replace("## Verification", `${added}$&`), PATHS["agent-handoff"]), known).map(
+      ({ text }) => text,
+    );
+  expect(left("")).toEqual([]);
+  expect(left("- `src/added.ts:3`\n\n")).toEqual(["src/added.ts"]);
+  expect(left("  - src/nested.ts\n\n")).toEqual(["src/nested.ts"]);
 });

@@ -83,15 +83,25 @@ function withContentsOnDemand(note: Omit<Note, keyof Contents>, body: string, pa
 }
 
 const FILES_IN_PLAY = /^## Files In Play\n(?:(?!## ).*\n)*/m;
+const FILE_AS_WRITTEN = /^- `([^`]+?)(?::\d+)?`/;
 
-/** The mentions in a note's list of files. In agent-handoff/v1 that is one section, and only it is read. */
-export function listedMentions(note: Note): FileMention[] {
+/** The mentions in a note's list of files, apart from the lines that name one of `known`. */
+export function listedMentions(note: Note, known: ReadonlySet<string>): FileMention[] {
   const section = note.format === "agent-handoff" ? FILES_IN_PLAY.exec(note.body) : null;
-  if (!section) return note.mentions.filter(({ listed }) => listed);
-  const linesAbove = note.body.slice(0, section.index).split("\n").length - 1;
-  return findMentions(outlineOf(section[0]), NO_LOG)
-    .filter(({ listed }) => listed)
-    .map((mention) => ({ ...mention, at: { ...mention.at, line: mention.at.line + linesAbove } }));
+  const isKnown = (line: string): boolean => line === "" || known.has(FILE_AS_WRITTEN.exec(line)?.[1] ?? "");
+  // A list that is still as we wrote it needs no parsing.
+  if (section?.[0].split("\n").slice(1).every(isKnown)) return [];
+  const listed = (section ? mentionsIn(section) : note.mentions).filter(({ listed }) => listed);
+  const knownLines = new Set(listed.filter(({ text }) => known.has(text)).map(({ at }) => at.line));
+  return listed.filter(({ at }) => !knownLines.has(at.line));
+}
+
+function mentionsIn(section: RegExpExecArray): FileMention[] {
+  const linesAbove = section.input.slice(0, section.index).split("\n").length - 1;
+  return findMentions(outlineOf(section[0]), NO_LOG).map((mention) => ({
+    ...mention,
+    at: { ...mention.at, line: mention.at.line + linesAbove },
+  }));
 }
 
 export function tooLarge(size: number): Problem {
