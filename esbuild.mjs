@@ -1,9 +1,15 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, context, transform } from "esbuild";
 
-// These start most often, so each is one file with no more than it needs. `cli` only dispatches.
-const light = { cli: "src/cli/main.ts", hook: "src/cli/hook.ts", reading: "src/cli/reading.ts" };
+// Each of these is one file with no more than it needs, so that it starts quickly. `cli` only dispatches.
+const light = {
+  cli: "src/cli/main.ts",
+  hook: "src/cli/hook.ts",
+  reading: "src/cli/reading.ts",
+  precompile: "src/cli/precompile.ts",
+};
 const heavy = {
   extension: "src/vscode/extension.ts",
   everything: "src/cli/everything.ts",
@@ -102,9 +108,10 @@ async function buildRelease() {
     files.set(basename(path), code);
   }
   mkdirSync("dist", { recursive: true });
+  for (const name of readdirSync("dist")) if (!files.has(name)) rmSync(join("dist", name), { recursive: true });
   for (const [name, text] of files)
     writeFileSync(join("dist", name), text, { mode: name === "cli.js" ? 0o755 : 0o644 });
-  for (const name of readdirSync("dist")) if (!files.has(name)) rmSync(join("dist", name), { recursive: true });
+  execFileSync(process.execPath, [join("dist", "precompile.js")]);
 }
 
 const debugging = { ...bundling, entryPoints: all, sourcemap: true };

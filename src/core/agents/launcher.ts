@@ -1,3 +1,4 @@
+import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, utimes, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
@@ -5,6 +6,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { version } from "../../../package.json";
 import { writeFailure } from "../errors";
+import { codeCacheIn } from "../files/code-cache";
 import { lstatOrNull, readTextOrNull } from "../files/read";
 import { DAY } from "../text/time";
 import { quoteForShell } from "../text/words";
@@ -33,6 +35,7 @@ export async function installLauncher({ bundles, runtime }: Installation): Promi
     await utimes(ownPath("cli", copy), new Date(), new Date());
     await writeScript("checkpoint", shellLauncher(runtime, ownPath("cli", copy, "cli.js")));
     if (process.platform === "win32") await writeScript("checkpoint.cmd", batchLauncher(runtime, copy, homedir()));
+    await precompile(ownPath("cli", copy), runtime);
     for (const name of copies) {
       // Another window may have just chosen a different copy, so only one long unused goes.
       const usedAt = lstatOrNull(ownPath("cli", name))?.mtimeMs ?? Date.now();
@@ -41,6 +44,13 @@ export async function installLauncher({ bundles, runtime }: Installation): Promi
   } catch (error) {
     throw writeFailure(error, ownPath());
   }
+}
+
+/** Once for each copy and runtime. Where it fails, commands only start more slowly. */
+async function precompile(bundles: string, runtime: string): Promise<void> {
+  if (lstatOrNull(codeCacheIn(bundles))) return;
+  const options = { env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" }, windowsHide: true, timeout: 30_000 };
+  await new Promise((done) => execFile(runtime, [join(bundles, "precompile.js")], options, done));
 }
 
 function compareVersions(a: string, b: string): number {
