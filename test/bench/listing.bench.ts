@@ -18,6 +18,24 @@ const TWO_COMMANDS_PER_NOTE = `
     execFileSync("git", ["diff", "--name-only", base, "HEAD"]);
   }`;
 
+/** The reads and git commands of a `check`, with no judging: what its design costs before any code of ours runs. */
+const ONLY_INPUT_AND_OUTPUT = `
+  const { spawn } = require("node:child_process");
+  const fs = require("node:fs");
+  const git = (...args) =>
+    new Promise((done) => spawn("git", args, { stdio: ["ignore", "pipe", "pipe"] }).on("close", done).stdout.resume());
+  (async () => {
+    await git("rev-parse", "--show-toplevel");
+    const status = git("status", "--porcelain=v2");
+    for (const name of fs.readdirSync(".agents/checkpoints")) {
+      fs.lstatSync(".agents/checkpoints/" + name);
+      fs.readFileSync(".agents/checkpoints/" + name, "utf8");
+    }
+    await status;
+    await Promise.all([git("cat-file", "-t", "HEAD"), git("ls-files", "--stage", "--", "absent")]);
+    await git("log", "--raw", "-4");
+  })();`;
+
 export default async function measure(): Promise<Figure[]> {
   const withNotes = (notes: number, bases: number) =>
     writeNotes(generatedRepository(SHAPE, `notes-${notes}`), { notes, bases, files: SHAPE.files });
@@ -37,15 +55,7 @@ export default async function measure(): Promise<Figure[]> {
     },
     3,
   );
-  const single = await medians(
-    {
-      resume: () => node(thousand, CLI, "resume"),
-      check: () => node(thousand, CLI, "check"),
-      floor: () => [node(thousand, "-e", "0"), runProgram(thousand.root, ["git", "status"])],
-    },
-    15,
-  );
-  const floor = { name: "bare node + git status", value: single.floor };
+  const { WITHHELD_CA_CERTS } = process.env;
   return [
     {
       name: "list, 1,000 checkpoints over 200 bases",
@@ -67,8 +77,30 @@ export default async function measure(): Promise<Figure[]> {
       target: { atMost: 12 },
     },
     { name: "list, 10,000: peak memory", value: megabytesOfList(tenThousand), unit: "MB", target: { atMost: 300 } },
-    { name: "resume, 1,000 checkpoints", value: single.resume, baseline: floor, target: { atMost: 2 } },
-    { name: "check, 1,000 checkpoints", value: single.check, baseline: floor, target: { atMost: 2 } },
+    ...(await measureOne(thousand, "")),
+    ...(WITHHELD_CA_CERTS
+      ? await measureOne(thousand, ", Node loading extra certificates", { NODE_EXTRA_CA_CERTS: WITHHELD_CA_CERTS })
+      : []),
+  ];
+}
+
+async function measureOne(repo: TestRepo, setting: string, env = {}): Promise<Figure[]> {
+  const node = (...args: string[]) => runProgram(repo.root, [process.execPath, ...args], { env });
+  const script = new TestRepo().write({ "script.js": ONLY_INPUT_AND_OUTPUT }).path("script.js");
+  const times = await medians(
+    {
+      resume: () => node(CLI, "resume"),
+      check: () => node(CLI, "check"),
+      script: () => node(script),
+      floor: () => [node("-e", "0"), runProgram(repo.root, ["git", "status"])],
+    },
+    41,
+  );
+  const baseline = { name: "bare node + git status", value: times.floor };
+  return [
+    { name: `resume, 1,000 checkpoints${setting}`, value: times.resume, baseline, target: { atMost: 2 } },
+    { name: `check, 1,000 checkpoints${setting}`, value: times.check, baseline, target: { atMost: 2 } },
+    { name: `A script with only their reads and git commands${setting}`, value: times.script, baseline },
   ];
 }
 
