@@ -55,7 +55,6 @@ export default async function measure(): Promise<Figure[]> {
     },
     3,
   );
-  const { WITHHELD_CA_CERTS } = process.env;
   return [
     {
       name: "list, 1,000 checkpoints over 200 bases",
@@ -77,15 +76,12 @@ export default async function measure(): Promise<Figure[]> {
       target: { atMost: 12 },
     },
     { name: "list, 10,000: peak memory", value: megabytesOfList(tenThousand), unit: "MB", target: { atMost: 300 } },
-    ...(await measureOne(thousand, "")),
-    ...(WITHHELD_CA_CERTS
-      ? await measureOne(thousand, ", Node loading extra certificates", { NODE_EXTRA_CA_CERTS: WITHHELD_CA_CERTS })
-      : []),
+    ...(await measureOne(thousand)),
   ];
 }
 
-async function measureOne(repo: TestRepo, setting: string, env = {}): Promise<Figure[]> {
-  const node = (...args: string[]) => runProgram(repo.root, [process.execPath, ...args], { env });
+async function measureOne(repo: TestRepo): Promise<Figure[]> {
+  const node = (...args: string[]) => runProgram(repo.root, [process.execPath, ...args]);
   const script = new TestRepo().write({ "script.js": ONLY_INPUT_AND_OUTPUT }).path("script.js");
   const times = await medians(
     {
@@ -98,9 +94,9 @@ async function measureOne(repo: TestRepo, setting: string, env = {}): Promise<Fi
   );
   const baseline = { name: "bare node + git status", value: times.floor };
   return [
-    { name: `resume, 1,000 checkpoints${setting}`, value: times.resume, baseline, target: { atMost: 2 } },
-    { name: `check, 1,000 checkpoints${setting}`, value: times.check, baseline, target: { atMost: 2 } },
-    { name: `A script with only their reads and git commands${setting}`, value: times.script, baseline },
+    { name: "resume, 1,000 checkpoints", value: times.resume, baseline, target: { atMost: 2 } },
+    { name: "check, 1,000 checkpoints", value: times.check, baseline, target: { atMost: 2 } },
+    { name: "A script with only their reads and git commands", value: times.script, baseline },
   ];
 }
 

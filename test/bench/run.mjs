@@ -51,8 +51,8 @@ async function measureInNode(name, file) {
     process.on("exit", removeTemporaryFolders);
     Promise.resolve(measure()).then((figures) => process.send(figures, () => process.exit()));`;
   // Loading extra certificates makes every start of Node several times slower, which would hide our own cost.
-  const { NODE_EXTRA_CA_CERTS: WITHHELD_CA_CERTS, ...env } = process.env;
-  const child = fork(await bundle(`bench/${name}`, source), { env: { ...env, WITHHELD_CA_CERTS } });
+  const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
+  const child = fork(await bundle(`bench/${name}`, source), { env });
   let figures;
   child.on("message", (message) => {
     figures = message;

@@ -31,17 +31,8 @@ export function median(values: number[]) {
 }
 
 /** Runs a program and gives its output. One that fails would be timed as fast, so it throws. */
-export function runProgram(
-  folder: string,
-  [program, ...args]: string[],
-  { input = "", exitCodes = [0], env = {} } = {},
-) {
-  const { status, stdout, stderr, error } = spawnSync(program, args, {
-    cwd: folder,
-    input,
-    env: { ...process.env, ...env },
-    maxBuffer: 2 ** 30,
-  });
+export function runProgram(folder: string, [program, ...args]: string[], { input = "", exitCodes = [0] } = {}) {
+  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: folder, input, maxBuffer: 2 ** 30 });
   if (status === null || !exitCodes.includes(status)) {
     throw new Error(`${program} ${args.join(" ")} failed: ${error?.message ?? stderr}`);
   }
