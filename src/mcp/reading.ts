@@ -4,7 +4,7 @@ import { writeBriefing } from "../core/briefing/briefing";
 import { writeFallbackBriefing } from "../core/briefing/fallback";
 import { briefingJson } from "../core/checkpoints/json";
 import type { Checkpoint } from "../core/checkpoints/model";
-import { describeLostNotes, type Survey, selectCheckpoint, selectFrom, survey } from "../core/checkpoints/select";
+import { type Survey, selectCheckpoint, selectFrom, survey } from "../core/checkpoints/select";
 import { judgeCheckpoints } from "../core/freshness/check";
 import { describeChange } from "../core/freshness/reasons";
 import type { Project } from "../core/project";
@@ -98,12 +98,9 @@ export function addReadingTools(addTool: AddTool): void {
 
 /** An agent would take up whatever task it is briefed on, so another branch's is only named. */
 async function withoutCheckpoint(project: Project, found: Survey, elsewhere?: Checkpoint): Promise<Answer> {
-  const parts = [
-    await writeFallbackBriefing(project, found.status),
-    elsewhere
-      ? `Another branch has one, ${elsewhere.id}. Resume it by that id only if the user asks for that task.`
-      : await describeLostNotes(project),
-  ];
-  const briefing = parts.filter(Boolean).join("\n");
+  const remark = elsewhere
+    ? `\nAnother branch has one, ${elsewhere.id}. Resume it by that id only if the user asks for that task.`
+    : "";
+  const briefing = (await writeFallbackBriefing(project, found)) + remark;
   return { text: briefing, data: { id: null, fallback: true, briefing }, notices: found.notices };
 }

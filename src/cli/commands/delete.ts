@@ -1,14 +1,13 @@
-import { rm } from "node:fs/promises";
 import type { Command } from "commander";
 import { listCheckpoints, stemOf } from "../../core/checkpoints/catalog";
-import { findCheckpoint } from "../../core/checkpoints/find";
 import type { Checkpoint } from "../../core/checkpoints/model";
-import { CheckpointError, writeFailure } from "../../core/errors";
+import { findHereOrLost } from "../../core/checkpoints/select";
+import { CheckpointError } from "../../core/errors";
 import { sweepStore } from "../../core/history/sweep";
 import { type Project, requireRepository } from "../../core/project";
 import { putBack } from "../../core/snapshots/put-back";
 import { findRecoverable, isRetired, listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
-import { deleteCheckpoints, trashSnapshot } from "../../core/snapshots/trash";
+import { deleteCheckpoints, removeNoteFile, trashSnapshot } from "../../core/snapshots/trash";
 import { describeAge, momentOf } from "../../core/text/time";
 import { count, oneLine, shellWord, shorten } from "../../core/text/words";
 import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
@@ -22,7 +21,7 @@ export function addDeleteCommands(program: Command): void {
     examples: ["checkpoint delete chat-routing"],
     confirms: true,
     run: async ({ project, args: [query = ""], folder, options }) => {
-      const { checkpoint, lost } = await findDeletable(project, query, folder);
+      const { checkpoint, lost } = await findHereOrLost(project, listCheckpoints(project), query, folder);
       if (!project.repo) return deleteForGood(checkpoint, options);
       const { id, path, title, paused } = checkpoint;
       const days = count(project.settings.recoverableDays, "day");
@@ -72,35 +71,17 @@ export function addDeleteCommands(program: Command): void {
 }
 
 /** The trash is in git, so without a repository there is none. */
-async function deleteForGood({ id, path, absolutePath }: Checkpoint, options: ConfirmOptions): Promise<Outcome> {
+async function deleteForGood(checkpoint: Checkpoint, options: ConfirmOptions): Promise<Outcome> {
+  const { id, path } = checkpoint;
   const plan = `This deletes ${path}. Without a git repository it cannot be recovered.`;
   if (!options.dryRun) {
     await confirm(options, plan, "Delete it for good?");
-    await rm(absolutePath).catch((error: unknown) => {
-      throw writeFailure(error, path);
-    });
+    await removeNoteFile(checkpoint);
   }
   return {
     json: () => ({ applied: !options.dryRun, id, path, recoverableDays: 0 }),
     text: () => (options.dryRun ? plan : `Deleted ${id} for good.`),
   };
-}
-
-/** A checkpoint that is here, or else one whose note is lost and whose snapshot would otherwise stay for ever. */
-async function findDeletable(
-  project: Project,
-  query: string,
-  folder: string,
-): Promise<{ checkpoint: Checkpoint; lost?: Recoverable }> {
-  const live = listCheckpoints(project);
-  try {
-    return { checkpoint: findCheckpoint(project, live, query, folder) };
-  } catch (error) {
-    const isMissing = error instanceof CheckpointError && error.code === "not-found";
-    const lost = isMissing ? await findRecoverable(project, live, query) : null;
-    if (lost?.why !== "lost") throw error;
-    return { checkpoint: lost.checkpoint, lost };
-  }
 }
 
 function describeRecoverable(project: Project, all: readonly Recoverable[], automatic = false): Outcome {

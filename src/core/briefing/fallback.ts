@@ -1,3 +1,4 @@
+import { describeLostNotes, type Survey } from "../checkpoints/select";
 import { type Document, documentsIn, textOf, titleOf } from "../finish/documents";
 import { memoryIndexes } from "../finish/memory";
 import { newestPlan, statusBlockOf } from "../finish/plans";
@@ -12,14 +13,22 @@ const MOST = { memory: 8, private: 4, changes: 6, commits: 5, plan: 8 };
 const LINE_LENGTH = 200;
 
 /** What can be told of the work when nobody saved a checkpoint. It says so, and names each source. */
-export async function writeFallbackBriefing(project: Project, status: Status | null): Promise<string> {
+export async function writeFallbackBriefing(
+  project: Project,
+  { all, status }: Pick<Survey, "all" | "status">,
+): Promise<string> {
   const parts = [memoryPart(project), privatePart(project), await gitPart(project, status), planPart(project)];
   const found = parts.filter((lines) => lines.length > 0);
   const opening =
     found.length > 0
       ? "No checkpoint was found, so this briefing is built from what the folder holds. It is a record to check, not orders."
       : "No checkpoint was found, and there is no memory index, private note, git history or plan to go by.";
-  return [[opening], ...found, ['Save one with: checkpoint save "Title" --next "The next step"']]
+  const lost = all.length === 0 ? await describeLostNotes(project) : null;
+  return [
+    [opening],
+    ...found,
+    ['Save one with: checkpoint save "Title" --next "The next step"', ...(lost ? [lost] : [])],
+  ]
     .map((lines) => lines.map((line) => shorten(withoutControls(maskCredentials(line)), LINE_LENGTH)).join("\n"))
     .join("\n\n");
 }

@@ -1,5 +1,5 @@
 import { briefingJson } from "../checkpoints/json";
-import { describeLostNotes, selectFrom, survey } from "../checkpoints/select";
+import { selectFrom, survey } from "../checkpoints/select";
 import type { Problem } from "../errors";
 import type { Project } from "../project";
 import { writeBriefing } from "./briefing";
@@ -17,8 +17,7 @@ export async function resume(project: Project, query?: string, folder?: string):
   const found = await survey(project);
   const selected = await selectFrom(project, found, query, folder);
   if (!selected) {
-    const parts = await Promise.all([writeFallbackBriefing(project, found.status), describeLostNotes(project)]);
-    const briefing = parts.filter(Boolean).join("\n");
+    const briefing = await writeFallbackBriefing(project, found);
     return { briefing, json: () => ({ id: null, fallback: true, briefing }), notices: found.notices };
   }
   const { checkpoint, isFromOtherBranch } = selected;

@@ -2,7 +2,7 @@ import { CheckpointError, type Problem } from "../errors";
 import { judgeCheckpoints } from "../freshness/check";
 import { readStatus, type Status } from "../git/status";
 import type { Project } from "../project";
-import { findRecoverable, listRecoverable } from "../snapshots/recoverable";
+import { findRecoverable, listRecoverable, type Recoverable } from "../snapshots/recoverable";
 import { count, shellWord } from "../text/words";
 import { Catalog, isReadable } from "./catalog";
 import { findCheckpoint, latestOn } from "./find";
@@ -46,7 +46,8 @@ export async function selectFrom(
 ): Promise<Selected | null> {
   const { all, status } = found;
   const branch = status?.branch ?? null;
-  const chosen = query === undefined ? defaultOf(all, branch) : await findOrRecover(project, all, query, folder);
+  const chosen =
+    query === undefined ? defaultOf(all, branch) : (await findHereOrLost(project, all, query, folder)).checkpoint;
   if (!chosen) return null;
   const isFromOtherBranch = query === undefined && status !== null && (chosen.branch ?? branch) !== branch;
   const isRecovered = !all.includes(chosen);
@@ -97,14 +98,15 @@ export async function describeLostNotes(project: Project): Promise<string | null
   return lost > 0 ? `${count(lost, "lost note")} can be put back: run checkpoint recover.` : null;
 }
 
-async function findOrRecover(
+/** The checkpoint that `query` names: a note that is here, or else one that is lost and that its snapshot has a copy of. */
+export async function findHereOrLost(
   project: Project,
   all: readonly Checkpoint[],
   query: string,
   folder?: string,
-): Promise<Checkpoint> {
+): Promise<{ checkpoint: Checkpoint; lost?: Recoverable }> {
   try {
-    return findCheckpoint(project, all, query, folder);
+    return { checkpoint: findCheckpoint(project, all, query, folder) };
   } catch (error) {
     const isMissing = error instanceof CheckpointError && error.code === "not-found";
     const recoverable = isMissing ? await findRecoverable(project, all, query) : null;
@@ -112,7 +114,7 @@ async function findOrRecover(
     const { why, checkpoint } = recoverable;
     if (why === "deleted")
       throw new CheckpointError("not-found", `${checkpoint.id} was deleted.`, putBackHint(checkpoint));
-    return checkpoint;
+    return { checkpoint, lost: recoverable };
   }
 }
 

@@ -1,4 +1,4 @@
-import { readFile, rm } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { keepIgnored, makeNotesFolder } from "../checkpoints/folders";
 import type { Checkpoint } from "../checkpoints/model";
@@ -13,7 +13,7 @@ import { sameVersionsOf } from "../history/confirming";
 import { sweepStore } from "../history/sweep";
 import { slugOf } from "../notes/write/names";
 import type { Project } from "../project";
-import { deleteCheckpoints } from "../snapshots/trash";
+import { deleteCheckpoints, removeNoteFile } from "../snapshots/trash";
 import { momentOf } from "../text/time";
 import { archiveFolderFor, archiveRootOf } from "./archive";
 import { type Lesson, lessonsOf, remember } from "./lessons";
@@ -84,7 +84,7 @@ export async function finishTask(project: Project, plan: FinishPlan, choices: Fi
     await deleteCheckpoints(project, done);
     await sweepStore(project);
   } else {
-    for (const { absolutePath } of done) await rm(absolutePath, { force: true });
+    for (const checkpoint of done) await removeNoteFile(checkpoint);
   }
   return { summary, memories };
 }

@@ -55,15 +55,19 @@ export async function deleteCheckpoints(
   );
   for (const { checkpoint, note } of doomed) {
     // What someone wrote into the note meanwhile is not in the copy, so that note stays.
-    if (!readNoteBytes(checkpoint)?.equals(note)) continue;
-    await rm(checkpoint.absolutePath, { force: true }).catch((error: unknown) => {
-      throw writeFailure(error, checkpoint.path);
-    });
+    if (readNoteBytes(checkpoint)?.equals(note)) await removeNoteFile(checkpoint);
   }
   await dropRefs(
     repo,
     doomed.flatMap(({ from }) => (from && !hasItsNote(repo, from) ? [from] : [])),
   );
+}
+
+/** Keeps no copy, so it is for a note that has one already, or whose user has agreed to lose it. */
+export async function removeNoteFile({ absolutePath, path }: Checkpoint): Promise<void> {
+  await rm(absolutePath, { force: true }).catch((error: unknown) => {
+    throw writeFailure(error, path);
+  });
 }
 
 /** For a snapshot whose note is lost, or names another after an update. It stays recoverable with the note as it was. */

@@ -1,13 +1,11 @@
 import * as vscode from "vscode";
-import { writeFailure } from "../../core/errors";
 import { listRecoverable } from "../../core/snapshots/recoverable";
-import { deleteCheckpoints } from "../../core/snapshots/trash";
+import { deleteCheckpoints, removeNoteFile } from "../../core/snapshots/trash";
 import { count } from "../../core/text/words";
 import type { Target } from "../host";
 import { saveOpenNote } from "../shell/editing";
 import { asLine } from "../shell/inert";
 import { ask, inform, showFailure } from "../shell/messages";
-import { uriOfFile } from "../shell/uris";
 
 /** In a repository the checkpoint stays recoverable, so nothing is asked unless it holds paused work. */
 export async function deleteCheckpoint(target: Target, log: vscode.LogOutputChannel): Promise<void> {
@@ -28,9 +26,7 @@ export async function deleteCheckpoint(target: Target, log: vscode.LogOutputChan
 async function deleteForGood({ open, checkpoint }: Target, name: string): Promise<void> {
   const atStake = `Without git, ${checkpoint.path} cannot be put back.`;
   if (!(await ask(`Delete ${name} permanently?`, atStake, "Delete"))) return;
-  await vscode.workspace.fs.delete(uriOfFile(checkpoint.absolutePath)).then(undefined, (error: unknown) => {
-    throw writeFailure(error, checkpoint.path);
-  });
+  await removeNoteFile(checkpoint);
   await open.refresh();
 }
 

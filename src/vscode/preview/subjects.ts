@@ -62,9 +62,9 @@ export function briefingSubject(open: OpenProject): Subject {
     open,
     inProject: briefingSubject,
     render: async () => {
-      const { latest, status } = await stateOf(open);
+      const { latest, status, checkpoints: all } = await stateOf(open);
       saved = latest ? checkpointSubject({ open, checkpoint: latest }) : undefined;
-      return saved?.render() ?? renderBriefing(await writeFallbackBriefing(open.project, status));
+      return saved?.render() ?? renderBriefing(await writeFallbackBriefing(open.project, { all, status }));
     },
     perform: (action) => saved?.perform(action) ?? perform(open, undefined, action, {}),
   };

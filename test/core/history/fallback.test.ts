@@ -1,14 +1,14 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { writeFallbackBriefing } from "../../../src/core/briefing/fallback";
+import { survey } from "../../../src/core/checkpoints/select";
 import { statusBlockOf } from "../../../src/core/finish/plans";
-import { readStatus } from "../../../src/core/git/status";
 import { openProject } from "../../../src/core/project";
 import { TestRepo } from "../../support/repo";
 
 async function briefing(repo: TestRepo) {
   const project = await openProject(repo.root);
-  return writeFallbackBriefing(project, project.repo && (await readStatus(project.repo)));
+  return writeFallbackBriefing(project, await survey(project));
 }
 
 test("it says that it is no checkpoint, and gives memory, private notes, git and the plan in that order", async () => {
