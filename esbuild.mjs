@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, context, transform } from "esbuild";
@@ -34,6 +34,7 @@ const loadBundlesOnDemand = {
 const SELDOM_CALLED = {
   "node:crypto": ["createHash", "randomBytes"],
   "node:timers/promises": ["setTimeout"],
+  "node:zlib": ["crc32"],
   entities: ["decodeHTMLStrict"],
   "jsonc-parser": ["parse"],
 };
@@ -111,7 +112,8 @@ async function buildRelease() {
   for (const name of readdirSync("dist")) if (!files.has(name)) rmSync(join("dist", name), { recursive: true });
   for (const [name, text] of files)
     writeFileSync(join("dist", name), text, { mode: name === "cli.js" ? 0o755 : 0o644 });
-  execFileSync(process.execPath, [join("dist", "precompile.js")]);
+  // Where this fails, commands only start more slowly.
+  spawnSync(process.execPath, [join("dist", "precompile.js")]);
 }
 
 const debugging = { ...bundling, entryPoints: all, sourcemap: true };

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { compileReading, readCodeCache } from "../core/files/code-cache";
+import { compileBundle, readCodeCache } from "../core/files/code-cache";
 
 // Hooks and the commands that only read are run most often, so each kind loads a bundle with no more than it needs.
 const args = process.argv.slice(2);
@@ -14,6 +14,6 @@ async function loadReading(): Promise<typeof import("./reading")> {
   const cache = readCodeCache(__dirname);
   if (!cache) return import("./reading");
   const loaded = { exports: {} as typeof import("./reading") };
-  compileReading(__dirname, cache).runInThisContext()(loaded, require);
+  compileBundle(cache).runInThisContext()(loaded, require);
   return loaded.exports;
 }

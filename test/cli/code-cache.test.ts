@@ -30,23 +30,40 @@ test("the build leaves a code cache that V8 accepts", () => {
   expect(checkWith(dirname(CLI))).toMatch(/^cache used\nfresh {2}Routing/);
 });
 
-test("so does the launcher's installation", () => {
+test("so does the launcher's installation, which also mends one", () => {
   const { home, env } = throwawayHome();
-  checkpoint(TestRepo.create({ a: "a" }).root, ["setup", "cursor", "--yes"], { env });
+  const install = () => checkpoint(TestRepo.create({ a: "a" }).root, ["setup", "cursor", "--yes"], { env });
+  install();
   const copies = home.path(".repo-checkpoints/cli");
-  expect(checkWith(join(copies, readdirSync(copies)[0]))).toMatch(/^cache used\nfresh {2}Routing/);
+  const bundles = join(copies, readdirSync(copies)[0]);
+  expect(checkWith(bundles)).toMatch(/^cache used\nfresh {2}Routing/);
+  writeFileSync(codeCacheIn(bundles), "");
+  install();
+  expect(checkWith(bundles)).toMatch(/^cache used\nfresh {2}Routing/);
 });
 
-test.each([
-  ["missing", (cache) => rmSync(cache), /^fresh {2}Routing/],
-  ["empty", (cache) => writeFileSync(cache, ""), /^cache refused\nfresh {2}Routing/],
-  ["cut short", (cache) => writeFileSync(cache, readFileSync(cache).subarray(0, 9000)), /^cache refused\nfresh/],
-  ["all zeros", (cache) => writeFileSync(cache, readFileSync(cache).fill(0)), /^cache refused\nfresh/],
-])("a cache that is %s costs only time, and a check writes no new one", (_, damage, answer) => {
+function copyOfBundles() {
   const bundles = temporaryFolder();
   cpSync(dirname(CLI), bundles, { recursive: true });
+  return bundles;
+}
+
+test.each([
+  ["missing", (cache) => rmSync(cache)],
+  ["empty", (cache) => writeFileSync(cache, "")],
+  ["cut short", (cache) => writeFileSync(cache, readFileSync(cache).subarray(0, 9000))],
+  ["blank in the middle", (cache) => writeFileSync(cache, readFileSync(cache).fill(0, 200_000, 300_000))],
+])("a cache that is %s costs only time, and a check writes no new one", (_, damage) => {
+  const bundles = copyOfBundles();
   damage(codeCacheIn(bundles));
   const before = readdirSync(bundles);
-  expect(checkWith(bundles)).toMatch(answer);
+  expect(checkWith(bundles)).toMatch(/^fresh {2}Routing/);
   expect(readdirSync(bundles)).toEqual(before);
+});
+
+test("a cache does not outlive a change to its bundle that keeps the length", () => {
+  const bundles = copyOfBundles();
+  const bundle = join(bundles, "reading.js");
+  writeFileSync(bundle, readFileSync(bundle, "utf8").replaceAll("Same HEAD and", "SAME HEAD AND"));
+  expect(checkWith(bundles)).toContain("SAME HEAD AND");
 });

@@ -45,6 +45,15 @@ test("git gets an end to its input, also when there is none, and may leave it un
   expect(await git.text(["rev-parse", "--is-bare-repository"], { input: Buffer.alloc(2 ** 24) })).toBe("false\n");
 });
 
+test.each(["GIT_ASKPASS", "SSH_ASKPASS"])("git never asks for a password through %s", async (variable) => {
+  const folder = TestRepo.create({ a: "1" });
+  const { git } = await open(folder.root);
+  writeFileSync(folder.path("ask"), "#!/bin/sh\necho answer\n", { mode: 0o755 });
+  vi.stubEnv(variable, folder.path("ask"));
+  const asking = git.run(["credential", "fill"], { input: "protocol=https\nhost=example.invalid\n" });
+  await expect(asking).rejects.toThrow(/terminal prompts disabled/);
+});
+
 test("a repository that was deleted meanwhile is not taken for a missing git", async () => {
   const repo = await open(TestRepo.create({ a: "1" }).root);
   rmSync(repo.root, { recursive: true });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { version } from "../../../package.json";
 import { writeFailure } from "../errors";
-import { codeCacheIn } from "../files/code-cache";
+import { readCodeCache } from "../files/code-cache";
 import { lstatOrNull, readTextOrNull } from "../files/read";
 import { DAY } from "../text/time";
 import { quoteForShell } from "../text/words";
@@ -48,7 +48,7 @@ export async function installLauncher({ bundles, runtime }: Installation): Promi
 
 /** Once for each copy and runtime. Where it fails, commands only start more slowly. */
 async function precompile(bundles: string, runtime: string): Promise<void> {
-  if (lstatOrNull(codeCacheIn(bundles))) return;
+  if (readCodeCache(bundles)) return;
   const options = { env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" }, windowsHide: true, timeout: 30_000 };
   await new Promise((done) => execFile(runtime, [join(bundles, "precompile.js")], options, done));
 }

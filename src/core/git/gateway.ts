@@ -23,7 +23,8 @@ const PINNED_ENVIRONMENT = {
 };
 
 // Those that are let through say where the user's configuration is. Any other could point git at another repository.
-const DROPPED_VARIABLE = /^GIT_(?!(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$)/i;
+// Git would ask for a password through SSH_ASKPASS, whatever GIT_TERMINAL_PROMPT says.
+const DROPPED_VARIABLE = /^SSH_ASKPASS$|^GIT_(?!(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$)/i;
 
 let program: string | null = null;
 

@@ -10,6 +10,8 @@ const OPENING_TAG = /^\s*<([A-Za-z][\w\\-]{1,40})(?:\s[^<>]{0,200})?>/;
 const CLOSING_TAG = /<\/([A-Za-z][\w\\-]{1,40})>\s{0,20}$/;
 const QUOTE_OR_DOT = /(?:[ \t]*>){1,4}[ \t]*(?:[-*+][ \t]+)?|[ \t]*[•・●▪■◆▼▶][ \t]*/y;
 const FIELD = /^(\s*)([^\s#:：=-][^:：=]{0,60})[:：=]\s*/;
+/** Keys of agent-handoff/v1 that mean nothing to a reading. Looking one up would build every language's dictionary. */
+const BOOKKEEPING = /^(?:checkpoint_(?:schema|scope|dir|kind)|compatible_agents)$/;
 
 /** In one of the four dialects, what is nested in someone's words is never a name, so typed text needs no escapes. */
 export function findParts(
@@ -63,13 +65,9 @@ class PartFinder {
       const level = (match[1] as string).length;
       while (this.stack.top?.kind === "field" && this.stack.top.level >= level) this.stack.close(index);
       const column = match[0].length;
-      this.add(
-        "field",
-        { name: (match[2] as string).trim(), column, value: line.slice(column).trim() },
-        "field",
-        index,
-        level,
-      );
+      const named = { name: (match[2] as string).trim(), column, value: line.slice(column).trim() };
+      if (this.inDialect && BOOKKEEPING.test(named.name)) this.stack.open("field", named, null, index, level);
+      else this.add("field", named, "field", index, level);
     }
     this.stack.closeWhile(end - 1, (top) => top.kind === "field");
   }

@@ -106,9 +106,7 @@ export const ENGLISH: Language = {
     history: `~history, ~changelog, change log, ~session log, ~work log, log, archive, ~previous session, ~prior session,
       ~previous sessions, ~prior sessions, ~earlier sessions, ~older sessions, ~past sessions, ~previous handoff,
       ~previous checkpoint, ~previous checkpoints, ~superseded, ~archived, ~historical, ~previous state, ~previous entries, ~older entries, ~earlier work, ~prior state`,
-    // The first five are keys of agent-handoff/v1. A name that English lacks is sought in every language.
-    other: `checkpoint schema, checkpoint scope, checkpoint dir, checkpoint kind, compatible agents,
-      ~how to verify, ~how to test, ~how to run, ~commands, ~verification commands, ~test commands,
+    other: `~how to verify, ~how to test, ~how to run, ~commands, ~verification commands, ~test commands,
       ~file structure, ~project structure, ~next js, ~next auth, ~definition of done, ~done when, ~done criteria,
       ~table of contents, ~verification steps, ~verification plan, ~validation plan, ~validation steps,
       ~verification checklist, ~resume prompt, ~kickstart prompt, ~kickoff prompt, ~starter prompt, ~opening prompt,
