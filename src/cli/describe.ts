@@ -1,6 +1,6 @@
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import type { Verdict } from "../core/freshness/model";
-import { describeChange } from "../core/freshness/reasons";
+import { describeChange, tellingFiles } from "../core/freshness/reasons";
 import { maskCredentials } from "../core/secrets/credentials";
 import { describeAge } from "../core/text/time";
 import { count, oneLine, shortCommit, shorten } from "../core/text/words";
@@ -47,11 +47,8 @@ function describeOrigin(checkpoint: JudgedCheckpoint, now: Date): string {
 
 /** The verdict with all that stands behind it. */
 export function describeVerdict(checkpoint: JudgedCheckpoint, now: Date): string {
-  const { verdict, reasons, files, commits, commitsSince } = checkpoint.freshness;
-  const changed = [
-    ...files.filter(({ makes }) => makes !== null),
-    ...files.filter(({ change }) => change === "unknown" && (verdict === "fresh" || verdict === "drifted")),
-  ];
+  const { verdict, reasons, commits, commitsSince } = checkpoint.freshness;
+  const changed = tellingFiles(checkpoint.freshness);
   const shownCommits = commits.slice(0, 5);
   const more = (total: number, shown: number, noun: string): string[] =>
     total > shown ? [`  and ${count(total - shown, `more ${noun}`)}`] : [];

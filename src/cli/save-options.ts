@@ -74,6 +74,8 @@ export async function readSaveRequest(
   if (title !== undefined && flags.title !== undefined && title !== flags.title) {
     throw new CheckpointError("usage", "The title is given twice.", "Use either TITLE or --title.");
   }
+  if (options.newTask && options.continues !== undefined) throw contradiction("--new-task", "--continues");
+  if (options.named && options.expiresIn) throw contradiction("--named", "--expires-in");
   return {
     title: title ?? options.title,
     words: {
@@ -100,6 +102,10 @@ export async function readSaveRequest(
     auto: options.auto === true,
     editors: await askOpenWindow(project),
   };
+}
+
+function contradiction(one: string, other: string): CheckpointError {
+  return new CheckpointError("usage", `${one} and ${other} contradict each other.`, "Leave out one of them.");
 }
 
 async function readInput(): Promise<unknown> {

@@ -6,7 +6,7 @@ import { briefingJson } from "../core/checkpoints/json";
 import type { Checkpoint } from "../core/checkpoints/model";
 import { type Survey, selectCheckpoint, selectFrom, survey } from "../core/checkpoints/select";
 import { judgeCheckpoints } from "../core/freshness/check";
-import { describeChange } from "../core/freshness/reasons";
+import { describeChange, tellingFiles } from "../core/freshness/reasons";
 import type { Project } from "../core/project";
 import { count } from "../core/text/words";
 import { ID, queryOf } from "./arguments";
@@ -80,7 +80,7 @@ export function addReadingTools(addTool: AddTool): void {
     run: async ({ id }, call) => {
       const { project, folder } = call;
       const { checkpoint, notices } = await selectCheckpoint(project, queryOf(id, call), folder);
-      const changed = checkpoint.freshness.files.filter(({ makes }) => makes !== null);
+      const changed = tellingFiles(checkpoint.freshness);
       const files = changed.slice(0, MOST_FILES);
       const lines = [
         lineOf(checkpoint, project.now()),

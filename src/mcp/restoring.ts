@@ -1,12 +1,12 @@
 import type { Readable } from "node:stream";
 import * as z from "zod";
 import { selectCheckpoint, selectOwnCheckpoint } from "../core/checkpoints/select";
-import { compare } from "../core/compare/compare";
+import { compare, unsavedTextNotices } from "../core/compare/compare";
 import { countLines, readPatch } from "../core/compare/patch";
 import { requireRepository } from "../core/project";
 import { type Application, previewPlan } from "../core/restore/apply";
 import { parseChosenPaths } from "../core/restore/chosen-paths";
-import { describeLeftAlone, planJson, planLines } from "../core/restore/describe";
+import { adviceOn, describeLeftAlone, planJson, planLines } from "../core/restore/describe";
 import type { Plan } from "../core/restore/model";
 import { planRestore } from "../core/restore/restore";
 import { restoreCheckpoint } from "../core/restore/run";
@@ -63,7 +63,11 @@ export function addRestoringTools(addTool: AddTool): void {
         ...(isCut ? ["The rest is cut. Ask again with paths."] : []),
       ];
       const data = { from: from.id, to: to?.id ?? null, files, total, patch, isCut };
-      return { text: lines.join("\n"), data, notices: [...notices, ...whole.notices] };
+      return {
+        text: lines.join("\n"),
+        data,
+        notices: [...notices, ...whole.notices, ...unsavedTextNotices(whole, from.id)],
+      };
     },
   });
 
@@ -115,7 +119,7 @@ export function addRestoringTools(addTool: AddTool): void {
       return {
         text: [...describePlan(plan), outcome].join("\n"),
         data,
-        notices: describeLeftAlone(project.settings, plan),
+        notices: [...describeLeftAlone(project.settings, plan), ...adviceOn(plan, checkpoint.id, mode)],
       };
     },
   });

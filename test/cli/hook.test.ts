@@ -41,6 +41,12 @@ function scene() {
   return { repo, home, env, run, hook, send, briefing, automatic };
 }
 
+test("with snapshots turned off, no checkpoint claims to hold what a command discards", () => {
+  const { repo, send, automatic } = scene();
+  repo.write({ "src/a.ts": "edited\n", ".agents/checkpoints.json": '{ "snapshots": false }' });
+  expect([send("shell", "s-1", "git reset --hard"), automatic()]).toEqual([{}, []]);
+});
+
 describe.each(["claude-code", "codex", "gemini", "cursor"] as const)("%s", (agent) => {
   test("is briefed at the start, in its own form", () => {
     const { repo, run, hook } = scene();

@@ -3,11 +3,11 @@ import { listCheckpoints, stemOf } from "../../core/checkpoints/catalog";
 import type { Checkpoint } from "../../core/checkpoints/model";
 import { findHereOrLost } from "../../core/checkpoints/select";
 import { CheckpointError } from "../../core/errors";
-import { sweepStore } from "../../core/history/sweep";
+import { moveToTrash, PAUSED_WARNING } from "../../core/history/delete";
 import { type Project, requireRepository } from "../../core/project";
 import { putBack } from "../../core/snapshots/put-back";
 import { findRecoverable, isRetired, listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
-import { deleteCheckpoints, removeNoteFile, trashSnapshot } from "../../core/snapshots/trash";
+import { removeNoteFile } from "../../core/snapshots/trash";
 import { describeAge, momentOf } from "../../core/text/time";
 import { count, oneLine, shellWord, shorten } from "../../core/text/words";
 import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
@@ -25,12 +25,11 @@ export function addDeleteCommands(program: Command): void {
       if (!project.repo) return deleteForGood(checkpoint, options);
       const { id, path, title, paused } = checkpoint;
       const days = count(project.settings.recoverableDays, "day");
-      const warning = paused ? " It is paused, so its snapshot may be the only copy of that work." : "";
+      const warning = paused ? ` ${PAUSED_WARNING}` : "";
       const plan = `This deletes ${path} ("${oneLine(title)}"), which stays recoverable for ${days}.${warning}`;
       if (!options.dryRun) {
         await confirm(options, plan, "Delete it?");
-        await (lost ? trashSnapshot(project, lost.ref.id, "deleted") : deleteCheckpoints(project, [checkpoint]));
-        await sweepStore(project).catch(() => {});
+        await moveToTrash(project, checkpoint, lost);
       }
       return {
         json: () => ({ applied: !options.dryRun, id, path, recoverableDays: project.settings.recoverableDays }),

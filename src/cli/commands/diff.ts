@@ -4,13 +4,13 @@ import { text as readText } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { selectCheckpoint } from "../../core/checkpoints/select";
-import { type Comparison, compare, type Difference } from "../../core/compare/compare";
+import { type Comparison, compare, type Difference, unsavedTextNotices } from "../../core/compare/compare";
 import { countLines, type LineCounts, readPatch } from "../../core/compare/patch";
 import type { Repository } from "../../core/git/repository";
 import { requireRepository } from "../../core/project";
 import { showPath } from "../../core/restore/describe";
 import { readUnsaved } from "../../core/snapshots/open";
-import { count, nameSome } from "../../core/text/words";
+import { count } from "../../core/text/words";
 import { addCommand, type Outcome } from "../command";
 import { readOperands } from "../operands";
 import { print, type Style, say, sayNotices, styled } from "../output";
@@ -23,6 +23,7 @@ export function addDiffCommand(program: Command): void {
     examples: ["checkpoint diff --stat", "checkpoint diff chat-routing -- src", "checkpoint diff auth-1 auth-2"],
     addOptions: (command) =>
       command
+        .usage("[options] [id] [other-id] [-- paths...]")
         .option("--stat", "list the files with their counts of lines")
         .option("--unsaved", "print the unsaved editor text that the checkpoint holds"),
     run: async (call) => {
@@ -33,12 +34,7 @@ export function addDiffCommand(program: Command): void {
       const to = ids[1] === undefined ? undefined : (await selectCheckpoint(project, ids[1], folder)).checkpoint;
       const comparison = await compare(project, { from, to, paths });
       if (options.unsaved) return showUnsaved(repo, comparison);
-      const names = nameSome(comparison.unsaved.map(({ path, name }) => path ?? name));
-      const unsaved = {
-        code: "unsaved-text",
-        message: `It also holds unsaved text of ${names}, which --unsaved prints.`,
-      };
-      const allNotices = [...notices, ...comparison.notices, ...(names ? [unsaved] : [])];
+      const allNotices = [...notices, ...comparison.notices, ...unsavedTextNotices(comparison, from.id)];
       if (!options.json && !options.stat) {
         if (comparison.differences.length === 0) say("No differences.");
         else await readPatch(repo, comparison, printPatch);

@@ -1,14 +1,12 @@
 import { type Command, Option } from "commander";
 import { selectOwnCheckpoint } from "../../core/checkpoints/select";
-import type { Problem } from "../../core/errors";
 import { type Project, requireRepository } from "../../core/project";
-import { describeLeftAlone, planJson } from "../../core/restore/describe";
-import type { Plan } from "../../core/restore/model";
+import { adviceOn, describeLeftAlone, planJson } from "../../core/restore/describe";
 import { planRestore, type RestoreRequest } from "../../core/restore/restore";
 import { restoreCheckpoint, undoChanges } from "../../core/restore/run";
 import { listUndoPoints, planUndo } from "../../core/restore/undo";
 import { describeAge, momentOf } from "../../core/text/time";
-import { count, nameSome, oneLine, shellWord } from "../../core/text/words";
+import { count, oneLine } from "../../core/text/words";
 import { addCommand, type ConfirmOptions, EXIT, type Outcome } from "../command";
 import { readOperands } from "../operands";
 import { describePlan, type Settled, settlePlan } from "../plans";
@@ -27,6 +25,7 @@ export function addRestoreCommands(program: Command): void {
     confirms: true,
     addOptions: (command) =>
       command
+        .usage("[options] [id] [-- paths...]")
         .option("--keep-edits", "keep the uncommitted edits made since, and merge the saved ones into them")
         .addOption(new Option("--exact", "give the saved files, whatever was committed since").conflicts("keepEdits")),
     run: async (call) => {
@@ -51,7 +50,7 @@ export function addRestoreCommands(program: Command): void {
         nothing: `Nothing to restore from ${id}.`,
         json: { id, mode: request.mode },
       });
-      return { ...outcome, notices: [...(outcome.notices ?? []), ...adviceOn(plan, id, request)] };
+      return { ...outcome, notices: [...(outcome.notices ?? []), ...adviceOn(plan, id, request.mode)] };
     },
   });
 
@@ -93,20 +92,6 @@ function outcomeOf(
     notices: describeLeftAlone(settings, plan),
     exitCode: plan.conflicts.length > 0 ? EXIT.no : EXIT.done,
   };
-}
-
-function adviceOn({ unsaved, conflicts }: Plan, id: string, { mode }: RestoreRequest): Problem[] {
-  const advice: Problem[] = [];
-  if (unsaved.length > 0) {
-    const names = nameSome(unsaved.map(({ path, name }) => path ?? name));
-    const message = `The snapshot also holds unsaved text of ${names}. Restore it in the editor, or print it with: checkpoint diff ${shellWord(id)} --unsaved`;
-    advice.push({ code: "unsaved-text", message });
-  }
-  if (mode !== "exact" && conflicts.some(({ kind }) => kind !== "blocked" && kind !== "deleted-since")) {
-    const message = `To take a file exactly as it was saved: checkpoint restore ${shellWord(id)} --exact -- PATH`;
-    advice.push({ code: "conflicts", message });
-  }
-  return advice;
 }
 
 async function listSafetySnapshots(project: Project): Promise<Outcome> {

@@ -44,7 +44,12 @@ export function addWriteCommands(program: Command): void {
     run: async (call) => {
       const { project, args, folder } = call;
       const request = await readSaveRequest(call);
-      const { checkpoint } = await selectOwnNote(project, args[0] ?? (request.current ? "current" : undefined), folder);
+      if (request.auto || request.continues !== undefined) {
+        const hint = "Leave out auto, continues and newTask, or run checkpoint save.";
+        throw new CheckpointError("usage", "An update keeps the checkpoint's kind and its task.", hint);
+      }
+      const query = args[0] ?? (request.current ? `${project.settings.folder}/current.md` : undefined);
+      const { checkpoint } = await selectOwnNote(project, query, folder);
       if (request.format && request.format !== checkpoint.note.format) {
         const hint = `To write it as ${request.format}, run checkpoint save --format ${request.format}.`;
         throw new CheckpointError("bad-format", `An update keeps the note's format, ${checkpoint.note.format}.`, hint);

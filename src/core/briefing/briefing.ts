@@ -1,6 +1,6 @@
 import { continuedBy } from "../checkpoints/find";
 import type { Checkpoint, JudgedCheckpoint } from "../checkpoints/model";
-import { describeChange } from "../freshness/reasons";
+import { describeChange, missingWork } from "../freshness/reasons";
 import { operationInProgress } from "../git/repository";
 import type { Status } from "../git/status";
 import { isNotePath } from "../notes/locations";
@@ -162,8 +162,7 @@ function closingOf(project: Project, checkpoint: JudgedCheckpoint, { status, all
     operation && `a ${operation} in progress`,
     changed.length > 0 ? `${count(changed.length, "uncommitted file")} (${nameSome(changed)})` : "nothing uncommitted",
   ];
-  const isMissing =
-    freshness.verdict !== "elsewhere" && freshness.files.some(({ change }) => change === "work-missing");
+  const isMissing = freshness.verdict !== "elsewhere" && missingWork(freshness).length > 0;
   const restore = `checkpoint restore ${shellWord(id)} --keep-edits`;
   const later = all.find(
     (each) => each.automatic && each.instant > checkpoint.instant && each.branch === status.branch,

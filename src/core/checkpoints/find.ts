@@ -14,13 +14,14 @@ export function findCheckpoint<C extends Checkpoint>(
   folder = project.root,
 ): C {
   const absolute = [folder, project.root].map((from) => realPathOf(resolve(from, query)));
-  const part = query.toLowerCase().normalize("NFC").replace(/\.md$/, "");
+  const part = query.toLowerCase().normalize("NFC");
   const idOf = ({ id }: C): string => id.toLowerCase().normalize("NFC");
   const tests: ((checkpoint: C) => boolean)[] = [
     ({ id }) => id === query,
     ({ absolutePath }) => absolutePath === absolute[0],
     ({ absolutePath, path }) => absolutePath === absolute[1] || path === query,
-    (checkpoint) => idOf(checkpoint) === part,
+    // Only a whole name may end in ".md", or README.md would name the checkpoint "Update readme".
+    (checkpoint) => [part, part.replace(/\.md$/, "")].includes(idOf(checkpoint)),
     (checkpoint) => idOf(checkpoint).startsWith(part),
     // What follows the time in a file's name; otherwise "auth" could not be reached once "auth-2" exists.
     (checkpoint) => !checkpoint.automatic && idOf(checkpoint).replace(/^\d{8}-\d{6}-/, "") === part,
@@ -65,10 +66,18 @@ export function taskOf<C extends Checkpoint>(all: readonly C[], checkpoint: C): 
 
 const byStem = new WeakMap<readonly Checkpoint[], Map<string, Checkpoint[]>>();
 
-/** The checkpoint that this one continues. */
+/** The checkpoint that this one continues; where that is gone, the nearest before it in the task. */
 export function continuedBy<C extends Checkpoint>(all: readonly C[], checkpoint: Checkpoint): C | null {
-  const id = checkpoint.note.state?.continues;
-  if (id === undefined) return null;
+  const { continues, ancestors = [] } = checkpoint.note.state ?? {};
+  if (continues === undefined) return null;
+  const direct = otherWithId(all, continues, checkpoint);
+  if (direct) return direct;
+  // A name such as current.md may since have gone to a later note.
+  const further = ancestors.map((id) => otherWithId(all, id, checkpoint));
+  return further.find((each) => each && each.instant <= checkpoint.instant) ?? null;
+}
+
+function otherWithId<C extends Checkpoint>(all: readonly C[], id: string, checkpoint: Checkpoint): C | null {
   let index = byStem.get(all);
   if (!index) {
     index = new Map();

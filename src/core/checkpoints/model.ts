@@ -1,5 +1,6 @@
 import type { Basis, Freshness } from "../freshness/model";
 import type { Note, NoteHead } from "../notes/model";
+import { maskCredentials } from "../secrets/credentials";
 import { endOf } from "../text/time";
 
 /** A note on disk. */
@@ -51,9 +52,9 @@ export class Checkpoint implements NoteFile {
     return this.#reading.note();
   }
 
-  /** The note's title, else its id. */
+  /** The note's title with no credential in it, else its id. */
   get title(): string {
-    return this.note.title ?? this.id;
+    return this.note.title === null ? this.id : maskCredentials(this.note.title);
   }
 
   get pinned(): boolean {

@@ -72,9 +72,9 @@ function givesWay(occupant: Checkpoint, format: NoteFormat, draft: NoteDraft): b
   return draft.words.next.length > 0 || occupant.note.words.next.length === 0;
 }
 
-/** One of ours goes to the trash. Another tool's, or one that git cannot keep, stays under a name of its own. */
+/** One of ours goes to the trash. Another tool's, a pinned one, or one that git cannot keep stays under a name of its own. */
 async function retire(project: Project, occupant: Checkpoint): Promise<Problem[]> {
-  if (project.repo && isOurs(occupant)) {
+  if (project.repo && isOurs(occupant) && !occupant.pinned) {
     await deleteCheckpoints(project, [occupant]);
     return [];
   }

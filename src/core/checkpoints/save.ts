@@ -16,7 +16,7 @@ import { observe } from "./observe";
 import { keepingTyped } from "./partial";
 import { placeNote } from "./place";
 import { judgeOne, whileGitRuns } from "./select";
-import { continuesTask, defaultTitle, inheritedWords, openTask } from "./task";
+import { ancestorsAfter, continuesTask, defaultTitle, inheritedWords, openTask } from "./task";
 import { expiryAfter, filesNamedIn, givenWords, missingFileNotices } from "./typed";
 
 /** What a save and an update share. */
@@ -70,7 +70,7 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
       whileGitRuns(() => (automatic ? [] : listCheckpoints(project))),
     ]);
     const earlier = earlierInTask(project, existing, observed.branch, { ...request, title, words: typed });
-    const words = { ...NO_WORDS, ...inheritedWords(earlier, format, typed) };
+    const words = { ...NO_WORDS, ...inheritedWords(earlier, { format, current: request.current }, typed) };
     const wantsSnapshot = request.paused || (request.snapshot ?? project.settings.snapshots);
     const draft: NoteDraft = {
       title: title || earlier?.title || defaultTitle(words.goal, observed),
@@ -86,6 +86,7 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
         savedAt: now.getTime(),
         snapshot: status && wantsSnapshot ? newSnapshotId() : undefined,
         continues: earlier?.id,
+        ancestors: ancestorsAfter(earlier),
         // Without the field, a note that never expires counts as pinned.
         pinned: expiresAt === "never" ? request.pinned === true : undefined,
         paused: request.paused || undefined,

@@ -60,7 +60,10 @@ export async function selectFrom(
     });
   }
   if (isRecovered)
-    notices.push({ code: "note-lost", message: `This is its snapshot's copy of the note. ${putBackHint(chosen)}` });
+    notices.push({
+      code: "note-lost",
+      message: `This is its snapshot's copy of the note. ${putBackHint(chosen, query)}`,
+    });
   return { all, status, notices, checkpoint: await judgeOne(project, chosen, status), isFromOtherBranch, isRecovered };
 }
 
@@ -88,7 +91,7 @@ export async function selectOwnNote(project: Project, query?: Query, folder?: st
   const selected = await selectOwnCheckpoint(project, query, folder);
   const { checkpoint, isRecovered } = selected;
   if (isRecovered)
-    throw new CheckpointError("not-found", `${checkpoint.path} is no longer there.`, putBackHint(checkpoint));
+    throw new CheckpointError("not-found", `${checkpoint.path} is no longer there.`, putBackHint(checkpoint, query));
   return selected;
 }
 
@@ -113,13 +116,15 @@ export async function findHereOrLost(
     if (!recoverable) throw error;
     const { why, checkpoint } = recoverable;
     if (why === "deleted")
-      throw new CheckpointError("not-found", `${checkpoint.id} was deleted.`, putBackHint(checkpoint));
+      throw new CheckpointError("not-found", `${checkpoint.id} was deleted.`, putBackHint(checkpoint, query));
     return { checkpoint, lost: recoverable };
   }
 }
 
-function putBackHint({ id }: Checkpoint): string {
-  return `To put it back, run: checkpoint recover ${shellWord(id)}`;
+/** Several versions of a note may be in the trash, and only their snapshots' ids tell them apart. */
+function putBackHint({ id, note }: Checkpoint, query?: Query): string {
+  const snapshot = note.state?.snapshot;
+  return `To put it back, run: checkpoint recover ${shellWord(snapshot !== undefined && snapshot === query ? snapshot : id)}`;
 }
 
 export async function judgeOne(

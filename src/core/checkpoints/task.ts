@@ -3,7 +3,7 @@ import type { NoteFormat, Observations, Words } from "../notes/model";
 import type { Project } from "../project";
 import { maskCredentials } from "../secrets/credentials";
 import { nameSome, oneLine, shorten } from "../text/words";
-import { isOurs } from "./catalog";
+import { isOurs, stemOf } from "./catalog";
 import { latestOn } from "./find";
 import type { Checkpoint } from "./model";
 
@@ -26,11 +26,26 @@ export function continuesTask(latest: Checkpoint, { title, goal, session }: Inte
   return isSame(title, latest.title) || isSame(goal, words.goal) || (!goal && isSame(session, state?.session));
 }
 
-/** What a save takes over from the checkpoint before it. A topic's note is replaced, so it hands on all that lasts. */
-export function inheritedWords(earlier: Checkpoint | null, format: NoteFormat, typed: Partial<Words>): Partial<Words> {
+const MOST_ANCESTORS = 8;
+
+/** The `ancestors` of a checkpoint that continues this one. */
+export function ancestorsAfter(earlier: Checkpoint | null): string[] | undefined {
+  const { continues, ancestors = [] } = earlier?.note.state ?? {};
+  return continues === undefined ? undefined : [...new Set([continues, ...ancestors])].slice(0, MOST_ANCESTORS);
+}
+
+/** What a save takes over from the checkpoint before it. A note that it replaces hands on all that lasts. */
+export function inheritedWords(
+  earlier: Checkpoint | null,
+  { format, current }: { readonly format: NoteFormat; readonly current?: boolean },
+  typed: Partial<Words>,
+): Partial<Words> {
   if (!earlier) return typed;
   const { goal, context, decisions, avoid, open, notVerified } = earlier.note.words;
-  if (format !== "private" || earlier.note.format !== "private") return { goal, ...typed };
+  const isReplaced = current
+    ? stemOf(earlier.path) === "current"
+    : format === "private" && earlier.note.format === "private";
+  if (!isReplaced) return { goal, ...typed };
   return {
     ...{ goal, context, open, notVerified: typed.verified ? [] : notVerified },
     ...typed,

@@ -1,6 +1,7 @@
 import { readFileSync, statSync, utimesSync } from "node:fs";
 import { CheckpointError, errnoOf, type Problem, writeFailure } from "../errors";
 import { replaceFile } from "../files/write";
+import { missingWork } from "../freshness/reasons";
 import { waitForWorkingTree, withLock } from "../git/lock";
 import type { FileRef, Revision, Words } from "../notes/model";
 import { reviseNote } from "../notes/write/revise";
@@ -132,13 +133,12 @@ export function refuseUnlessUpdatable(checkpoint: JudgedCheckpoint): void {
   if (freshness.verdict === "elsewhere") {
     refuse(`belongs to ${checkpoint.branch}`, "Switch to that branch first, or save a new checkpoint here.");
   }
-  if (checkpoint.paused && missingWork(checkpoint).length > 0) {
-    refuse("is paused, and an update would replace the work in its snapshot", "Restore its snapshot first.");
+  if (freshness.putAway.length > 0) {
+    refuse(
+      "is paused, and an update would replace the work in its snapshot",
+      "Restore its snapshot first, or save a new checkpoint.",
+    );
   }
-}
-
-function missingWork({ freshness }: JudgedCheckpoint): string[] {
-  return freshness.files.filter(({ change }) => change === "work-missing").map(({ path }) => path);
 }
 
 function keptStepNotices({ freshness, note }: JudgedCheckpoint, given: Partial<Words>): Problem[] {
@@ -148,7 +148,7 @@ function keptStepNotices({ freshness, note }: JudgedCheckpoint, given: Partial<W
 }
 
 function lostWorkNotices({ settings }: Project, old: JudgedCheckpoint): Problem[] {
-  const missing = missingWork(old);
+  const missing = missingWork(old.freshness);
   const message = `The snapshot before this one held edits to ${nameSome(missing)} that are not here. It stays recoverable for ${settings.recoverableDays} days.`;
   return missing.length > 0 ? [{ code: "work-missing", message }] : [];
 }

@@ -4,14 +4,15 @@ import { isAtOrBelow, isRepoPath } from "../files/paths";
 import { readStatus, type TreeEntry } from "../git/status";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
+import { refuseUnknownPaths } from "../restore/chosen-paths";
 import { type Content, type Scratch, sameEntry, withScratch } from "../snapshots/content";
 import { lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../snapshots/disk";
 import { type Candidate, decideLeftOut, describeLeftOut, isSecretLikePath } from "../snapshots/leave-out";
 import type { SavedFile, SavedText } from "../snapshots/manifest";
 import { readSnapshot, snapshotRefOf } from "../snapshots/open";
-import { commitAsTree, readCommitChanges, readContents, type SavedTree } from "../snapshots/saved-tree";
+import { commitAsTree, readCommitChanges, readContents, readEntries, type SavedTree } from "../snapshots/saved-tree";
 import { fileCandidates } from "../snapshots/take";
-import { shortCommit } from "../text/words";
+import { nameSome, shellWord, shortCommit } from "../text/words";
 
 export type Difference = {
   readonly path: string;
@@ -59,6 +60,11 @@ export async function compare(project: Project, { from, to, paths, signal }: Com
     !isAtOrBelow(path, skipped);
   const byCommits = (await readCommitChanges(repo, before.base, after.base)).paths;
   const edited = [...before.files, ...after.files].map(({ path }) => path);
+  if (paths) {
+    const named = [before, after].flatMap((side) => [...side.leftOut, ...side.unsaved]).map(({ path }) => path ?? "");
+    const unchanged = await readEntries(repo, before.base, paths);
+    refuseUnknownPaths(paths, [...edited, ...byCommits, ...named, ...unchanged.keys()]);
+  }
   const candidates = [...new Set([...edited, ...byCommits])].filter(isCompared).sort();
   const [old, fresh] = [await readContents(repo, before, candidates), await readContents(repo, after, candidates)];
   const pairs = candidates.flatMap((path): Difference[] => {
@@ -72,6 +78,13 @@ export async function compare(project: Project, { from, to, paths, signal }: Com
     unsaved: before.unsaved.filter(({ path }) => (path === null ? !chosen : isChosen(path))),
     notices: [...before.notices, ...after.notices, ...describeLeftOut(project.settings, leftOut, "Not compared")],
   };
+}
+
+/** For a face that cannot show unsaved text among the differences. */
+export function unsavedTextNotices({ unsaved }: Comparison, id: string): Problem[] {
+  const names = nameSome(unsaved.map(({ path, name }) => path ?? name));
+  const message = `It also holds unsaved text of ${names}. To print it: checkpoint diff ${shellWord(id)} --unsaved`;
+  return unsaved.length > 0 ? [{ code: "unsaved-text", message }] : [];
 }
 
 /** One file as the checkpoint had it: from its snapshot, else from its commit. */

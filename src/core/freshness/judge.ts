@@ -7,14 +7,20 @@ export function judge(facts: Facts): Freshness {
   const verdict = verdictOf(facts, compared);
   // Here the files are another branch's, so they say nothing about the note.
   const files = verdict === "elsewhere" ? compared.map((file) => ({ ...file, makes: null })) : compared;
+  const putAway = facts.paused ? facts.files.filter(lacksSavedEdits).map(({ path }) => path) : [];
   return {
     verdict,
-    ...explain(verdict, facts, files),
+    putAway,
+    ...explain(verdict, facts, files, new Set(putAway)),
     commitsSince: facts.since?.count ?? null,
     commits: facts.since?.commits ?? [],
     madeHere: facts.since?.madeHere ?? false,
     files: [...files, ...facts.uncompared.map((path) => outcome(path, "unknown", null))],
   };
+}
+
+function lacksSavedEdits({ recorded, base, working, foundAt }: FileFacts): boolean {
+  return recorded !== base && working !== recorded && foundAt === null;
 }
 
 function judgeFile(file: FileFacts, paused: boolean): FileFreshness {

@@ -47,6 +47,8 @@ export type Freshness = {
   /** All of them were made in this worktree, so the next step may simply be done. */
   readonly madeHere: boolean;
   readonly files: readonly FileFreshness[];
+  /** The files whose edits a pause has put away and that are not back, whatever else became of them. */
+  readonly putAway: readonly string[];
 };
 
 export const LISTED_COMMITS = 20;

@@ -12,13 +12,14 @@ export function explain(
   verdict: Verdict,
   facts: Facts,
   files: readonly FileFreshness[],
+  putAway: ReadonlySet<string>,
 ): Pick<Freshness, "reasons" | "summary"> {
   const findings =
     verdict === "elsewhere"
       ? [aboutBranch(facts), aboutExpiry(facts)]
       : [
           aboutExpiry(facts),
-          ...aboutFiles(facts, files),
+          ...aboutFiles(files, putAway),
           aboutBlindness(facts, files),
           aboutCommits(facts),
           aboutHistory(facts),
@@ -40,6 +41,20 @@ export function describeChange({ change, renamedTo }: FileFreshness): string {
   return { unchanged: change, edited: change, deleted: change, ...words }[change];
 }
 
+/** The files to name under a verdict: those behind it, and under a calm one also those that it does not vouch for. */
+export function tellingFiles({ verdict, files }: Freshness): FileFreshness[] {
+  const isCalm = verdict === "fresh" || verdict === "drifted";
+  return [
+    ...files.filter(({ makes }) => makes !== null),
+    ...files.filter(({ change }) => isCalm && change === "unknown"),
+  ];
+}
+
+/** The files whose saved edits are known to be in the snapshot alone. */
+export function missingWork({ files, putAway }: Freshness): string[] {
+  return [...new Set([...files.filter(({ change }) => change === "work-missing").map(({ path }) => path), ...putAway])];
+}
+
 function aboutExpiry({ expiredAt, now }: Facts): Finding | null {
   if (expiredAt === null) return null;
   return { code: "expired", message: `It expired ${describeAge(expiredAt, now)}.`, brief: "expired" };
@@ -47,7 +62,7 @@ function aboutExpiry({ expiredAt, now }: Facts): Finding | null {
 
 type FileRule = {
   readonly code: ReasonCode;
-  readonly applies: (file: FileFreshness, facts: Facts) => boolean;
+  readonly applies: (file: FileFreshness, isPutAway: boolean) => boolean;
   readonly brief: (subject: string) => string;
   readonly message: (names: string, was: string) => string;
 };
@@ -63,7 +78,7 @@ const FILE_RULES: readonly FileRule[] = [
     code: "files-changed",
     applies: ({ change, makes }) => change === "renamed" && makes === "stale",
     brief: (subject) => `${subject} renamed and changed`,
-    message: (names) => `Commits since have renamed and changed ${names}.`,
+    message: (names) => `Commits since have renamed ${names}, and the content is not as saved.`,
   },
   {
     code: "files-changed",
@@ -73,13 +88,13 @@ const FILE_RULES: readonly FileRule[] = [
   },
   {
     code: "work-missing",
-    applies: ({ change }, { paused }) => change === "work-missing" && !paused,
+    applies: ({ change }, isPutAway) => change === "work-missing" && !isPutAway,
     brief: (subject) => `edits to ${subject} missing`,
     message: (names) => `The saved edits to ${names} are not here: discarded, stashed, reverted or on another machine.`,
   },
   {
     code: "work-missing",
-    applies: ({ change }, { paused }) => change === "work-missing" && paused,
+    applies: (_, isPutAway) => isPutAway,
     brief: (subject) => `edits to ${subject} put away`,
     message: (names) => `It is paused: the edits to ${names} wait in its snapshot.`,
   },
@@ -97,9 +112,9 @@ const FILE_RULES: readonly FileRule[] = [
   },
 ];
 
-function aboutFiles(facts: Facts, files: readonly FileFreshness[]): Finding[] {
+function aboutFiles(files: readonly FileFreshness[], putAway: ReadonlySet<string>): Finding[] {
   return FILE_RULES.flatMap(({ code, applies, brief, message }) => {
-    const affected = files.filter((file) => applies(file, facts));
+    const affected = files.filter((file) => applies(file, putAway.has(file.path)));
     const [first] = affected;
     if (!first) return [];
     const isOne = affected.length === 1;

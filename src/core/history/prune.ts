@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isOurs, isReadable, listCheckpoints } from "../checkpoints/catalog";
+import { taskOf } from "../checkpoints/find";
 import type { Checkpoint } from "../checkpoints/model";
 import { CheckpointError } from "../errors";
 import { type Project, requireRepository } from "../project";
@@ -22,6 +23,8 @@ export type PruneRequest = {
 export type PrunePlan = {
   readonly keep: number;
   readonly remove: readonly Checkpoint[];
+  /** Those of them that hold a next step, a decision or a thing not to redo that their task would otherwise lose. */
+  readonly withLastingWords: readonly Checkpoint[];
   /** They stay whatever their age, and take none of the places. */
   readonly spared: readonly { readonly checkpoint: Checkpoint; readonly why: SpareReason }[];
 };
@@ -40,11 +43,24 @@ export function planPrune(project: Project, { keep, folder }: PruneRequest): Pru
   }
   const reasons = written.map((checkpoint) => ({ checkpoint, why: whySpared(checkpoint, folder !== undefined) }));
   const counted = reasons.flatMap(({ checkpoint, why }) => (why ? [] : [checkpoint]));
+  const remove = [...byBranch(counted).values()].flatMap((group) => group.slice(keep));
+  const latest = [...byBranch(written).values()].flatMap((group) => group.slice(0, 1));
   return {
     keep,
-    remove: [...byBranch(counted).values()].flatMap((group) => group.slice(keep)),
+    remove,
+    withLastingWords: latest.flatMap((each) => soleHolders(taskOf(written, each), new Set(remove))),
     spared: reasons.flatMap(({ checkpoint, why }) => (why ? [{ checkpoint, why }] : [])),
   };
+}
+
+/** `task` is newest first. */
+function soleHolders(task: readonly Checkpoint[], going: ReadonlySet<Checkpoint>): Checkpoint[] {
+  const lastingOf = ({ note: { words } }: Checkpoint): string[] => [...words.decisions, ...words.avoid];
+  const kept = new Set(task.filter((each) => !going.has(each)).flatMap(lastingOf));
+  const withNextStep = task.find(({ note }) => note.words.next.length > 0);
+  return task.filter(
+    (each) => going.has(each) && (each === withNextStep || lastingOf(each).some((text) => !kept.has(text))),
+  );
 }
 
 /** Returns what went. A note that was pinned or edited since the plan stays. */
@@ -59,12 +75,20 @@ export function describePrunePlan(project: Project, plan: PrunePlan, most = Infi
   const rows = plan.remove.map(({ id, branch }) => `${id}${branch === null ? "" : ` (${branch})`}`);
   const opening = `Keeping the newest ${plan.keep} of each branch removes ${count(rows.length, "checkpoint")}:`;
   const removal =
-    rows.length > 0 ? [opening, ...listLines(rows, most), describeRecovery(project)] : [nothingToPrune(plan)];
+    rows.length > 0
+      ? [opening, ...listLines(rows, most), ...describeLostWords(plan), describeRecovery(project)]
+      : [nothingToPrune(plan)];
   return [...removal, ...describeSpared(plan)].join("\n");
 }
 
 export function describePruned(project: Project, removed: readonly Checkpoint[]): string {
   return `Removed ${count(removed.length, "checkpoint")}. ${describeRecovery(project)}`;
+}
+
+function describeLostWords({ withLastingWords }: PrunePlan): string[] {
+  const ids = nameSome(withLastingWords.map(({ id }) => id));
+  const warning = `An unfinished task loses a next step, a decision or a thing not to redo that is only in ${ids}.`;
+  return withLastingWords.length > 0 ? [warning] : [];
 }
 
 function describeRecovery({ settings }: Project): string {

@@ -71,6 +71,8 @@ export type SavedState = {
   readonly snapshot?: string;
   /** The id of the checkpoint before it in its task. */
   readonly continues?: string;
+  /** The ids of a few before that one, nearest first, so that deleting a checkpoint does not split its task. */
+  readonly ancestors?: readonly string[];
   /** When it was saved, to the millisecond, which orders saves that share a second. */
   readonly savedAt?: number;
   readonly pinned?: boolean;

@@ -126,6 +126,7 @@ const FIELDS: Shape<SavedState> = {
   editors,
   snapshot: text((id) => /^[0-9a-f]{4,64}$/.test(id)),
   continues: text(),
+  ancestors: list(text()),
   savedAt: instant,
   pinned: flag,
   paused: flag,

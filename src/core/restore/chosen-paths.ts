@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { CheckpointError } from "../errors";
-import { realPathOf, toRepoPath } from "../files/paths";
+import { foldersAbove, realPathOf, toRepoPath } from "../files/paths";
 import type { Project } from "../project";
+import { nameSome } from "../text/words";
 
 /** Files or folders as typed in `folder`, as paths from the root. Undefined means everything. */
 export function parseChosenPaths(project: Project, folder: string, given: readonly string[]): string[] | undefined {
@@ -18,4 +19,16 @@ export function parseChosenPaths(project: Project, folder: string, given: readon
     );
   });
   return paths.length === 0 || paths.includes("") ? undefined : paths;
+}
+
+/** A mistyped path would otherwise select nothing, and look like success. */
+export function refuseUnknownPaths(chosen: readonly string[], known: Iterable<string>): void {
+  const unmatched = new Set(chosen);
+  for (const path of known) for (const place of [path, ...foldersAbove(path)]) unmatched.delete(place);
+  if (unmatched.size === 0) return;
+  throw new CheckpointError(
+    "no-such-path",
+    `Neither the snapshot nor git knows ${nameSome([...unmatched])}.`,
+    "Run checkpoint diff --stat to see which files differ.",
+  );
 }

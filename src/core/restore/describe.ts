@@ -1,8 +1,9 @@
 import type { Problem } from "../errors";
 import type { Settings } from "../settings/settings";
 import { describeLeftOut } from "../snapshots/leave-out";
-import { count, nameSome } from "../text/words";
+import { count, nameSome, shellWord } from "../text/words";
 import type { Conflict, Plan, Step } from "./model";
+import type { RestoreMode } from "./restore";
 
 /** `restage` is a change to the staged version alone. */
 export const ACTIONS = ["overwrite", "create", "delete", "restage"] as const;
@@ -40,6 +41,21 @@ export function describeConflict({ kind }: Conflict): string {
 
 export function describeLeftAlone(settings: Settings, { leftAlone }: Plan): Problem[] {
   return describeLeftOut(settings, leftAlone, "Left alone");
+}
+
+/** For a face that writes only files: how to get what a restore of that checkpoint leaves out. */
+export function adviceOn({ unsaved, conflicts }: Plan, id: string, mode: RestoreMode): Problem[] {
+  const advice: Problem[] = [];
+  if (unsaved.length > 0) {
+    const names = nameSome(unsaved.map(({ path, name }) => path ?? name));
+    const message = `The snapshot also holds unsaved text of ${names}. Restore it in the editor, or print it with: checkpoint diff ${shellWord(id)} --unsaved`;
+    advice.push({ code: "unsaved-text", message });
+  }
+  if (mode !== "exact" && conflicts.some(({ kind }) => kind !== "blocked" && kind !== "deleted-since")) {
+    const message = `To take a file exactly as it was saved: checkpoint restore ${shellWord(id)} --exact -- PATH`;
+    advice.push({ code: "conflicts", message });
+  }
+  return advice;
 }
 
 /** A path on one line, quoted only where it must be. */

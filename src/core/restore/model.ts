@@ -2,7 +2,7 @@ import type { TreeEntry } from "../git/status";
 import type { Content } from "../snapshots/content";
 import type { DiskEntry } from "../snapshots/disk";
 import type { LeftOut } from "../snapshots/leave-out";
-import type { SavedText, Staged } from "../snapshots/manifest";
+import type { PauseChange, SavedText, Staged } from "../snapshots/manifest";
 
 /**
  * `marked`: the file has conflict markers. `unmergeable`: binary or a link, so it stays as it is. `deleted-since`: the
@@ -46,6 +46,7 @@ export type Plan = {
   readonly unsaved: readonly SavedText[];
   /** Unsaved text that an editor is about to close, which undo brings back. */
   readonly closing: readonly SavedText[];
+  readonly pause?: PauseChange;
 };
 
 /** Makes the plan for the tree as it is now. It is called again before the plan is applied. */

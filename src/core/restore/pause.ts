@@ -16,7 +16,7 @@ import { nameSome } from "../text/words";
 import { applyPlan, type Progress } from "./apply";
 import type { Plan } from "./model";
 import { type Present, readPresent, refuseDuringOperation, sameStaged, stagedAt } from "./present";
-import { endPause, tidied } from "./run";
+import { markPaused, pauseChange, tidied } from "./run";
 import { sparingSettings } from "./settings-file";
 import { type Steps, stepsFor } from "./steps";
 
@@ -58,7 +58,8 @@ export async function pauseWork(project: Project, request: SaveRequest, progress
     return { checkpoint: await judgeOne(project, checkpoint), notices, plan, stored };
   } catch (error) {
     // The work is still in the tree, so what remains is an ordinary checkpoint.
-    if (!(error instanceof CheckpointError && error.code === "interrupted")) await endPause(project, checkpoint);
+    if (!(error instanceof CheckpointError && error.code === "interrupted"))
+      await markPaused(project, checkpoint, false);
     throw error;
   }
 }
@@ -96,6 +97,7 @@ async function planClearing(
     remarks: changed.length > 0 ? [`Left alone as changed after the save: ${nameSome(changed, 10)}.`] : [],
     unsaved: [],
     closing: manifest.unsaved,
+    pause: pauseChange(checkpoint, true),
   });
 }
 

@@ -1,6 +1,5 @@
 import type { Checkpoint } from "../checkpoints/model";
-import { CheckpointError } from "../errors";
-import { foldersAbove, isAtOrBelow, isRepoPath } from "../files/paths";
+import { isAtOrBelow, isRepoPath } from "../files/paths";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project";
 import { SETTINGS_FILE } from "../settings/settings";
@@ -8,7 +7,8 @@ import { committed, raw, withScratch } from "../snapshots/content";
 import type { Manifest, SavedFile } from "../snapshots/manifest";
 import { openSnapshot } from "../snapshots/open";
 import { readCommitChanges, readEntries } from "../snapshots/saved-tree";
-import { count, nameSome, shortCommit } from "../text/words";
+import { count, shortCommit } from "../text/words";
+import { refuseUnknownPaths } from "./chosen-paths";
 import type { Plan, Wish } from "./model";
 import { type Present, readPresent, refuseDuringOperation, sameStaged } from "./present";
 import { type Edit, replayEdits } from "./replay";
@@ -111,7 +111,6 @@ function exactly({ path, saved, base, head }: Edit): Wish {
   };
 }
 
-/** A mistyped path would otherwise restore nothing, and look like success. */
 async function requireKnown(
   project: Project,
   present: Present,
@@ -122,15 +121,7 @@ async function requireKnown(
   const named = [...manifest.files, ...manifest.unsaved, ...manifest.leftOut, ...present.entries].map(
     ({ path }) => path ?? "",
   );
-  const known = [...named, ...base.keys(), ...present.index.keys()];
-  const unmatched = new Set(paths);
-  for (const path of known) for (const place of [path, ...foldersAbove(path)]) unmatched.delete(place);
-  if (unmatched.size === 0) return;
-  throw new CheckpointError(
-    "no-such-path",
-    `Neither the snapshot nor git knows ${nameSome([...unmatched])}.`,
-    "Run checkpoint diff --stat to see which files differ.",
-  );
+  refuseUnknownPaths(paths, [...named, ...base.keys(), ...present.index.keys()]);
 }
 
 /** "overwrite" alone does not tell a file that git has from one with work in it. */

@@ -1,9 +1,12 @@
+import { listCheckpoints } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
 import { reviseCheckpoint } from "../checkpoints/update";
 import { lstatOrNull } from "../files/read";
 import { sweepStore } from "../history/sweep";
 import type { Project } from "../project";
+import type { PauseChange } from "../snapshots/manifest";
 import { type Application, type ApplyOptions, applyPlan } from "./apply";
+import type { Plan, Planner } from "./model";
 import { planRestore, type RestoreRequest } from "./restore";
 import { planUndo } from "./undo";
 
@@ -13,10 +16,13 @@ export async function restoreCheckpoint(
   request: RestoreRequest,
   options: ApplyOptions = {},
 ): Promise<Application> {
-  const application = await applyPlan(project, (signal) => planRestore(project, checkpoint, request, signal), options);
-  const isAllBack =
-    !request.paths && application.plan.conflicts.every(({ kind }) => kind === "marked" || kind === "deleted-since");
-  if (application.applied && isAllBack) await endPause(project, checkpoint);
+  const planner: Planner = async (signal) => {
+    const plan = await planRestore(project, checkpoint, request, signal);
+    const endsPause = checkpoint.paused && !request.paths && isAllWritten(plan);
+    return endsPause ? { ...plan, pause: pauseChange(checkpoint, false) } : plan;
+  };
+  const application = await applyPlan(project, planner, options);
+  if (application.applied && application.plan.pause) await markPaused(project, checkpoint, false);
   return tidied(project, application);
 }
 
@@ -25,15 +31,30 @@ export async function undoChanges(
   id: string | undefined,
   options: ApplyOptions = {},
 ): Promise<Application> {
-  return tidied(project, await applyPlan(project, (signal) => planUndo(project, id, signal), options));
+  const application = await applyPlan(project, (signal) => planUndo(project, id, signal), options);
+  const { pause } = application.plan;
+  if (application.applied && pause && (pause.paused || isAllWritten(application.plan))) {
+    const checkpoint = listCheckpoints(project).find(({ note }) => note.state?.snapshot === pause.snapshot);
+    if (checkpoint) await markPaused(project, checkpoint, pause.paused);
+  }
+  return tidied(project, application);
 }
 
-/** The files are already right, so a note that cannot be rewritten merely stays marked as paused. */
-export async function endPause(project: Project, checkpoint: Checkpoint): Promise<void> {
-  if (!checkpoint.paused || !lstatOrNull(checkpoint.absolutePath)) return;
+function isAllWritten({ conflicts }: Plan): boolean {
+  return conflicts.every(({ kind }) => kind === "marked" || kind === "deleted-since");
+}
+
+export function pauseChange({ note }: Checkpoint, paused: boolean): PauseChange | undefined {
+  const snapshot = note.state?.snapshot;
+  return snapshot === undefined ? undefined : { snapshot, paused };
+}
+
+/** The files are already right, so a note that cannot be rewritten merely keeps its mark. */
+export async function markPaused(project: Project, checkpoint: Checkpoint, paused: boolean): Promise<void> {
+  if (checkpoint.paused === paused || !lstatOrNull(checkpoint.absolutePath)) return;
   const id = checkpoint.note.state?.snapshot;
   await reviseCheckpoint(project, checkpoint, ({ note }) =>
-    note.state && note.state.snapshot === id ? { state: { ...note.state, paused: undefined } } : {},
+    note.state && note.state.snapshot === id ? { state: { ...note.state, paused: paused || undefined } } : {},
   ).catch(() => {});
 }
 

@@ -29,10 +29,12 @@ export async function takeSafetySnapshot(project: Project, plan: Plan, signal?: 
       path,
       work: work === undefined ? undefined : workBefore,
       staged: staged === undefined ? undefined : stagedBefore,
+      left: work ? work.id : work,
     })),
     unsaved: plan.closing,
     leftOut: [],
     exclude: "",
+    pause: plan.pause,
   };
   // Undo takes the newest, so the order must hold even if the clock stands still or goes back.
   const [previous] = await listUndoPoints(repo);

@@ -2,12 +2,14 @@ import { CheckpointError } from "../errors";
 import type { Repository } from "../git/repository";
 import { type Project, requireRepository } from "../project";
 import { raw, sameEntry, withScratch } from "../snapshots/content";
+import type { Manifest } from "../snapshots/manifest";
 import { readSnapshot } from "../snapshots/open";
 import { listSnapshotRefs, type SnapshotRef, worktreeNameOf } from "../snapshots/refs";
 import { readEntries } from "../snapshots/saved-tree";
 import { describeAge } from "../text/time";
-import type { Plan, Wish } from "./model";
-import { readPresent, refuseDuringOperation } from "./present";
+import { nameSome } from "../text/words";
+import type { Plan, Step, Wish } from "./model";
+import { type Present, readPresent, refuseDuringOperation } from "./present";
 import { stepsFor } from "./steps";
 
 /** This worktree's safety snapshots, newest first. */
@@ -39,16 +41,32 @@ export async function planUndo(project: Project, id?: string, signal?: AbortSign
     signal,
   });
   const cause = ref.cause ?? "restore";
+  const edited = editedSince(manifest, present, steps.steps);
   return {
     ...steps,
     cause: cause.startsWith(UNDO_OF) ? cause.slice(UNDO_OF.length) : `${UNDO_OF}${cause}`,
     remarks: [
       `This undoes the ${cause}, made ${describeAge(ref.at, project.now())}.`,
       ...(hasMoved ? ["HEAD has moved since. The commits stay, and these files go back to what they were."] : []),
+      ...(edited.length > 0 ? [`This also takes back your later edits to ${nameSome(edited)}.`] : []),
     ],
     unsaved: manifest.unsaved,
     closing: [],
+    pause: manifest.pause && { ...manifest.pause, paused: !manifest.pause.paused },
   };
+}
+
+/** The files about to be replaced that hold neither what the operation left nor what is committed. */
+function editedSince({ files }: Manifest, present: Present, steps: readonly Step[]): string[] {
+  const left = new Map(files.map((file) => [file.path, file.left]));
+  const dirty = new Set(present.entries.map(({ path }) => path));
+  const isEdited = ({ path, work, workBefore }: Step): boolean =>
+    work !== undefined &&
+    workBefore !== null &&
+    dirty.has(path) &&
+    left.get(path) !== undefined &&
+    left.get(path) !== workBefore.id;
+  return steps.filter(isEdited).map(({ path }) => path);
 }
 
 const UNDO_OF = "undo of the ";

@@ -17,7 +17,12 @@ export type SavedFile = {
   /** The bytes on disk, with no conversion; null where there was no file. */
   readonly work?: TreeEntry | null;
   readonly staged?: Staged;
+  /** In a safety snapshot, the blob that the operation put on disk; null where it left no file. */
+  readonly left?: string | null;
 };
+
+/** The checkpoint, by its snapshot's id, that an operation marks as paused or as no longer so. */
+export type PauseChange = { readonly snapshot: string; readonly paused: boolean };
 
 export type SavedText = Omit<UnsavedText, "text"> & { readonly id: string };
 
@@ -32,6 +37,8 @@ export type Manifest = {
   readonly leftOut: readonly LeftOut[];
   /** The text of `.git/info/exclude`, which is part of the ignore rules of that time. */
   readonly exclude: string;
+  /** In a safety snapshot, so that an undo takes the mark back with the files. */
+  readonly pause?: PauseChange;
 };
 
 export function isConflict(staged: Staged | undefined): staged is readonly (TreeEntry | null)[] {
@@ -75,6 +82,8 @@ export function parseManifest(text: string): Manifest {
     unsaved: listOf(isSavedText),
     leftOut: listOf(isLeftOut),
     exclude: isText,
+    pause: (value) =>
+      value === undefined || (isRecord(value) && isText(value.snapshot) && typeof value.paused === "boolean"),
   };
   const bad = Object.entries(checks).find(([field, check]) => !check(given[field]));
   if (bad) throw damagedSnapshot(`"${bad[0]}" in its manifest is not valid`);
@@ -93,10 +102,11 @@ function checkPaths({ files, unsaved }: Manifest): void {
   if (buried) throw damagedSnapshot(`it puts ${JSON.stringify(buried)} inside a file or a link`);
 }
 
-function isSavedFile({ path, work, staged }: Record<string, unknown>): boolean {
+function isSavedFile({ path, work, staged, left }: Record<string, unknown>): boolean {
   const isStages = Array.isArray(staged) && staged.length === 3 && staged.every(isEntryOrNull);
   return (
     isText(path) &&
+    (left === undefined || left === null || isId(left)) &&
     (work === undefined || isEntryOrNull(work)) &&
     (staged === undefined || staged === "intended" || isStages || isEntryOrNull(staged))
   );

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
+import { moveToTrash, PAUSED_WARNING } from "../../core/history/delete";
 import { listRecoverable } from "../../core/snapshots/recoverable";
-import { deleteCheckpoints, removeNoteFile } from "../../core/snapshots/trash";
+import { removeNoteFile } from "../../core/snapshots/trash";
 import { count } from "../../core/text/words";
 import type { Target } from "../host";
 import { saveOpenNote } from "../shell/editing";
@@ -13,10 +14,10 @@ export async function deleteCheckpoint(target: Target, log: vscode.LogOutputChan
   const name = `"${asLine(checkpoint.title, 60)}"`;
   if (!open.project.repo) return deleteForGood(target, name);
   const days = count(open.project.settings.recoverableDays, "day");
-  const atStake = `It is paused, so its snapshot may be the only copy of that work. It can be put back for ${days}.`;
+  const atStake = `${PAUSED_WARNING} It can be put back for ${days}.`;
   if (checkpoint.paused && !(await ask(`Delete ${name}?`, atStake, "Delete"))) return;
   await saveOpenNote(checkpoint);
-  await deleteCheckpoints(open.project, [checkpoint]);
+  await moveToTrash(open.project, checkpoint);
   await open.refresh();
   inform(`Deleted ${name}. It can be put back for ${days}.`, "Put Back")
     .then((choice) => choice && putBack(target))

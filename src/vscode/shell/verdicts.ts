@@ -39,7 +39,8 @@ export function hasChanged({ change }: FileFreshness): boolean {
 }
 
 export function canUpdate(checkpoint: JudgedCheckpoint): boolean {
-  return !checkpoint.automatic && checkpoint.freshness.verdict !== "elsewhere" && isReadable(checkpoint);
+  const { verdict, putAway } = checkpoint.freshness;
+  return !checkpoint.automatic && verdict !== "elsewhere" && putAway.length === 0 && isReadable(checkpoint);
 }
 
 /** Each file once, those that make the checkpoint stale or drifted first. */

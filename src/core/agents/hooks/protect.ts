@@ -70,7 +70,7 @@ async function keepWork(
   const discard =
     discards.find(({ onlyIfChanged, dropsCommits }) => dropsCommits || (!onlyIfChanged && work.length > 0)) ??
     discards.find((each) => reaches(each, work));
-  if (!discard) return [];
+  if (!discard || !project.settings.snapshots) return [];
   const result = await saveAutomatic(project, {
     trigger: "destructive",
     title: `Before ${discard.label}`,
