@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import { type SaveRequest, type SaveResult, saveCheckpoint } from "../../core/checkpoints/save";
 import { openTask } from "../../core/checkpoints/task";
 import { refuseUnlessUpdatable, updateCheckpoint } from "../../core/checkpoints/update";
@@ -44,7 +45,10 @@ async function openScaffold(host: Host, open: OpenProject): Promise<void> {
 async function update(host: Host, argument: unknown): Promise<void> {
   requireTrust();
   const whenNone = "This branch has no checkpoint to update.";
-  const options = { title: "Update Checkpoint", preferLatest: true, only: canUpdate, whenNone };
+  // A paused latest is refused with its reason, rather than passed over.
+  const only = (each: JudgedCheckpoint): boolean =>
+    canUpdate(each) || (each.paused && each.freshness.verdict !== "elsewhere");
+  const options = { title: "Update Checkpoint", preferLatest: true, only, whenNone };
   const target = await host.pickCheckpoint(argument, options);
   if (!target) return;
   await saveOpenNote(target.checkpoint);
