@@ -8,6 +8,7 @@ import { type Application, previewPlan } from "../core/restore/apply";
 import { parseChosenPaths } from "../core/restore/chosen-paths";
 import { adviceOn, describeLeftAlone, planJson, planLines } from "../core/restore/describe";
 import type { Plan } from "../core/restore/model";
+import { refusePathAsId } from "../core/restore/path-as-id";
 import { planRestore } from "../core/restore/restore";
 import { restoreCheckpoint } from "../core/restore/run";
 import { maskCredentials } from "../core/secrets/credentials";
@@ -102,7 +103,9 @@ export function addRestoringTools(addTool: AddTool): void {
     },
     run: async ({ id, paths = [], mode = "replace", confirm }, call) => {
       const { project, folder, signal } = call;
-      const { checkpoint } = await selectOwnCheckpoint(project, queryOf(id, call), folder);
+      const selected = await selectOwnCheckpoint(project, queryOf(id, call), folder);
+      if (id && paths.length === 0) refusePathAsId(project, folder, id, selected);
+      const { checkpoint } = selected;
       const request = { mode, paths: parseChosenPaths(project, folder, paths) };
       const key = JSON.stringify([checkpoint.absolutePath, request]);
       const application = confirm

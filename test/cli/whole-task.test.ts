@@ -35,7 +35,51 @@ describe.each([
   });
 });
 
+describe("a pause", () => {
+  test("of work that is only staged is named in the briefing, and refuses an update", () => {
+    const { repo, json } = scene();
+    repo.write({ "README.md": "staged\n" }).git("add", "README.md");
+    repo.write({ "README.md": "readme\n" });
+    const { id } = json("pause", "Work", "--yes");
+    expect(json("resume").briefing).toContain(`checkpoint restore ${id} --keep-edits`);
+    expect(json("update").error.code).toBe("cannot-update");
+  });
+
+  test("of nothing promises nothing, and may be updated", () => {
+    const { run, json } = scene();
+    run("pause", "Work", "--yes");
+    expect(json("resume").briefing).not.toContain("checkpoint restore");
+    expect(json("update").paused).toBe(false);
+  });
+
+  test("ends when the chosen paths are all of its work", () => {
+    const { run, json } = paused();
+    run("restore", "--yes", "--", "src");
+    expect(json("show").paused).toBe(false);
+  });
+});
+
 describe("undo", () => {
+  test("of an earlier step leaves a mark that was right, and so does its redo", () => {
+    const { repo, run, json } = paused();
+    const [ofPause] = json("undo", "--list");
+    run("restore", "--yes");
+    repo.write({ "src/router.ts": "edited\n" });
+    run("undo", ofPause.id, "--yes");
+    run("undo", "--yes");
+    expect([repo.read("src/router.ts"), json("show").paused]).toEqual(["edited\n", false]);
+  });
+
+  test("takes converted line ends for no edit", () => {
+    const { repo, run } = scene();
+    repo.git("config", "core.autocrlf", "true");
+    run("save", "Task");
+    repo.commit("Later", { "README.md": "later\r\n" });
+    run("restore", "--exact", "--yes");
+    expect(repo.read("README.md")).toBe("readme\r\n");
+    expect(run("undo", "--dry-run").stdout).not.toContain("later edits");
+  });
+
   test("of a restore pauses the work again, and a redo ends the pause", () => {
     const { run, json } = paused();
     const isPausedAfter = (...args: string[]) => run(...args, "--yes") && json("show").paused;
@@ -50,7 +94,8 @@ describe("undo", () => {
 
   test("of a restore of chosen files, or of a checkpoint that was never paused, changes no mark", () => {
     const { repo, run, json } = paused();
-    run("restore", "--yes", "--", "src");
+    repo.write({ "README.md": "edited\n" });
+    run("restore", "--yes", "--", "README.md");
     run("undo", "--yes");
     expect(json("show").paused).toBe(true);
     run("save", "Other");
@@ -71,14 +116,26 @@ describe("undo", () => {
 });
 
 describe("a path where an id belongs", () => {
-  test.each(["README.md", "src"])("%s restores nothing, although a checkpoint's name holds it", (path) => {
+  test.each([
+    ["README.md", {}],
+    ["README.md", { "README.md": null }],
+    ["src", {}],
+    ["Dockerfile", { Dockerfile: null }],
+  ])("%s restores nothing after %j, although a checkpoint's name holds it", (path, change) => {
     const { repo, run } = scene();
-    run("save", "Update the readme and src");
-    repo.write({ "new.txt": "work\n" });
+    repo.write({ Dockerfile: "new\n" });
+    run("save", "Update the readme, src and Dockerfile");
+    repo.write({ "new.txt": "work\n", ...change });
     expect(run("restore", path, "--yes")).toMatchObject({ status: 2, stderr: expect.stringContaining("after --") });
-    repo.write({ "README.md": null });
-    expect(run("restore", "README.md", "--yes").status).toBe(2);
     expect(repo.read("new.txt")).toBe("work\n");
+  });
+
+  test("names a checkpoint when it is its whole title too, or when paths follow", () => {
+    const { run } = scene();
+    run("save", "src");
+    expect(run("restore", "src", "--yes").status).toBe(0);
+    run("save", "Mend the readme");
+    expect(run("restore", "README.md", "--yes", "--", "src").status).toBe(0);
   });
 
   test("names a checkpoint when it is a note's path or name, or a whole title", () => {
@@ -123,17 +180,29 @@ describe("current.md", () => {
     expect(json("save", "Another task", "--current")).toMatchObject({ decisions: [], avoid: [] });
   });
 
-  test("moves aside when it is pinned, with its snapshot", () => {
-    const { repo, run, json } = scene();
-    repo.write({ "README.md": "kept\n" });
+  test("hands them on also across an ordinary save", () => {
+    const { run, json } = scene();
+    run("save", "Task", "--current", "--decision", "Use a queue");
+    run("save", "--next", "Go on");
+    expect(json("save", "--current").decisions).toEqual(["Use a queue"]);
+  });
+
+  test("of a later task is no part of the task that continued the earlier one", () => {
+    const { run, json } = scene();
+    run("save", "Task", "--current");
+    const { id } = json("save", "--next", "Go on");
+    run("save", "Other", "--current", "--decision", "Not ours");
+    expect(json("resume", id).briefing).not.toContain("Not ours");
+    expect(json("finish", id, "--dry-run").archived).toHaveLength(1);
+  });
+
+  test("stays when it is pinned, unless a pinned save continues it", () => {
+    const { run, json } = scene();
     run("save", "Keep", "--current", "--named");
-    repo.write({ "README.md": "other\n" });
-    run("save", "Two", "--current");
-    expect(json("list")).toMatchObject([{ id: "current" }, { title: "Keep", pinned: true }]);
-    expect(json("recover")).toEqual([]);
-    run("cleanup", "--yes");
-    run("restore", "Keep", "--yes");
-    expect(repo.read("README.md")).toBe("kept\n");
+    expect(json("save", "--current", "--named").id).toBe("current");
+    const next = json("save", "--current");
+    expect(next).toMatchObject({ continues: "current", notices: [{ code: "current-kept" }] });
+    expect(json("list")).toMatchObject([{ id: next.id }, { id: "current", pinned: true }]);
   });
 
   test("is the only note that update --current changes", () => {
@@ -154,6 +223,13 @@ test("a credential in a title is printed by no command", () => {
     const { status, stdout, stderr } = run(...command.split(" "));
     expect([command, status, (stdout + stderr).includes(token)]).toEqual([command, 0, false]);
   }
+});
+
+test("a title with a credential continues its own task", () => {
+  const { json } = scene();
+  const title = `Rotate ghp_${"a1B2".repeat(9)}`;
+  const { id } = json("save", title);
+  expect(json("save", title).continues).toBe(id);
 });
 
 test("options that contradict each other are refused", () => {

@@ -101,6 +101,15 @@ test("restore is a plan until confirmed, and plans again when a file changed mea
   expect(repo.read("src/a.ts")).toBe("typed since\n");
 });
 
+test("restore does not take a file's name for the checkpoint whose id holds it", async () => {
+  const repo = start().write({ Makefile: "saved\n" });
+  const { call } = await connect(repo.root);
+  await call("save", { title: "Mend the Makefile" });
+  repo.write({ Makefile: null, "src/a.ts": "typed since\n" });
+  expect((await call("restore", { id: "Makefile", confirm: true })).text).toContain("is a path");
+  expect(repo.read("src/a.ts")).toBe("typed since\n");
+});
+
 test("each conversation resumes, updates and finishes its own checkpoint", async () => {
   const repo = start();
   const { call } = await connect(repo.root);

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { selectOwnCheckpoint } from "../../core/checkpoints/select";
 import { type Project, requireRepository } from "../../core/project";
 import { adviceOn, describeLeftAlone, planJson } from "../../core/restore/describe";
+import { refusePathAsId } from "../../core/restore/path-as-id";
 import { planRestore, type RestoreRequest } from "../../core/restore/restore";
 import { restoreCheckpoint, undoChanges } from "../../core/restore/run";
 import { listUndoPoints, planUndo } from "../../core/restore/undo";
@@ -32,7 +33,9 @@ export function addRestoreCommands(program: Command): void {
       const { project, folder, options } = call;
       requireRepository(project);
       const { ids, paths } = readOperands(call, 1);
-      const { checkpoint } = await selectOwnCheckpoint(project, ids[0], folder);
+      const selected = await selectOwnCheckpoint(project, ids[0], folder);
+      if (ids[0] !== undefined && !paths) refusePathAsId(project, folder, ids[0], selected);
+      const { checkpoint } = selected;
       const request: RestoreRequest = {
         mode: options.exact ? "exact" : options.keepEdits ? "keep-edits" : "replace",
         paths,

@@ -9,6 +9,7 @@ import { outlineOf } from "../notes/read/outline";
 import type { Project } from "../project";
 import { locateFiles } from "../resume/locate";
 import { maskCredentials } from "../secrets/credentials";
+import { holdsEdits } from "../snapshots/open";
 import { describeAge } from "../text/time";
 import { count, nameSome, oneLine, shellWord, shortCommit, shorten, withoutControls } from "../text/words";
 import { fitParts, type Part } from "./layout";
@@ -42,7 +43,7 @@ export async function writeBriefing(
     return short;
   };
   const opening = openingOf(project, checkpoint, context).map(line);
-  const closing = closingOf(project, checkpoint, context).map(line);
+  const closing = (await closingOf(project, checkpoint, context)).map(line);
   const parts = (await partsOf(project, checkpoint, context))
     .filter(({ lines }) => lines.length > 0)
     .map((part) => ({ ...part, lines: part.lines.map((text, index) => (index < BRIEFING_LINES ? line(text) : "")) }));
@@ -152,9 +153,13 @@ function quoted(text: string, longest: number): string {
   return JSON.stringify(shorten(maskCredentials(text), longest));
 }
 
-function closingOf(project: Project, checkpoint: JudgedCheckpoint, { status, all }: BriefingContext): string[] {
+async function closingOf(
+  project: Project,
+  checkpoint: JudgedCheckpoint,
+  { status, all }: BriefingContext,
+): Promise<string[]> {
   if (!project.repo || !status) return [];
-  const { freshness, note, id } = checkpoint;
+  const { freshness, paused, id } = checkpoint;
   const changed = status.entries.map(({ path }) => path).filter((path) => !isNotePath(project.settings, path));
   const operation = operationInProgress(project.repo);
   const git = [
@@ -162,15 +167,15 @@ function closingOf(project: Project, checkpoint: JudgedCheckpoint, { status, all
     operation && `a ${operation} in progress`,
     changed.length > 0 ? `${count(changed.length, "uncommitted file")} (${nameSome(changed)})` : "nothing uncommitted",
   ];
-  const isMissing = freshness.verdict !== "elsewhere" && missingWork(freshness).length > 0;
+  const isMissing = freshness.verdict !== "elsewhere" && (paused || missingWork(freshness).length > 0);
   const restore = `checkpoint restore ${shellWord(id)} --keep-edits`;
   const later = all.find(
     (each) => each.automatic && each.instant > checkpoint.instant && each.branch === status.branch,
   );
   return [
     `Git now: ${git.filter(Boolean).join(", ")}.`,
-    ...(isMissing && note.state?.snapshot
-      ? [`Its snapshot holds the missing edits. To bring them back, run: ${restore}`]
+    ...(isMissing && (await holdsEdits(project, checkpoint))
+      ? [`Its snapshot holds the ${paused ? "paused" : "missing"} edits. To bring them back, run: ${restore}`]
       : []),
     ...(later
       ? [`An automatic checkpoint from ${describeAge(later.instant, project.now())} has later work: ${later.id}`]

@@ -14,21 +14,21 @@ export function findCheckpoint<C extends Checkpoint>(
   folder = project.root,
 ): C {
   const absolute = [folder, project.root].map((from) => realPathOf(resolve(from, query)));
-  const part = query.toLowerCase().normalize("NFC");
-  const idOf = ({ id }: C): string => id.toLowerCase().normalize("NFC");
+  const whole = fold(query);
+  const part = whole.replace(/\.md$/, "");
+  const idOf = ({ id }: C): string => fold(id);
   const tests: ((checkpoint: C) => boolean)[] = [
     ({ id }) => id === query,
     ({ absolutePath }) => absolutePath === absolute[0],
     ({ absolutePath, path }) => absolutePath === absolute[1] || path === query,
-    // Only a whole name may end in ".md", or README.md would name the checkpoint "Update readme".
-    (checkpoint) => [part, part.replace(/\.md$/, "")].includes(idOf(checkpoint)),
+    (checkpoint) => idOf(checkpoint) === part,
     (checkpoint) => idOf(checkpoint).startsWith(part),
     // What follows the time in a file's name; otherwise "auth" could not be reached once "auth-2" exists.
-    (checkpoint) => !checkpoint.automatic && idOf(checkpoint).replace(/^\d{8}-\d{6}-/, "") === part,
+    (checkpoint) => !checkpoint.automatic && withoutTime(idOf(checkpoint)) === part,
     // An automatic checkpoint repeats the title of a written one.
     (checkpoint) => !checkpoint.automatic && idOf(checkpoint).includes(part),
     (checkpoint) => idOf(checkpoint).includes(part),
-    ({ title }) => title.toLowerCase() === part,
+    ({ title }) => fold(title) === whole,
   ];
   for (const test of part === "" ? [] : tests) {
     const [first, ...others] = all.filter(test);
@@ -36,6 +36,19 @@ export function findCheckpoint<C extends Checkpoint>(
     if (first) throw ambiguous(query, [first, ...others]);
   }
   throw new CheckpointError("not-found", `No checkpoint matches "${query}".`, "Run checkpoint list to see them.");
+}
+
+function fold(name: string): string {
+  return name.toLowerCase().normalize("NFC");
+}
+
+function withoutTime(id: string): string {
+  return id.replace(/^\d{8}-\d{6}-/, "");
+}
+
+/** Whether `query` is all of the checkpoint's id or title, rather than a part that happens to match. */
+export function isWholeName({ id, title }: Checkpoint, query: string): boolean {
+  return [id, `${id}.md`, withoutTime(id), title].some((name) => fold(name) === fold(query));
 }
 
 function ambiguous(query: string, matches: readonly Checkpoint[]): CheckpointError {
@@ -70,11 +83,15 @@ const byStem = new WeakMap<readonly Checkpoint[], Map<string, Checkpoint[]>>();
 export function continuedBy<C extends Checkpoint>(all: readonly C[], checkpoint: Checkpoint): C | null {
   const { continues, ancestors = [] } = checkpoint.note.state ?? {};
   if (continues === undefined) return null;
+  const isBefore = (other: Checkpoint): boolean => savedAtOf(other) <= savedAtOf(checkpoint);
   const direct = otherWithId(all, continues, checkpoint);
-  if (direct) return direct;
-  // A name such as current.md may since have gone to a later note.
-  const further = ancestors.map((id) => otherWithId(all, id, checkpoint));
-  return further.find((each) => each && each.instant <= checkpoint.instant) ?? null;
+  // An update makes a note newer than one that continues it, but a newer current.md is another note.
+  if (direct && (stemOf(direct.path) !== "current" || isBefore(direct))) return direct;
+  return ancestors.map((id) => otherWithId(all, id, checkpoint)).find((each) => each && isBefore(each)) ?? null;
+}
+
+function savedAtOf({ note, instant }: Checkpoint): number {
+  return note.state?.savedAt ?? instant;
 }
 
 function otherWithId<C extends Checkpoint>(all: readonly C[], id: string, checkpoint: Checkpoint): C | null {

@@ -8,6 +8,7 @@ import { automaticFolderOf, folderFor } from "../notes/locations";
 import type { NoteDraft, NoteFormat } from "../notes/model";
 import { noteNames } from "../notes/write/names";
 import { mainRootOf, type Project } from "../project";
+import { maskCredentials } from "../secrets/credentials";
 import { deleteCheckpoints } from "../snapshots/trash";
 import { momentOf } from "../text/time";
 import { isOurs } from "./catalog";
@@ -47,6 +48,7 @@ export async function placeNote(
       if (lstatOrNull(absolutePath)) continue;
       if (format === "private" && project.repo) await keepIgnored(project.repo.git.at(root), path);
       if (!(await createFile(absolutePath, bytes))) continue;
+      if (draft.kind === "current" && name !== "current.md") notices.push(currentKept(name));
       const inMainCheckout = root !== project.root;
       const modifiedAt = statSync(absolutePath, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
       return { file: { path, absolutePath, inMainCheckout, automatic, size: bytes.length, modifiedAt }, notices };
@@ -65,16 +67,20 @@ function* namesToTry(format: NoteFormat, draft: NoteDraft): Iterable<string> {
 
 /** `current.md` gives way because that was asked for. A topic's note does only when it is ours, and the same work. */
 function givesWay(occupant: Checkpoint, format: NoteFormat, draft: NoteDraft): boolean {
-  if (draft.kind === "current") return occupant.path.endsWith("/current.md") && !occupant.paused;
-  const isSameWork = occupant.title === draft.title && occupant.branch === draft.observed.branch;
+  if (draft.kind === "current") {
+    const keepsPin = draft.state.pinned && draft.state.continues === occupant.id;
+    const isKept = occupant.paused || (isOurs(occupant) && occupant.pinned && !keepsPin);
+    return occupant.path.endsWith("/current.md") && !isKept;
+  }
+  const isSameWork = occupant.title === maskCredentials(draft.title) && occupant.branch === draft.observed.branch;
   if (format !== "private" || !isSameWork || !isOurs(occupant) || occupant.paused || occupant.pinned) return false;
   // A save with no next step must not take away the only one there is.
   return draft.words.next.length > 0 || occupant.note.words.next.length === 0;
 }
 
-/** One of ours goes to the trash. Another tool's, a pinned one, or one that git cannot keep stays under a name of its own. */
+/** One of ours goes to the trash. Another tool's, or one that git cannot keep, stays under a name of its own. */
 async function retire(project: Project, occupant: Checkpoint): Promise<Problem[]> {
-  if (project.repo && isOurs(occupant) && !occupant.pinned) {
+  if (project.repo && isOurs(occupant)) {
     await deleteCheckpoints(project, [occupant]);
     return [];
   }
@@ -85,6 +91,11 @@ async function retire(project: Project, occupant: Checkpoint): Promise<Problem[]
     return [{ code: "moved-aside", message: `The note that was ${occupant.path} is now ${name}.` }];
   }
   return [];
+}
+
+function currentKept(name: string): Problem {
+  const message = `current.md is pinned, paused or just saved by someone else, so it stays and this note is ${name}.`;
+  return { code: "current-kept", message };
 }
 
 function privateByDefault(folder: string): Problem {

@@ -70,7 +70,7 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
       whileGitRuns(() => (automatic ? [] : listCheckpoints(project))),
     ]);
     const earlier = earlierInTask(project, existing, observed.branch, { ...request, title, words: typed });
-    const words = { ...NO_WORDS, ...inheritedWords(earlier, { format, current: request.current }, typed) };
+    const words = { ...NO_WORDS, ...inheritedWords(existing, earlier, { format, current: request.current }, typed) };
     const wantsSnapshot = request.paused || (request.snapshot ?? project.settings.snapshots);
     const draft: NoteDraft = {
       title: title || earlier?.title || defaultTitle(words.goal, observed),

@@ -4,7 +4,7 @@ import type { Project } from "../project";
 import { maskCredentials } from "../secrets/credentials";
 import { nameSome, oneLine, shorten } from "../text/words";
 import { isOurs, stemOf } from "./catalog";
-import { latestOn } from "./find";
+import { latestOn, taskOf } from "./find";
 import type { Checkpoint } from "./model";
 
 export type Intent = { readonly title?: string; readonly goal?: string | null; readonly session?: string | null };
@@ -20,7 +20,7 @@ export function openTask<C extends Checkpoint>(project: Project, all: readonly C
 
 export function continuesTask(latest: Checkpoint, { title, goal, session }: Intent): boolean {
   const isSame = (given: string | null | undefined, known: string | null | undefined): boolean =>
-    !!given && !!known && oneLine(given).toLowerCase() === oneLine(known).toLowerCase();
+    !!given && !!known && oneLine(maskCredentials(given)).toLowerCase() === oneLine(known).toLowerCase();
   const { words, state } = latest.note;
   if (!title && !goal) return true;
   return isSame(title, latest.title) || isSame(goal, words.goal) || (!goal && isSame(session, state?.session));
@@ -34,18 +34,20 @@ export function ancestorsAfter(earlier: Checkpoint | null): string[] | undefined
   return continues === undefined ? undefined : [...new Set([continues, ...ancestors])].slice(0, MOST_ANCESTORS);
 }
 
-/** What a save takes over from the checkpoint before it. A note that it replaces hands on all that lasts. */
+/** What a save takes over from its task, which ends with `earlier`. A note that it replaces hands on all that lasts. */
 export function inheritedWords(
+  all: readonly Checkpoint[],
   earlier: Checkpoint | null,
   { format, current }: { readonly format: NoteFormat; readonly current?: boolean },
   typed: Partial<Words>,
 ): Partial<Words> {
   if (!earlier) return typed;
-  const { goal, context, decisions, avoid, open, notVerified } = earlier.note.words;
-  const isReplaced = current
-    ? stemOf(earlier.path) === "current"
-    : format === "private" && earlier.note.format === "private";
-  if (!isReplaced) return { goal, ...typed };
+  const { goal } = earlier.note.words;
+  const replaced = current
+    ? taskOf(all, earlier).find(({ path }) => stemOf(path) === "current")
+    : format === "private" && earlier.note.format === "private" && earlier;
+  if (!replaced) return { goal, ...typed };
+  const { context, decisions, avoid, open, notVerified } = replaced.note.words;
   return {
     ...{ goal, context, open, notVerified: typed.verified ? [] : notVerified },
     ...typed,

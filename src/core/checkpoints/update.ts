@@ -7,6 +7,7 @@ import type { FileRef, Revision, Words } from "../notes/model";
 import { reviseNote } from "../notes/write/revise";
 import { type Project, requireRepository } from "../project";
 import { locateFiles } from "../resume/locate";
+import { holdsEdits } from "../snapshots/open";
 import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../snapshots/take";
 import { trashSnapshot } from "../snapshots/trash";
 import { momentOf } from "../text/time";
@@ -27,7 +28,7 @@ export async function updateCheckpoint(
   old: JudgedCheckpoint,
   request: Request = {},
 ): Promise<SaveResult> {
-  refuseUnlessUpdatable(old);
+  await refuseUnlessUpdatable(project, old);
   const now = project.now();
   const pinned = request.pinned ?? (old.pinned && !request.expiresInDays);
   const keepsNever = old.note.expiresAt === "never" && request.expiresInDays === undefined;
@@ -124,7 +125,7 @@ export function reviseCheckpoint(
   });
 }
 
-export function refuseUnlessUpdatable(checkpoint: JudgedCheckpoint): void {
+export async function refuseUnlessUpdatable(project: Project, checkpoint: JudgedCheckpoint): Promise<void> {
   const { id, freshness } = checkpoint;
   const refuse = (why: string, hint: string): never => {
     throw new CheckpointError("cannot-update", `${id} ${why}.`, hint);
@@ -133,10 +134,10 @@ export function refuseUnlessUpdatable(checkpoint: JudgedCheckpoint): void {
   if (freshness.verdict === "elsewhere") {
     refuse(`belongs to ${checkpoint.branch}`, "Switch to that branch first, or save a new checkpoint here.");
   }
-  if (freshness.putAway.length > 0) {
+  if (checkpoint.paused && (await holdsEdits(project, checkpoint))) {
     refuse(
       "is paused, and an update would replace the work in its snapshot",
-      "Restore its snapshot first, or save a new checkpoint.",
+      "Restore its snapshot first. To go on without some of that work, save a new checkpoint.",
     );
   }
 }

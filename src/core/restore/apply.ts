@@ -107,7 +107,7 @@ async function carryOut(
   if (!isUnchanged()) return false;
 
   onProgress?.("Taking a safety snapshot");
-  const safety = await takeSafetySnapshot(project, plan, signal);
+  const safety = await takeSafetySnapshot(project, plan, ready, signal);
   if (safety === null) return false;
   if (signal?.aborted || !isUnchanged()) {
     await dropRefs(repo, [{ name: safety }]);

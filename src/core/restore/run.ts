@@ -1,10 +1,12 @@
 import { listCheckpoints } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
 import { reviseCheckpoint } from "../checkpoints/update";
+import { isAtOrBelow } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import { sweepStore } from "../history/sweep";
 import type { Project } from "../project";
 import type { PauseChange } from "../snapshots/manifest";
+import { openSnapshot } from "../snapshots/open";
 import { type Application, type ApplyOptions, applyPlan } from "./apply";
 import type { Plan, Planner } from "./model";
 import { planRestore, type RestoreRequest } from "./restore";
@@ -18,7 +20,7 @@ export async function restoreCheckpoint(
 ): Promise<Application> {
   const planner: Planner = async (signal) => {
     const plan = await planRestore(project, checkpoint, request, signal);
-    const endsPause = checkpoint.paused && !request.paths && isAllWritten(plan);
+    const endsPause = checkpoint.paused && isAllWritten(plan) && (await choosesAll(project, checkpoint, request));
     return endsPause ? { ...plan, pause: pauseChange(checkpoint, false) } : plan;
   };
   const application = await applyPlan(project, planner, options);
@@ -31,13 +33,27 @@ export async function undoChanges(
   id: string | undefined,
   options: ApplyOptions = {},
 ): Promise<Application> {
-  const application = await applyPlan(project, (signal) => planUndo(project, id, signal), options);
+  let marked: Checkpoint | undefined;
+  const planner: Planner = async (signal) => {
+    const { pause, ...plan } = await planUndo(project, id, signal);
+    const mayChange = pause && (pause.paused || isAllWritten(plan));
+    marked = mayChange
+      ? listCheckpoints(project).find(({ note }) => note.state?.snapshot === pause.snapshot)
+      : undefined;
+    // A mark that is already right is no part of this undo, or a redo would turn it wrong.
+    return marked && marked.paused !== pause?.paused ? { ...plan, pause } : plan;
+  };
+  const application = await applyPlan(project, planner, options);
   const { pause } = application.plan;
-  if (application.applied && pause && (pause.paused || isAllWritten(application.plan))) {
-    const checkpoint = listCheckpoints(project).find(({ note }) => note.state?.snapshot === pause.snapshot);
-    if (checkpoint) await markPaused(project, checkpoint, pause.paused);
-  }
+  if (application.applied && pause && marked) await markPaused(project, marked, pause.paused);
   return tidied(project, application);
+}
+
+async function choosesAll(project: Project, checkpoint: Checkpoint, { paths }: RestoreRequest): Promise<boolean> {
+  if (!paths) return true;
+  const { files, unsaved } = (await openSnapshot(project, checkpoint)).manifest;
+  const chosen = new Set(paths);
+  return [...files, ...unsaved].every(({ path }) => path !== null && isAtOrBelow(path, chosen));
 }
 
 function isAllWritten({ conflicts }: Plan): boolean {

@@ -1,4 +1,5 @@
 import { type Project, requireRepository } from "../project";
+import { type DiskFile, rawEntryOf } from "../snapshots/disk";
 import { MANIFEST_VERSION, type Manifest } from "../snapshots/manifest";
 import { refName, worktreeNameOf } from "../snapshots/refs";
 import { SnapshotWriter } from "../snapshots/store";
@@ -8,9 +9,14 @@ import { listUndoPoints } from "./undo";
 
 /**
  * Stores what the plan would replace, read from disk, and gives the ref's name. Null, with no ref, when a file is no
- * longer what the plan saw.
+ * longer what the plan saw. `ready` has the files that are about to take their places.
  */
-export async function takeSafetySnapshot(project: Project, plan: Plan, signal?: AbortSignal): Promise<string | null> {
+export async function takeSafetySnapshot(
+  project: Project,
+  plan: Plan,
+  ready: ReadonlyMap<string, DiskFile>,
+  signal?: AbortSignal,
+): Promise<string | null> {
   const repo = requireRepository(project);
   const writer = new SnapshotWriter(repo, signal);
   const replaced = plan.steps.flatMap(({ work, found, workBefore }) =>
@@ -20,6 +26,12 @@ export async function takeSafetySnapshot(project: Project, plan: Plan, signal?: 
   if (replaced.some(({ found, id }) => ids.get(found) !== id)) return null;
   // The index is about to name these, and this saves a process.
   for (const { stagedBytes } of plan.steps) if (stagedBytes) writer.addBytes(stagedBytes);
+  // A committed version gets another id on disk, where line ends and filters apply.
+  const onDisk = new Map<string, string | undefined>();
+  for (const { path, work } of plan.steps) {
+    const file = work?.form === "committed" ? ready.get(path) : undefined;
+    if (file) onDisk.set(path, (await rawEntryOf(repo, file))?.id);
+  }
 
   const manifest: Manifest = {
     version: MANIFEST_VERSION,
@@ -29,7 +41,7 @@ export async function takeSafetySnapshot(project: Project, plan: Plan, signal?: 
       path,
       work: work === undefined ? undefined : workBefore,
       staged: staged === undefined ? undefined : stagedBefore,
-      left: work ? work.id : work,
+      left: work ? (onDisk.get(path) ?? work.id) : work,
     })),
     unsaved: plan.closing,
     leftOut: [],

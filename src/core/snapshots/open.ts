@@ -19,6 +19,11 @@ export async function snapshotRefOf(project: Project, checkpoint: Checkpoint): P
   return project.repo && findSnapshotRef(project.repo, checkpoint.note.state?.snapshot);
 }
 
+/** Whether its snapshot is in this repository, and has something to bring back. */
+export async function holdsEdits(project: Project, checkpoint: Checkpoint): Promise<boolean> {
+  return Boolean((await snapshotRefOf(project, checkpoint))?.edits);
+}
+
 export async function openSnapshot(project: Project, checkpoint: Checkpoint): Promise<Snapshot> {
   const repo = requireRepository(project);
   const ref = await snapshotRefOf(project, checkpoint);

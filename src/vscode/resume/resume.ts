@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { judgeOne } from "../../core/checkpoints/select";
+import { missingWork } from "../../core/freshness/reasons";
 import { planResume, type ResumePlan } from "../../core/resume/plan";
-import { snapshotRefOf } from "../../core/snapshots/open";
+import { holdsEdits } from "../../core/snapshots/open";
 import { reopenTerminals } from "../editors/terminals";
 import type { Host, ProjectState, Target } from "../host";
 import { asLine } from "../shell/inert";
@@ -23,7 +24,7 @@ export async function resumeInWindow(host: Host, chosen: Target, reminder: Remin
   if (where === "switched") target = await asOf(await open.refresh(), target);
 
   const { paused } = target.checkpoint;
-  if (paused && (await holdsEdits(target))) {
+  if (paused && (await holdsEdits(open.project, target.checkpoint))) {
     if (!(await restoreSnapshot(host, target, { keepEdits: true }))) return;
     target = await asOf(await open.refresh(), target);
   }
@@ -33,7 +34,8 @@ export async function resumeInWindow(host: Host, chosen: Target, reminder: Remin
   await openPlanned(host, open, plan);
   if (plan.editors.groups.length === 0) await run("preview", target);
   else reminder.show(target);
-  const canRestore = !paused && target.checkpoint.freshness.verdict === "stale" && (await holdsEdits(target));
+  const canRestore =
+    !paused && target.checkpoint.freshness.verdict === "stale" && (await holdsEdits(open.project, target.checkpoint));
   report(target, plan, canRestore).catch((error: unknown) => showFailure(host.log, error));
 }
 
@@ -41,10 +43,6 @@ export async function resumeInWindow(host: Host, chosen: Target, reminder: Remin
 async function asOf(state: ProjectState, { open, checkpoint }: Target): Promise<Target> {
   const listed = state.checkpoints.find(({ absolutePath }) => absolutePath === checkpoint.absolutePath);
   return { open, checkpoint: listed ?? (await judgeOne(open.project, checkpoint, state.status)) };
-}
-
-async function holdsEdits({ open, checkpoint }: Target): Promise<boolean> {
-  return Boolean((await snapshotRefOf(open.project, checkpoint))?.edits);
 }
 
 /** At most one notification: that it is stale, and which files could not be opened. */
@@ -63,7 +61,7 @@ async function report(target: Target, plan: ResumePlan, canRestore: boolean): Pr
     next && asLine(overtaken ? `Its next step may be done: ${next.text}` : describeStep(next)),
   ];
   // The first button is the prominent one, which a restore deserves only when the saved edits are gone.
-  const isWorkMissing = freshness.files.some(({ change }) => change === "work-missing");
+  const isWorkMissing = missingWork(freshness).length > 0;
   const restore = { button: "Restore Snapshot", command: "restore" };
   const offers = [
     { ...restore, applies: canRestore && isWorkMissing },

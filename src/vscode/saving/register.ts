@@ -53,7 +53,7 @@ async function update(host: Host, argument: unknown): Promise<void> {
   if (!target) return;
   await saveOpenNote(target.checkpoint);
   const { open, checkpoint } = await refreshed(target);
-  refuseUnlessUpdatable(checkpoint);
+  await refuseUnlessUpdatable(open.project, checkpoint);
   const words = await askForUpdate(checkpoint);
   if (!words) return;
   await runAndReport(open, "update", async (signal) =>
