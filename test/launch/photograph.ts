@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { Workbench } from "../browser/support/workbench";
 import { removeTemporaryFolders, TestRepo } from "../support/repo";
 import { createDemo, DEMO_TITLES } from "./demo";
@@ -12,6 +13,7 @@ const SETTINGS = {
   "editor.minimap.enabled": false,
   "editor.renderLineHighlight": "all",
   "git.blame.statusBarItem.enabled": false,
+  "typescript.disableAutomaticTypeAcquisition": true,
 };
 
 // The workbench asks for the system's font, which on a bare Linux is far wider than any desktop's.
@@ -27,7 +29,7 @@ const FONTS = `<fontconfig>
 export async function photographDemo(vsix: string) {
   const workbench = new Workbench();
   try {
-    process.env.FONTCONFIG_FILE = new TestRepo().write({ "fonts.conf": FONTS }).path("fonts.conf");
+    useDesktopFonts();
     await workbench.open(vsix, { open: createDemo().root, settings: SETTINGS, scale: 1.5 });
     await workbench.page.setViewportSize(WINDOW);
     await compose(workbench);
@@ -45,6 +47,16 @@ export async function photographDemo(vsix: string) {
   } finally {
     await workbench.close();
     removeTemporaryFolders();
+  }
+}
+
+/** With DejaVu refused and no other font installed, the browser would crash. */
+function useDesktopFonts() {
+  if (process.platform !== "linux") return;
+  if (spawnSync("fc-list", ["Inter"]).stdout?.length) {
+    process.env.FONTCONFIG_FILE = new TestRepo().write({ "fonts.conf": FONTS }).path("fonts.conf");
+  } else {
+    console.error("The pictures will have the system's font. For the usual look, install Inter and JetBrains Mono.");
   }
 }
 
