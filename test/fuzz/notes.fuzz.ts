@@ -61,7 +61,9 @@ export default {
     const { outline, facts, passages } = analyseNote(text, "HANDOFF.md");
     for (const { line, end } of [...outline.parts, ...passages])
       assert.ok(line >= 0 && line < end && end <= lines.length);
-    for (const { at } of [facts.title, facts.createdAt, facts.expiresAt, facts.author, facts.branch].flatMap(
+    // A title that is also the heading of a section has no place, so that a new title leaves the heading alone.
+    const title = facts.title?.at ? facts.title : null;
+    for (const { at } of [title, facts.createdAt, facts.expiresAt, facts.author, facts.branch].flatMap(
       (fact) => fact ?? [],
     )) {
       assert.ok(at && at.column >= 0 && at.length > 0 && at.column + at.length <= lines[at.line].length);

@@ -238,3 +238,8 @@ describe("in a log, the newest entry counts", () => {
     expect(note.words.next).toEqual(["Release"]);
   });
 });
+
+test("blank lines above a note do not take its title away", () => {
+  const note = "## Cart totals\n\nNext step: round once\n";
+  expect([read(note).title, read("\n".repeat(12) + note).title]).toEqual(["Cart totals", "Cart totals"]);
+});

@@ -97,7 +97,8 @@ class PartFinder {
     const label = /[:：]/.test(line) ? parseLabel(line, line.indexOf(whole.name)) : null;
     const named = label?.value && (exactTerm(label.name) ?? paddedTerm(label.name)) ? label : whole;
     const meaning = meaningOf(named, "heading", this.stack.top, this.inDialect);
-    this.stack.open("heading", named, meaning ?? (isFirst && index < 10 ? "title" : null), index, level);
+    const isAtTop = isFirst && index - this.lines.findIndex((each) => /\S/.test(each)) < 10;
+    this.stack.open("heading", named, meaning ?? (isAtTop ? "title" : null), index, level);
   }
 
   private addText(index: number, block: Block): void {
