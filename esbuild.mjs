@@ -34,7 +34,6 @@ const loadBundlesOnDemand = {
 const SELDOM_CALLED = {
   "node:crypto": ["createHash", "randomBytes"],
   "node:timers/promises": ["setTimeout"],
-  "node:zlib": ["crc32"],
   entities: ["decodeHTMLStrict"],
   "jsonc-parser": ["parse"],
 };

@@ -24,7 +24,7 @@ function plain(text: string): string {
 export function describeRow(checkpoint: JudgedCheckpoint, now: Date): string {
   const { verdict, summary } = checkpoint.freshness;
   const reason = verdict === "elsewhere" ? "" : (checkpoint.note.problems[0]?.message ?? summary);
-  const title = styled("bold", shorten(plain(checkpoint.title), 72));
+  const title = styled("bold", shorten(oneLine(checkpoint.title), 72));
   return [
     `${styled(VERDICT_STYLES[verdict], verdict.padEnd(VERDICT_WIDTH))}  ${title}${reason && `  ${oneLine(reason)}`}`,
     `${" ".repeat(VERDICT_WIDTH)}  ${describeOrigin(checkpoint, now)}`,
@@ -54,7 +54,7 @@ export function describeVerdict(checkpoint: JudgedCheckpoint, now: Date): string
     total > shown ? [`  and ${count(total - shown, `more ${noun}`)}`] : [];
   const blocks = [
     [
-      `${styled(VERDICT_STYLES[verdict], verdict)}  ${styled("bold", plain(checkpoint.title))}`,
+      `${styled(VERDICT_STYLES[verdict], verdict)}  ${styled("bold", oneLine(checkpoint.title))}`,
       describeOrigin(checkpoint, now),
     ],
     reasons.length > 0
@@ -86,7 +86,7 @@ export function describeWritten(done: string, checkpoint: JudgedCheckpoint): str
   const inPlay = (checkpoint.automatic && note.state?.fingerprints) || basis.files;
   const held = [`${count(inPlay.length, "file")} in play`, note.state?.snapshot ? "with a snapshot" : "no snapshot"];
   return [
-    `${done} ${[styled("bold", `"${plain(title)}"`), ...where].filter(Boolean).join(" ")}: ${held.join(", ")}.`,
+    `${done} ${[styled("bold", `"${oneLine(title)}"`), ...where].filter(Boolean).join(" ")}: ${held.join(", ")}.`,
     ...(next ? [`Next: ${plain(next)}`] : []),
     styled("dim", inMainCheckout ? absolutePath : path),
   ].join("\n");

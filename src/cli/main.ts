@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-import { compileBundle, readCodeCache } from "../core/files/code-cache";
-
 // Hooks and the commands that only read are run most often, so each kind loads a bundle with no more than it needs.
 const args = process.argv.slice(2);
 const isHook = args[0] === "hook" && !args.includes("--help") && !args.includes("-h");
@@ -11,6 +9,7 @@ else if (onlyReads) void loadReading().then(({ runReading }) => runReading(args)
 else void import("./everything").then(({ runAnyCommand }) => runAnyCommand(args));
 
 async function loadReading(): Promise<typeof import("./reading")> {
+  const { compileBundle, readCodeCache } = await import("../core/files/code-cache");
   const cache = readCodeCache(__dirname);
   if (!cache) return import("./reading");
   const loaded = { exports: {} as typeof import("./reading") };

@@ -36,9 +36,8 @@ function isOf(session: string | null, { note }: Checkpoint): boolean {
 
 /** Whether someone else has begun a task since the session's automatic checkpoint. */
 function isAnotherTask({ all }: Survey, latest: Checkpoint, own: Checkpoint): boolean {
-  const savedAt = ({ note, instant }: Checkpoint): number => note.state?.savedAt ?? instant;
   // An agent does not always pass its session on when it saves.
   const mayBeOwn = latest.note.state?.session === undefined && latest.note.author === own.note.author;
   const carried = own.note.state?.automatic?.carried?.from;
-  return savedAt(latest) > savedAt(own) && !mayBeOwn && !taskOf(all, latest).some(({ id }) => id === carried);
+  return latest.savedAt > own.savedAt && !mayBeOwn && !taskOf(all, latest).some(({ id }) => id === carried);
 }

@@ -39,10 +39,9 @@ function automaticHolder(project: Project, { all, status, digest, trigger }: Pre
   // Two windows on one tree may each hold unsaved text, so the holder need not be the very newest.
   const holder = automatic.find((each) => covers(digestIn(each), digest));
   if (!holder) return null;
-  const savedAt = ({ note, instant }: Checkpoint): number => note.state?.savedAt ?? instant;
   // A time in the future comes from a clock that has since been set back.
   const isLater = (each: Checkpoint): boolean =>
-    savedAt(each) > savedAt(holder) && savedAt(each) <= project.now().getTime();
+    each.savedAt > holder.savedAt && each.savedAt <= project.now().getTime();
   return automatic.some((each) => isLater(each) && !hasSameTree(digestIn(each), digest)) ? null : holder;
 }
 

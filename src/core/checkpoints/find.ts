@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { CheckpointError } from "../errors";
-import { realPathOf } from "../files/paths";
+import { folded, realPathOf } from "../files/paths";
 import type { Project } from "../project";
 import { count, nameSome } from "../text/words";
 import { isReadable, stemOf } from "./catalog";
@@ -14,9 +14,9 @@ export function findCheckpoint<C extends Checkpoint>(
   folder = project.root,
 ): C {
   const absolute = [folder, project.root].map((from) => realPathOf(resolve(from, query)));
-  const whole = fold(query);
+  const whole = folded(query);
   const part = whole.replace(/\.md$/, "");
-  const idOf = ({ id }: C): string => fold(id);
+  const idOf = ({ id }: C): string => folded(id);
   const tests: ((checkpoint: C) => boolean)[] = [
     ({ id }) => id === query,
     ({ absolutePath }) => absolutePath === absolute[0],
@@ -28,7 +28,7 @@ export function findCheckpoint<C extends Checkpoint>(
     // An automatic checkpoint repeats the title of a written one.
     (checkpoint) => !checkpoint.automatic && idOf(checkpoint).includes(part),
     (checkpoint) => idOf(checkpoint).includes(part),
-    ({ title }) => fold(title) === whole,
+    ({ title }) => folded(title) === whole,
   ];
   for (const test of part === "" ? [] : tests) {
     const [first, ...others] = all.filter(test);
@@ -38,17 +38,13 @@ export function findCheckpoint<C extends Checkpoint>(
   throw new CheckpointError("not-found", `No checkpoint matches "${query}".`, "Run checkpoint list to see them.");
 }
 
-function fold(name: string): string {
-  return name.toLowerCase().normalize("NFC");
-}
-
 function withoutTime(id: string): string {
   return id.replace(/^\d{8}-\d{6}-/, "");
 }
 
 /** Whether `query` is all of the checkpoint's id or title, rather than a part that happens to match. */
 export function isWholeName({ id, title }: Checkpoint, query: string): boolean {
-  return [id, `${id}.md`, withoutTime(id), title].some((name) => fold(name) === fold(query));
+  return [id, `${id}.md`, withoutTime(id), title].some((name) => folded(name) === folded(query));
 }
 
 function ambiguous(query: string, matches: readonly Checkpoint[]): CheckpointError {
@@ -83,15 +79,11 @@ const byStem = new WeakMap<readonly Checkpoint[], Map<string, Checkpoint[]>>();
 export function continuedBy<C extends Checkpoint>(all: readonly C[], checkpoint: Checkpoint): C | null {
   const { continues, ancestors = [] } = checkpoint.note.state ?? {};
   if (continues === undefined) return null;
-  const isBefore = (other: Checkpoint): boolean => savedAtOf(other) <= savedAtOf(checkpoint);
+  const isBefore = (other: Checkpoint): boolean => other.savedAt <= checkpoint.savedAt;
   const direct = otherWithId(all, continues, checkpoint);
   // An update makes a note newer than one that continues it, but a newer current.md is another note.
   if (direct && (stemOf(direct.path) !== "current" || isBefore(direct))) return direct;
   return ancestors.map((id) => otherWithId(all, id, checkpoint)).find((each) => each && isBefore(each)) ?? null;
-}
-
-function savedAtOf({ note, instant }: Checkpoint): number {
-  return note.state?.savedAt ?? instant;
 }
 
 function otherWithId<C extends Checkpoint>(all: readonly C[], id: string, checkpoint: Checkpoint): C | null {

@@ -19,7 +19,7 @@ export type NoteFile = {
 /** A note's head, and the rest once somebody asks for it. */
 export type Reading = { readonly head: NoteHead; readonly note: () => Note };
 
-/** The note is parsed only when `note`, `title`, `pinned` or `paused` is first asked for. */
+/** The note is parsed only when one of the getters is first used. */
 export class Checkpoint implements NoteFile {
   readonly path: string;
   readonly absolutePath: string;
@@ -52,9 +52,14 @@ export class Checkpoint implements NoteFile {
     return this.#reading.note();
   }
 
-  /** The note's title with no credential in it, else its id. */
+  /** The note's title, else its id, with no credential in it. */
   get title(): string {
-    return this.note.title === null ? this.id : maskCredentials(this.note.title);
+    return maskCredentials(this.note.title ?? this.id);
+  }
+
+  /** `instant`, to the millisecond where we saved the note. */
+  get savedAt(): number {
+    return this.note.state?.savedAt ?? this.instant;
   }
 
   get pinned(): boolean {

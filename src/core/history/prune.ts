@@ -44,11 +44,12 @@ export function planPrune(project: Project, { keep, folder }: PruneRequest): Pru
   const reasons = written.map((checkpoint) => ({ checkpoint, why: whySpared(checkpoint, folder !== undefined) }));
   const counted = reasons.flatMap(({ checkpoint, why }) => (why ? [] : [checkpoint]));
   const remove = [...byBranch(counted).values()].flatMap((group) => group.slice(keep));
+  const going = new Set(remove);
   const latest = [...byBranch(written).values()].flatMap((group) => group.slice(0, 1));
   return {
     keep,
     remove,
-    withLastingWords: latest.flatMap((each) => soleHolders(taskOf(written, each), new Set(remove))),
+    withLastingWords: latest.flatMap((each) => soleHolders(taskOf(written, each), going)),
     spared: reasons.flatMap(({ checkpoint, why }) => (why ? [{ checkpoint, why }] : [])),
   };
 }

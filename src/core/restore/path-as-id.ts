@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { isWholeName } from "../checkpoints/find";
 import type { Selected } from "../checkpoints/select";
 import { CheckpointError } from "../errors";
-import { foldersAbove, realPathOf, toRepoPath } from "../files/paths";
+import { isAtOrBelow, realPathOf, toRepoPath } from "../files/paths";
 import { lstatOrNull } from "../files/read";
 import type { Project } from "../project";
 
@@ -18,7 +18,7 @@ export function refusePathAsId(
   if (isTheNote || isWholeName(checkpoint, query)) return;
   const path = toRepoPath(project.root, absolute);
   const named = [...checkpoint.basis.files, ...(status?.entries ?? [])];
-  const isKnown = named.some((file) => file.path === path || foldersAbove(file.path).some((above) => above === path));
+  const isKnown = path !== null && named.some((file) => isAtOrBelow(file.path, new Set([path])));
   if (!isKnown && !lstatOrNull(absolute)) return;
   throw new CheckpointError(
     "usage",
