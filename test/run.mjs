@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { parseArgs } from "node:util";
-import { isolateEnvironment, leaveSurroundingEditor } from "./launch/environment.mjs";
-import { inPreparedProject, SetupError } from "./launch/project.mjs";
+import { isolateEnvironment, leaveSurroundingEditor } from "../scripts/support/environment.mjs";
+import { inPreparedProject, SetupError } from "../scripts/support/project.mjs";
 
 const USAGE = "npm test -- [lint] [types] [unit] [editor] [browser] [FILE…] [--grep TEXT] [--oldest]";
 
 await inPreparedProject(new URL("..", import.meta.url), async () => {
-  const { SUITES } = await import("./launch/suites.mjs");
+  const { SUITES } = await import("./support/suites.mjs");
   const { values, positionals } = readArguments();
   const chosen = chooseSuites(Object.keys(SUITES), positionals);
   leaveSurroundingEditor();

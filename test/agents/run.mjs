@@ -1,7 +1,7 @@
 // Checks the set-up with the agents' real command lines. They weigh over 1 GB, so `npm test` leaves this out.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { inPreparedProject, npmCommand, runOrFail, toolCommand } from "../launch/project.mjs";
+import { inPreparedProject, npmCommand, runOrFail, toolCommand } from "../../scripts/support/project.mjs";
 
 const PACKAGES = {
   "@anthropic-ai/claude-code": "2.1.358",

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { packageExtension } from "../launch/vsix.mjs";
+import { packageExtension } from "../../scripts/support/vsix.mjs";
 import type { Figure } from "./support/figure";
 
 export default function measure(): Figure[] {

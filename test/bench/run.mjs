@@ -2,14 +2,14 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { availableParallelism, cpus, type } from "node:os";
-import { isolateEnvironment, leaveSurroundingEditor } from "../launch/environment.mjs";
-import { findEditor, useEditor } from "../launch/programs.mjs";
-import { inPreparedProject, SetupError } from "../launch/project.mjs";
+import { isolateEnvironment, leaveSurroundingEditor } from "../../scripts/support/environment.mjs";
+import { findEditor, useEditor } from "../../scripts/support/programs.mjs";
+import { inPreparedProject, SetupError } from "../../scripts/support/project.mjs";
 
 const ENDING = ".bench.ts";
 
 await inPreparedProject(new URL("../..", import.meta.url), async () => {
-  const { load } = await import("../launch/bundle.mjs");
+  const { load } = await import("../../scripts/support/bundle.mjs");
   const { isMet, table } = await load("bench/figure", 'export * from "./test/bench/support/figure";');
   leaveSurroundingEditor();
   isolateEnvironment();
@@ -44,7 +44,7 @@ function chooseBenchmarks(wanted) {
 
 /** In a process of its own, so that no benchmark inherits another's heap or compiled code. */
 async function measureInNode(name, file) {
-  const { bundle } = await import("../launch/bundle.mjs");
+  const { bundle } = await import("../../scripts/support/bundle.mjs");
   const source = `
     import measure from ${JSON.stringify(file)};
     import { removeTemporaryFolders } from "./test/support/repo";
@@ -63,10 +63,10 @@ async function measureInNode(name, file) {
 }
 
 async function measureInHost(_name, file) {
-  const { runInHost } = await import("../launch/host.mjs");
+  const { runInHost } = await import("../support/host.mjs");
   useEditor(await findEditor());
   const source = `
-    import { report, runReported } from "./test/launch/inside-host";
+    import { report, runReported } from "./test/support/inside-host";
     const measure = () => require(${JSON.stringify(file)}).default();
     export const run = () => runReported(async () => report({ kind: "figures", figures: await measure() }));`;
   const figures = [];

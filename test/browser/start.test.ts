@@ -2,12 +2,12 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { DEMO_TITLES } from "../launch/demo";
-import { chosenEditor, findChromium } from "../launch/programs.mjs";
+import { DEMO_TITLES } from "../../scripts/support/demo";
+import { chosenEditor, findChromium } from "../../scripts/support/programs.mjs";
 import { temporaryFolder } from "../support/repo";
 import { Tree } from "./support/tree";
 
-const START = "test/launch/start.mjs";
+const START = "scripts/start.mjs";
 const START_DEADLINE = 120_000;
 
 test("npm start names a folder that does not exist, as seen from where it was typed", () => {

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { listWindowCards } from "../../src/core/agents/window";
-import { extension } from "../launch/inside-host";
 import { pathWith } from "../support/agents";
+import { extension } from "../support/inside-host";
 import { TestRepo, temporaryFolder } from "../support/repo";
 import { eventually, resetEditors, runCli, until, workspaceRepo } from "./support/window";
 

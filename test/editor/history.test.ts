@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { listCheckpoints } from "../../src/core/checkpoints/catalog";
 import { openSnapshot, readUnsaved } from "../../src/core/snapshots/open";
-import { extension } from "../launch/inside-host";
+import { extension } from "../support/inside-host";
 import { eventually, resetEditors, runCli, until, workspaceRepo } from "./support/window";
 
 const repo = workspaceRepo();

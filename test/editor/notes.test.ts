@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { RANDOM } from "../core/writing/secrets";
-import { extension } from "../launch/inside-host";
+import { extension } from "../support/inside-host";
 import { eventually, resetEditors, runCli, until, workspaceRepo } from "./support/window";
 
 const run = <T>(command: string, ...args: unknown[]) => vscode.commands.executeCommand<T>(command, ...args);

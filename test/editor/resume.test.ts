@@ -3,7 +3,7 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { closeEditors, restoreUnsaved } from "../../src/vscode/editors/unsaved";
-import { extension } from "../launch/inside-host";
+import { extension } from "../support/inside-host";
 import { temporaryFolder } from "../support/repo";
 import { eventually, resetEditors, until, workspaceRepo } from "./support/window";
 

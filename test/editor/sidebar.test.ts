@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { contributes } from "../../package.json";
-import { extension } from "../launch/inside-host";
+import { extension } from "../support/inside-host";
 import { removeTemporaryFolders, TestRepo, temporaryFolder } from "../support/repo";
 import {
   click,

@@ -2,14 +2,14 @@
 // Each NAME.fuzz.ts here exports, by default, fast-check properties under their titles. `npm test` tries each briefly.
 import { readdirSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { isolateEnvironment } from "../launch/environment.mjs";
-import { inPreparedProject, SetupError } from "../launch/project.mjs";
+import { isolateEnvironment } from "../../scripts/support/environment.mjs";
+import { inPreparedProject, SetupError } from "../../scripts/support/project.mjs";
 
 const ENDING = ".fuzz.ts";
 
 await inPreparedProject(new URL("../..", import.meta.url), async () => {
   const { names, seconds, seed } = readArguments();
-  const { load } = await import("../launch/bundle.mjs");
+  const { load } = await import("../../scripts/support/bundle.mjs");
   isolateEnvironment();
   console.log(`Seed ${seed}, ${seconds} s for each property`);
   let failures = 0;

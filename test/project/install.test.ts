@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { name, version } from "../../package.json";
-import { npmCommand } from "../launch/project.mjs";
+import { npmCommand } from "../../scripts/support/project.mjs";
 import { TestRepo, temporaryFolder } from "../support/repo";
 import { copyOfProject } from "./support";
 

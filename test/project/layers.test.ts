@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { toolCommand } from "../launch/project.mjs";
+import { toolCommand } from "../../scripts/support/project.mjs";
 import { TestRepo } from "../support/repo";
 
 /** The rules that the project's own linter configuration finds broken in these files. */

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json";
 import lockfile from "../../package-lock.json";
-import { RELEASES } from "../launch/programs.mjs";
-import { toolCommand } from "../launch/project.mjs";
-import { packageExtension } from "../launch/vsix.mjs";
+import { RELEASES } from "../../scripts/support/programs.mjs";
+import { toolCommand } from "../../scripts/support/project.mjs";
+import { packageExtension } from "../../scripts/support/vsix.mjs";
 import { temporaryFolder } from "../support/repo";
 
 describe("the .vsix", () => {

@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { createDemo, DEMO_TITLES } from "../../scripts/support/demo";
+import { findEditor } from "../../scripts/support/programs.mjs";
+import { packagesAreInstalled } from "../../scripts/support/project.mjs";
 import { isMet } from "../bench/support/figure";
-import { createDemo, DEMO_TITLES } from "../launch/demo";
-import { findEditor } from "../launch/programs.mjs";
-import { packagesAreInstalled } from "../launch/project.mjs";
 import { checkpoint } from "../support/cli";
 import { TestRepo } from "../support/repo";
 

@@ -1,5 +1,5 @@
 import { afterAll } from "vitest";
-import { isolateEnvironment } from "../launch/environment.mjs";
+import { isolateEnvironment } from "../../scripts/support/environment.mjs";
 import { removeTemporaryFolders } from "./repo";
 
 isolateEnvironment();

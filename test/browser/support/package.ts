@@ -1,4 +1,4 @@
-import { packageExtension } from "../../launch/vsix.mjs";
+import { packageExtension } from "../../../scripts/support/vsix.mjs";
 
 export default function packageOnce() {
   process.env.CHECKPOINT_TEST_VSIX = packageExtension("out/extension.vsix");

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Page } from "playwright-core";
 import { name, publisher } from "../../../package.json";
-import { openWindow } from "../../launch/window.mjs";
+import { openWindow } from "../../../scripts/support/window.mjs";
 import { exactly, retried, rowsLabelled, type Text, texts } from "./locators";
 import { QuickInput } from "./quick-input";
 import { Tree } from "./tree";

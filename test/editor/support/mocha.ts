@@ -1,4 +1,4 @@
-import { report, runReported, sourceStack } from "../../launch/inside-host";
+import { report, runReported, sourceStack } from "../../support/inside-host";
 
 const TEST_DEADLINE = 120_000;
 

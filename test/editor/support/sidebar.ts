@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Internals } from "../../../src/vscode/extension";
-import { extension } from "../../launch/inside-host";
+import { extension } from "../../support/inside-host";
 import { until } from "./window";
 
 export const { host, workspace, tree, view, statusItem, activationMilliseconds } = extension.exports as Internals;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { extension } from "../../launch/inside-host";
+import { extension } from "../../support/inside-host";
 import { TestRepo } from "../../support/repo";
 
 const DEADLINE = 45_000;

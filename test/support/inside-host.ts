@@ -4,7 +4,7 @@ import { dirname, relative, resolve } from "node:path";
 import { format } from "node:util";
 import * as vscode from "vscode";
 import { name, publisher } from "../../package.json";
-import { removeTemporaryFolders } from "../support/repo";
+import { removeTemporaryFolders } from "./repo";
 
 export const extension = vscode.extensions.getExtension(`${publisher}.${name}`) as vscode.Extension<unknown>;
 

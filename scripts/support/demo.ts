@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { checkpoint } from "../support/cli";
-import { TestRepo, temporaryFolder } from "../support/repo";
+import { checkpoint } from "../../test/support/cli";
+import { TestRepo, temporaryFolder } from "../../test/support/repo";
 
 const HOUR = 3_600_000;
 

@@ -1,5 +1,5 @@
 // A global install from a git URL or a folder runs `prepare` without the packages that the build needs.
-import { inPreparedProject } from "./project.mjs";
+import { inPreparedProject } from "./support/project.mjs";
 
 const { npm_config_global: global, npm_config_install_links: copies, _PACOTE_NO_PREPARE_: gitUrl } = process.env;
 
@@ -9,4 +9,4 @@ if (gitUrl && global === "true" && copies !== "true") {
   process.exit(2);
 }
 
-await inPreparedProject(new URL("../..", import.meta.url), () => {});
+await inPreparedProject(new URL("..", import.meta.url), () => {});

@@ -1,22 +1,22 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { startCodeServer, windowUrl } from "./code-server.mjs";
-import { leaveSurroundingEditor } from "./environment.mjs";
-import { Profile } from "./profile.mjs";
-import { chosenEditor, findEditor, findOnPath, requireScreen } from "./programs.mjs";
-import { inPreparedProject, SetupError } from "./project.mjs";
-import { packageExtension } from "./vsix.mjs";
+import { startCodeServer, windowUrl } from "./support/code-server.mjs";
+import { leaveSurroundingEditor } from "./support/environment.mjs";
+import { Profile } from "./support/profile.mjs";
+import { chosenEditor, findEditor, findOnPath, requireScreen } from "./support/programs.mjs";
+import { inPreparedProject, SetupError } from "./support/project.mjs";
+import { packageExtension } from "./support/vsix.mjs";
 
 // npm runs a script from the project's root, and keeps the folder where it was typed in INIT_CWD.
 const [ownFolder, ...surplus] = process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? ".", path));
 
-await inPreparedProject(new URL("../..", import.meta.url), async () => {
+await inPreparedProject(new URL("..", import.meta.url), async () => {
   if (surplus.length > 0) throw new SetupError("Only one folder can be opened.\nUsage: npm start [-- DIR]");
   if (ownFolder && !existsSync(ownFolder)) {
     throw new SetupError(`${ownFolder} does not exist.\nHint: Name a folder, or none to open the demo repository.`);
   }
-  const { desktopCommand, installedDesktopCommand, runDesktopCommand } = await import("./desktop.mjs");
+  const { desktopCommand, installedDesktopCommand, runDesktopCommand } = await import("./support/desktop.mjs");
   const ownDesktop = chosenEditor() ? undefined : installedDesktopCommand();
   const editor = ownDesktop ? undefined : (chosenEditor() ?? installedCodeServer() ?? (await findEditor()));
   const folder = ownFolder ?? (await createDemoRepository());
@@ -36,7 +36,7 @@ function installedCodeServer() {
 }
 
 async function createDemoRepository() {
-  const { load } = await import("./bundle.mjs");
+  const { load } = await import("./support/bundle.mjs");
   const { createDemo } = await load("demo", 'export * from "./test/launch/demo";');
   return createDemo().root;
 }

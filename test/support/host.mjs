@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { bundle, load, specifier } from "./bundle.mjs";
-import { openTestHost } from "./window.mjs";
+import { bundle, load, specifier } from "../../scripts/support/bundle.mjs";
+import { openTestHost } from "../../scripts/support/window.mjs";
 
 const SILENCE_DEADLINE = 300_000;
 const POLL_INTERVAL = 100;

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { Workbench } from "../browser/support/workbench";
-import { removeTemporaryFolders, TestRepo } from "../support/repo";
+import { Workbench } from "../../test/browser/support/workbench";
+import { removeTemporaryFolders, TestRepo } from "../../test/support/repo";
 import { createDemo, DEMO_TITLES } from "./demo";
 
 const WINDOW = { width: 1480, height: 800 };

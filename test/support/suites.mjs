@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
-import { specifier } from "./bundle.mjs";
+import { specifier } from "../../scripts/support/bundle.mjs";
+import { findEditor, useEditor } from "../../scripts/support/programs.mjs";
+import { readJson, toolCommand } from "../../scripts/support/project.mjs";
 import { runInHost } from "./host.mjs";
-import { findEditor, useEditor } from "./programs.mjs";
-import { readJson, toolCommand } from "./project.mjs";
 
 /** Each takes `{ files, grep, release }`, and gives the number of tests that passed and the names of what failed. */
 export const SUITES = {
