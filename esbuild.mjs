@@ -13,7 +13,7 @@ const light = {
 const heavy = {
   extension: "src/vscode/extension.ts",
   everything: "src/cli/everything.ts",
-  perform: "src/core/agents/hooks/perform.ts",
+  perform: "src/core/actions/hooks/perform.ts",
   server: "src/mcp/server.ts",
 };
 const all = { ...light, ...heavy };

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { CheckpointError, cancelled, type Problem } from "../core/errors";
+import { CheckpointError, cancelled, type Problem } from "../core/base/errors";
 import type { GitRun } from "../core/git/gateway";
-import { openProject, type Project } from "../core/project";
+import { openProject, type Project } from "../core/project/project";
 import { print, printJson, reportError, say, sayNotices } from "./output";
 
 export const EXIT = { done: 0, no: 1, failed: 2 } as const;

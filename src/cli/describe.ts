@@ -1,9 +1,9 @@
+import { maskCredentials } from "../core/base/secrets/credentials";
+import { describeAge } from "../core/base/text/time";
+import { count, oneLine, shortCommit, shorten } from "../core/base/text/words";
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import type { Verdict } from "../core/freshness/model";
 import { describeChange, tellingFiles } from "../core/freshness/reasons";
-import { maskCredentials } from "../core/secrets/credentials";
-import { describeAge } from "../core/text/time";
-import { count, oneLine, shortCommit, shorten } from "../core/text/words";
 import { type Style, styled } from "./output";
 
 const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {

@@ -1,8 +1,8 @@
 import { writeSync } from "node:fs";
-import { readEvent, replyTo } from "../core/agents/hooks/events";
-import { taskFor } from "../core/agents/hooks/task";
-import { AGENTS, isAgent } from "../core/agents/names";
-import { CheckpointError, describeFailure } from "../core/errors";
+import { AGENTS, isAgent } from "../core/actions/agents/names";
+import { readEvent, replyTo } from "../core/actions/hooks/events";
+import { taskFor } from "../core/actions/hooks/task";
+import { CheckpointError, describeFailure } from "../core/base/errors";
 import { readPayload } from "./hook-input";
 
 // Under the time limit that the set-up gives the agent, which would report an overrun as a failure.
@@ -18,7 +18,7 @@ export async function runHook(args: string[]): Promise<void> {
     const event = readEvent(agent, await readPayload());
     const folder = args.includes("-C") ? args[args.indexOf("-C") + 1] : undefined;
     const task = event && taskFor(event, folder ?? ".");
-    const context = task && (await (await import("../core/agents/hooks/perform")).perform(task));
+    const context = task && (await (await import("../core/actions/hooks/perform")).perform(task));
     finish(replyTo(event, context));
   } catch (error) {
     giveUp(error);

@@ -9,7 +9,7 @@ else if (onlyReads) void loadReading().then(({ runReading }) => runReading(args)
 else void import("./everything").then(({ runAnyCommand }) => runAnyCommand(args));
 
 async function loadReading(): Promise<typeof import("./reading")> {
-  const { compileBundle, readCodeCache } = await import("../core/files/code-cache");
+  const { compileBundle, readCodeCache } = await import("../core/base/files/code-cache");
   const cache = readCodeCache(__dirname);
   if (!cache) return import("./reading");
   const loaded = { exports: {} as typeof import("./reading") };

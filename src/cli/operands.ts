@@ -1,5 +1,5 @@
-import { CheckpointError } from "../core/errors";
-import { parseChosenPaths } from "../core/restore/chosen-paths";
+import { parseChosenPaths } from "../core/actions/restore/chosen-paths";
+import { CheckpointError } from "../core/base/errors";
 import type { Call } from "./command";
 
 export type Operands = {

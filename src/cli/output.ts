@@ -1,5 +1,5 @@
-import { CheckpointError, messageOf, type Problem } from "../core/errors";
-import { withoutControls } from "../core/text/words";
+import { CheckpointError, messageOf, type Problem } from "../core/base/errors";
+import { withoutControls } from "../core/base/text/words";
 
 const STYLES = { bold: "1", dim: "2", red: "31", green: "32", yellow: "33", blue: "34", cyan: "36" } as const;
 export type Style = keyof typeof STYLES;

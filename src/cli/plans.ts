@@ -1,7 +1,7 @@
-import type { Project } from "../core/project";
-import { type Application, type ApplyOptions, type Progress, previewPlan } from "../core/restore/apply";
-import { planLines, questionFor } from "../core/restore/describe";
-import type { Plan, Planner } from "../core/restore/model";
+import { type Application, type ApplyOptions, type Progress, previewPlan } from "../core/actions/restore/apply";
+import { planLines, questionFor } from "../core/actions/restore/describe";
+import type { Plan, Planner } from "../core/actions/restore/model";
+import type { Project } from "../core/project/project";
 import { type ConfirmOptions, confirm, interruption } from "./command";
 import { type Style, say, styled } from "./output";
 

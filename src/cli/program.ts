@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { CheckpointError, errnoOf } from "../core/errors";
+import { CheckpointError, errnoOf } from "../core/base/errors";
 import { addCommonOptions, describeExamples, EXIT } from "./command";
 import { reportError } from "./output";
 

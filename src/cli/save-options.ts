@@ -1,10 +1,10 @@
 import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { detectAuthor, detectSession } from "../core/agents/identity";
-import { askOpenWindow } from "../core/agents/window";
-import type { SaveRequest } from "../core/checkpoints/save";
-import { parseFileRef } from "../core/checkpoints/typed";
-import { CheckpointError, messageOf } from "../core/errors";
+import { detectAuthor, detectSession } from "../core/actions/agents/identity";
+import type { SaveRequest } from "../core/actions/save/save";
+import { parseFileRef } from "../core/actions/save/user-input";
+import { CheckpointError, messageOf } from "../core/base/errors";
+import { askOpenWindow } from "../core/editors/window-client";
 import { decodeNote } from "../core/notes/encoding";
 import { NOTE_FORMATS, type NoteFormat } from "../core/notes/model";
 import { type Call, repeatable } from "./command";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { writtenBy } from "../core/agents/starting-point";
-import type { Query } from "../core/checkpoints/select";
+import { writtenBy } from "../core/select/rule";
+import type { Query } from "../core/select/select";
 import type { Call } from "./tool";
 
 export const ID = z

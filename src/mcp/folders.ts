@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { refuseForeignCode } from "../core/agents/foreign";
-import { CheckpointError } from "../core/errors";
-import { realPathOf, relativeInside } from "../core/files/paths";
-import { isFolder } from "../core/files/read";
-import { openProject, type Project } from "../core/project";
+import { refuseForeignCode } from "../core/actions/agents/foreign";
+import { CheckpointError } from "../core/base/errors";
+import { realPathOf, relativeInside } from "../core/base/files/paths";
+import { isFolder } from "../core/base/files/read";
+import { openProject, type Project } from "../core/project/project";
 
 export type Workplace = { readonly project: Project; readonly folder: string };
 

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { checkpointJson } from "../core/checkpoints/json";
+import { checkpointJson } from "../core/actions/list/json";
+import { maskCredentials } from "../core/base/secrets/credentials";
+import { describeAge } from "../core/base/text/time";
+import { oneLine, shorten } from "../core/base/text/words";
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
-import { maskCredentials } from "../core/secrets/credentials";
-import { describeAge } from "../core/text/time";
-import { oneLine, shorten } from "../core/text/words";
 
 /** What every result says of a checkpoint, under the names that the command line's JSON uses. */
 export const ROW = {

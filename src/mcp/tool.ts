@@ -10,10 +10,10 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { authorNamed, sessionIdOf } from "../core/agents/identity";
-import { CheckpointError, messageOf, type Problem } from "../core/errors";
+import { authorNamed, sessionIdOf } from "../core/actions/agents/identity";
+import { CheckpointError, messageOf, type Problem } from "../core/base/errors";
+import { maskCredentials, maskCredentialsIn } from "../core/base/secrets/credentials";
 import { findWorktreeRoot } from "../core/git/repository";
-import { maskCredentials, maskCredentialsIn } from "../core/secrets/credentials";
 import { findWorkplace, type Workplace } from "./folders";
 
 export type Call = Workplace & {

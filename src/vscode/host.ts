@@ -1,9 +1,9 @@
 import type * as vscode from "vscode";
+import type { CheckpointError, Problem } from "../core/base/errors";
 import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import type { EditorCapture } from "../core/editors/model";
-import type { CheckpointError, Problem } from "../core/errors";
 import type { Status } from "../core/git/status";
-import type { Project } from "../core/project";
+import type { Project } from "../core/project/project";
 
 /** How a command's argument names a checkpoint. Plain data, so that a row, a link or a webview can carry it. */
 export type CheckpointRef = { readonly root: string; readonly path: string };

@@ -1,5 +1,5 @@
-import { saveAutomatic } from "../../src/core/automatic/save";
-import { openProject } from "../../src/core/project";
+import { saveAutomatic } from "../../src/core/actions/automatic/save";
+import { openProject } from "../../src/core/project/project";
 import { simulateYear } from "../core/history/year";
 import type { Figure } from "./support/figure";
 import { medians, runProgram } from "./support/measure";

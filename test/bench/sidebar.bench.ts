@@ -4,9 +4,9 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { saveCheckpoint } from "../../src/core/checkpoints/save";
-import { openProject } from "../../src/core/project";
-import { DAY, MINUTE } from "../../src/core/text/time";
+import { saveCheckpoint } from "../../src/core/actions/save/save";
+import { DAY, MINUTE } from "../../src/core/base/text/time";
+import { openProject } from "../../src/core/project/project";
 import { LiveProject } from "../../src/vscode/shell/live-project";
 import { writtenRows } from "../../src/vscode/tree/checkpoint-rows";
 import {

@@ -1,7 +1,7 @@
 import { copyFileSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { saveCheckpoint } from "../../src/core/checkpoints/save";
-import { openProject } from "../../src/core/project";
+import { saveCheckpoint } from "../../src/core/actions/save/save";
+import { openProject } from "../../src/core/project/project";
 import { CLI } from "../support/cli";
 import { removeTemporaryFolders, TestRepo, temporaryFolder } from "../support/repo";
 import type { Figure } from "./support/figure";

@@ -1,7 +1,7 @@
+import { findCredentials } from "../../src/core/base/secrets/credentials";
 import { NO_WORDS } from "../../src/core/notes/model";
 import { renderNote } from "../../src/core/notes/write/render";
 import { reviseNote } from "../../src/core/notes/write/revise";
-import { findCredentials } from "../../src/core/secrets/credentials";
 import { draft, observations } from "../core/writing/drafts";
 import type { Figure } from "./support/figure";
 import { medians } from "./support/measure";

@@ -1,9 +1,9 @@
 import { readdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
+import { saveCheckpoint } from "../../src/core/actions/save/save";
+import { DAY } from "../../src/core/base/text/time";
 import { listCheckpoints } from "../../src/core/checkpoints/catalog";
-import { saveCheckpoint } from "../../src/core/checkpoints/save";
-import { openProject } from "../../src/core/project";
-import { DAY } from "../../src/core/text/time";
+import { openProject } from "../../src/core/project/project";
 import { TestRepo } from "../support/repo";
 import { useWorkbench } from "./support/suite";
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { codeCacheIn } from "../../src/core/files/code-cache";
+import { codeCacheIn } from "../../src/core/base/files/code-cache";
 import { throwawayHome } from "../support/agents";
 import { CLI, checkpoint } from "../support/cli";
 import { TestRepo, temporaryFolder } from "../support/repo";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test, vi } from "vitest";
-import type { Agent } from "../../src/core/agents/names";
+import type { Agent } from "../../src/core/actions/agents/names";
 import { pathWith, throwawayHome } from "../support/agents";
 import { CLI, checkpoint } from "../support/cli";
 import { TestRepo, temporaryFolder } from "../support/repo";

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, cpSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { AGENTS } from "../../src/core/agents/names";
+import { AGENTS } from "../../src/core/actions/agents/names";
 import { pathWith, throwawayHome, treeOf } from "../support/agents";
 import { CLI, checkpoint } from "../support/cli";
 import { TestRepo, temporaryFolder } from "../support/repo";

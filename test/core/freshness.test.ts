@@ -1,11 +1,11 @@
 import { chmodSync, renameSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { saveCheckpoint } from "../../src/core/actions/save/save";
+import { pinCheckpoint, renameCheckpoint, updateCheckpoint } from "../../src/core/actions/save/update";
 import { listCheckpoints } from "../../src/core/checkpoints/catalog";
-import { saveCheckpoint } from "../../src/core/checkpoints/save";
-import { pinCheckpoint, renameCheckpoint, updateCheckpoint } from "../../src/core/checkpoints/update";
 import { judgeCheckpoints } from "../../src/core/freshness/check";
-import { openProject } from "../../src/core/project";
+import { openProject } from "../../src/core/project/project";
 import { TestRepo, temporaryFolder } from "../support/repo";
 
 const lines = (name: string, last = "") =>

@@ -1,13 +1,13 @@
 import { existsSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, win32 } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { asGitSpells, isRepoPath, relativeInside, resolveInside, toRepoPath } from "../../src/core/files/paths";
-import { whenLetGo } from "../../src/core/files/write";
+import { asGitSpells, isRepoPath, relativeInside, resolveInside, toRepoPath } from "../../src/core/base/files/paths";
+import { whenLetGo } from "../../src/core/base/files/write";
 import { hashFiles, lookUpObjects, readTree } from "../../src/core/git/objects";
 import { findGit } from "../../src/core/git/program";
 import { readStatus } from "../../src/core/git/status";
 import { listWorktrees } from "../../src/core/git/worktrees";
-import { openProject, requireRepository } from "../../src/core/project";
+import { openProject, requireRepository } from "../../src/core/project/project";
 import { TestRepo, temporaryFolder } from "../support/repo";
 
 const open = async (folder: string) => requireRepository(await openProject(folder));

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { listWindowCards } from "../../src/core/agents/window";
+import { listWindowCards } from "../../src/core/editors/window-client";
 import { pathWith } from "../support/agents";
 import { extension } from "../support/inside-host";
 import { TestRepo, temporaryFolder } from "../support/repo";

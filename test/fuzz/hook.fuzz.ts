@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { isAbsolute } from "node:path";
 import fc from "fast-check";
-import { EVENT_NAMES, readEvent, replyTo } from "../../src/core/agents/hooks/events";
-import { taskFor } from "../../src/core/agents/hooks/task";
-import { AGENTS } from "../../src/core/agents/names";
-import { quoteForShell } from "../../src/core/text/words";
+import { AGENTS } from "../../src/core/actions/agents/names";
+import { EVENT_NAMES, readEvent, replyTo } from "../../src/core/actions/hooks/events";
+import { taskFor } from "../../src/core/actions/hooks/task";
+import { quoteForShell } from "../../src/core/base/text/words";
 
 const PIECES = [
   ..."git reset --hard clean -C checkout -- rm -rf cd sh -c eval sudo env xargs find -exec cmd /c Remove-Item".split(

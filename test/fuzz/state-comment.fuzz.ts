@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { isRepoPath } from "../../src/core/files/paths";
+import { isRepoPath } from "../../src/core/base/files/paths";
 import { readNote } from "../../src/core/notes/read/read";
 import { renderStateComment, splitStateComment } from "../../src/core/notes/state-comment";
 import { HEAD, LATER } from "../core/writing/drafts";

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { contributes } from "../../package.json";
 import { addAllCommands } from "../../src/cli/commands/all";
 import { buildProgram } from "../../src/cli/program";
-import schema from "../../src/core/settings/schema.json";
+import schema from "../../src/core/project/schema.json";
 import { CLI } from "../support/cli";
 import { temporaryFolder } from "../support/repo";
 

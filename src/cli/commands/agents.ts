@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { launcherFolder } from "../../core/agents/launcher";
-import { AGENTS, type Agent, isAgent } from "../../core/agents/names";
-import { agentsInUse, isSetUp, placeFor } from "../../core/agents/setup/detect";
-import { SCOPE_WORDS } from "../../core/agents/setup/model";
-import { applySetup, describeTarget, lastSteps, planSetup, type SetupPlan } from "../../core/agents/setup/plan";
-import type { Place } from "../../core/agents/setup/profiles";
-import { CheckpointError } from "../../core/errors";
-import { count } from "../../core/text/words";
+import { launcherFolder } from "../../core/actions/agents/launcher";
+import { AGENTS, type Agent, isAgent } from "../../core/actions/agents/names";
+import { agentsInUse, isSetUp, placeFor } from "../../core/actions/agents/setup/detect";
+import { SCOPE_WORDS } from "../../core/actions/agents/setup/model";
+import { applySetup, describeTarget, lastSteps, planSetup, type SetupPlan } from "../../core/actions/agents/setup/plan";
+import type { Place } from "../../core/actions/agents/setup/profiles";
+import { CheckpointError } from "../../core/base/errors";
+import { count } from "../../core/base/text/words";
 import { addCommand, type Call, type ConfirmOptions, confirm, describeExamples, type Outcome } from "../command";
 import { styled } from "../output";
 

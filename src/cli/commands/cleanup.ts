@@ -1,17 +1,23 @@
 import type { Command } from "commander";
-import { survey } from "../../core/checkpoints/select";
-import { applyCleanup, countCleanup, describeCleaned, describeCleanup, planCleanup } from "../../core/doctor/cleanup";
+import {
+  applyCleanup,
+  countCleanup,
+  describeCleaned,
+  describeCleanup,
+  planCleanup,
+} from "../../core/actions/doctor/cleanup";
 import {
   describeRemoval,
   describeRemoved,
   isNothingStored,
   planRemoval,
   removeEverything,
-} from "../../core/doctor/everything";
-import { type Kept, nameIn } from "../../core/doctor/removal";
-import { pathsOf } from "../../core/doctor/stored-files";
-import { CheckpointError } from "../../core/errors";
-import type { Project } from "../../core/project";
+} from "../../core/actions/doctor/everything";
+import { type Kept, nameIn } from "../../core/actions/doctor/removal";
+import { pathsOf } from "../../core/actions/doctor/stored-files";
+import { CheckpointError } from "../../core/base/errors";
+import type { Project } from "../../core/project/project";
+import { survey } from "../../core/select/select";
 import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
 
 type Options = ConfirmOptions & { lost?: boolean; all?: boolean; withPaused?: boolean };

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { runDoctor } from "../../core/doctor/doctor";
-import type { Finding } from "../../core/doctor/finding";
+import { runDoctor } from "../../core/actions/doctor/doctor";
+import type { Finding } from "../../core/actions/doctor/finding";
 import { addCommand, EXIT } from "../command";
 import { type Style, styled } from "../output";
 

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { selectOwnNote } from "../../core/checkpoints/select";
-import { type FinishPlan, finishTask, pickLessons, planFinish } from "../../core/finish/finish";
-import { describeLesson } from "../../core/finish/lessons";
-import { describeFinished, describeFinishPlan, finishJson } from "../../core/finish/report";
+import { type FinishPlan, finishTask, pickLessons, planFinish } from "../../core/actions/finish/finish";
+import { describeLesson } from "../../core/actions/finish/lessons";
+import { describeFinished, describeFinishPlan, finishJson } from "../../core/actions/finish/report";
+import { selectOwnNote } from "../../core/select/select";
 import { addCommand, type ConfirmOptions, confirm } from "../command";
 
 type Positions = readonly number[] | "all";

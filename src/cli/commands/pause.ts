@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { checkpointJson } from "../../core/checkpoints/json";
-import { requireRepository } from "../../core/project";
-import { previewPlan } from "../../core/restore/apply";
-import { describeLeftAlone, planJson } from "../../core/restore/describe";
-import { pauseWork, planPause } from "../../core/restore/pause";
-import { count, oneLine, shellWord } from "../../core/text/words";
+import { checkpointJson } from "../../core/actions/list/json";
+import { previewPlan } from "../../core/actions/restore/apply";
+import { describeLeftAlone, planJson } from "../../core/actions/restore/describe";
+import { pauseWork, planPause } from "../../core/actions/restore/pause";
+import { count, oneLine, shellWord } from "../../core/base/text/words";
+import { requireRepository } from "../../core/project/project";
 import { addCommand, type ConfirmOptions, confirm } from "../command";
 import { describePlan, watchProgress } from "../plans";
 import { addWordOptions, readSaveRequest, type SaveOptions } from "../save-options";

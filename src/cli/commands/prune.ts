@@ -1,8 +1,5 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import type { Checkpoint } from "../../core/checkpoints/model";
-import { CheckpointError } from "../../core/errors";
-import { realPathOf, relativeInside } from "../../core/files/paths";
 import {
   applyPrune,
   DEFAULT_KEEP,
@@ -11,7 +8,10 @@ import {
   howToPruneOthers,
   type PrunePlan,
   planPrune,
-} from "../../core/history/prune";
+} from "../../core/actions/trash/prune";
+import { CheckpointError } from "../../core/base/errors";
+import { realPathOf, relativeInside } from "../../core/base/files/paths";
+import type { Checkpoint } from "../../core/checkpoints/model";
 import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
 
 export function addPruneCommands(program: Command): void {

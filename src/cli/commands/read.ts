@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { resume } from "../../core/briefing/resume";
-import { checkpointJson } from "../../core/checkpoints/json";
-import { describeLostNotes, selectCheckpoint, survey } from "../../core/checkpoints/select";
+import { checkpointJson } from "../../core/actions/list/json";
+import { resume } from "../../core/actions/resume/resume";
+import { maskCredentials } from "../../core/base/secrets/credentials";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import type { Verdict } from "../../core/freshness/model";
-import { maskCredentials } from "../../core/secrets/credentials";
+import { describeLostNotes, selectCheckpoint, survey } from "../../core/select/select";
 import { addCommand, EXIT, type Outcome } from "../command";
 import { describeRow, describeVerdict } from "../describe";
 

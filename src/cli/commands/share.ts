@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { setSharing } from "../../core/checkpoints/sharing";
-import type { Project } from "../../core/project";
+import { setSharing } from "../../core/actions/share";
+import type { Project } from "../../core/project/project";
 import { addCommand, type Outcome } from "../command";
 
 export function addShareCommands(program: Command): void {

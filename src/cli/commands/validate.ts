@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { checkpointJson } from "../../core/checkpoints/json";
-import { selectCheckpoint } from "../../core/checkpoints/select";
-import { validateCheckpoint } from "../../core/notes/validate";
-import { count, oneLine } from "../../core/text/words";
+import { checkpointJson } from "../../core/actions/list/json";
+import { validateCheckpoint } from "../../core/actions/validate/validate";
+import { count, oneLine } from "../../core/base/text/words";
+import { selectCheckpoint } from "../../core/select/select";
 import { addCommand, EXIT } from "../command";
 
 export function addValidateCommand(program: Command): void {

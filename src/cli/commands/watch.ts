@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { watchProject } from "../../core/automatic/watch";
-import { checkpointJson } from "../../core/checkpoints/json";
+import { watchProject } from "../../core/actions/automatic/watch";
+import { checkpointJson } from "../../core/actions/list/json";
+import type { Problem } from "../../core/base/errors";
+import { count } from "../../core/base/text/words";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import type { Problem } from "../../core/errors";
-import { count } from "../../core/text/words";
 import { addCommand, EXIT, interruption } from "../command";
 import { print, reportError, say, sayNotices } from "../output";
 

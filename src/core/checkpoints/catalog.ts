@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { errnoOf, type Problem } from "../errors";
+import { errnoOf, type Problem } from "../base/errors";
 import { discoverNotes } from "../notes/discover";
 import { NOTE_SIZE_LIMIT, type Note } from "../notes/model";
 import { readNote, skimNote, tooLarge, unreadNote } from "../notes/read/read";
-import type { Project } from "../project";
+import type { Project } from "../project/project";
 import { Checkpoint, type NoteFile, type Reading } from "./model";
 
 const CHECKPOINT_LIMIT = 10_000;

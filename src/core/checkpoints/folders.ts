@@ -1,9 +1,9 @@
 import { appendFile, mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
-import { CheckpointError, writeFailure } from "../errors";
-import { leadsOutside, resolveInside } from "../files/paths";
-import { isFolder, lstatOrNull, readTextOrNull } from "../files/read";
-import { makeFolder, temporaryPathIn, whenLetGo } from "../files/write";
+import { CheckpointError, writeFailure } from "../base/errors";
+import { leadsOutside, resolveInside } from "../base/files/paths";
+import { isFolder, lstatOrNull, readTextOrNull } from "../base/files/read";
+import { makeFolder, temporaryPathIn, whenLetGo } from "../base/files/write";
 import type { Git } from "../git/gateway";
 import { matchIgnoreRules } from "../git/ignored";
 

@@ -1,7 +1,7 @@
+import { maskCredentials } from "../base/secrets/credentials";
+import { endOf } from "../base/text/time";
 import type { Basis, Freshness } from "../freshness/model";
 import type { Note, NoteHead } from "../notes/model";
-import { maskCredentials } from "../secrets/credentials";
-import { endOf } from "../text/time";
 
 /** A note on disk. */
 export type NoteFile = {

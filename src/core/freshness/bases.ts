@@ -1,8 +1,8 @@
 import { isReadable } from "../checkpoints/catalog";
 import { resolveCommits } from "../git/objects";
+import type { WorkingTree } from "../snapshots/working-tree";
 import type { Claim } from "./claims";
 import { type Inference, inferBases } from "./infer-base";
-import type { WorkingTree } from "./working-tree";
 
 export type Base =
   | { readonly kind: "stated"; readonly commit: string }

@@ -4,7 +4,8 @@ import { unmergedBranches } from "../git/branches";
 import { lookUpObjects } from "../git/objects";
 import { readStatus, type Status } from "../git/status";
 import type { Fingerprint } from "../notes/model";
-import type { Project } from "../project";
+import type { Project } from "../project/project";
+import { WorkingTree } from "../snapshots/working-tree";
 import { type Base, commitOf, findBases } from "./bases";
 import { claimOf, claimsOf } from "./claims";
 import { type Case, deriveFingerprints } from "./derive";
@@ -14,7 +15,6 @@ import type { History } from "./history";
 import { judge } from "./judge";
 import { findNamedFiles, needsKnownPaths } from "./named-files";
 import { readHistory } from "./read-history";
-import { WorkingTree } from "./working-tree";
 
 type RepositoryFacts = Omit<
   Facts,

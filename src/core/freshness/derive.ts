@@ -1,11 +1,12 @@
 import { join, posix } from "node:path";
+import { lstatOrNull } from "../base/files/read";
+import { lazy } from "../base/lazy";
 import type { Checkpoint } from "../checkpoints/model";
-import { lstatOrNull } from "../files/read";
 import { lookUpObjects, readTree } from "../git/objects";
 import { isPartialClone } from "../git/repository";
 import { type Fingerprint, UNKNOWN_EDIT } from "../notes/model";
-import { lazy } from "../notes/read/lazy";
 import { isSecretLikePath } from "../snapshots/leave-out";
+import type { WorkingTree } from "../snapshots/working-tree";
 import { type Base, commitOf } from "./bases";
 import type { Claim } from "./claims";
 import type { History } from "./history";
@@ -13,7 +14,6 @@ import { latestWritingTime } from "./infer-base";
 import { UNREAD } from "./model";
 import type { NamedFile } from "./named-files";
 import { commitsMadeIn } from "./read-history";
-import type { WorkingTree } from "./working-tree";
 
 export type Case = { readonly claim: Claim; readonly base: Base; readonly named: readonly NamedFile[] };
 

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import { blobId } from "../git/objects";
 import type { Fingerprint } from "../notes/model";
 import { isSecretLikePath } from "../snapshots/leave-out";
+import type { WorkingTree } from "../snapshots/working-tree";
 import type { FileFacts } from "./facts";
 import type { History } from "./history";
-import type { WorkingTree } from "./working-tree";
 
 /** How many new, uncommitted files are hashed in search of one that was moved. */
 const MOST_NEW_FILES = 500;

@@ -1,14 +1,14 @@
 import { join } from "node:path";
+import { lstatOrNull } from "../base/files/read";
+import { DAY, endOf } from "../base/text/time";
 import type { Checkpoint } from "../checkpoints/model";
-import { lstatOrNull } from "../files/read";
 import { type LoggedCommit, readLog } from "../git/log";
 import { readHeadMoves } from "../git/reflog";
 import { type Repository, shallowEdges } from "../git/repository";
 import { NOTE_SIZE_LIMIT, type Note } from "../notes/model";
 import { readNote } from "../notes/read/read";
 import { readBlobsWithin } from "../snapshots/blobs";
-import { DAY, endOf } from "../text/time";
-import type { WorkingTree } from "./working-tree";
+import type { WorkingTree } from "../snapshots/working-tree";
 
 export type Inference = {
   readonly commit: string;

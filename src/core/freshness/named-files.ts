@@ -1,12 +1,12 @@
 import { join, posix } from "node:path";
+import { isRepoPath, resolveInside, spelledAsOnDisk } from "../base/files/paths";
+import { lstatOrNull } from "../base/files/read";
 import { isOurs } from "../checkpoints/catalog";
-import { isRepoPath, resolveInside, spelledAsOnDisk } from "../files/paths";
-import { lstatOrNull } from "../files/read";
 import { isNotePath } from "../notes/locations";
 import { KnownPaths, resolveMentions } from "../notes/mentions";
 import type { FileMention, FileRef } from "../notes/model";
 import { listedMentions } from "../notes/read/read";
-import type { Project } from "../project";
+import type { Project } from "../project/project";
 import type { Claim } from "./claims";
 
 export type NamedFile = FileRef & {

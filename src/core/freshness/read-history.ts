@@ -2,7 +2,7 @@ import { readLog } from "../git/log";
 import { readHeadMoves } from "../git/reflog";
 import { isPartialClone, type Repository, shallowEdges } from "../git/repository";
 import { isNotePath } from "../notes/locations";
-import { type Project, requireRepository } from "../project";
+import { type Project, requireRepository } from "../project/project";
 import { type GraphCommit, History } from "./history";
 
 /** Finding renames costs about a millisecond a commit, so older commits are only counted. */

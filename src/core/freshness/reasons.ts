@@ -1,5 +1,5 @@
-import { describeAge } from "../text/time";
-import { count, nameSome, shortCommit } from "../text/words";
+import { describeAge } from "../base/text/time";
+import { count, nameSome, shortCommit } from "../base/text/words";
 import type { Facts } from "./facts";
 import type { FileFreshness, Freshness, ReasonCode, Verdict } from "./model";
 

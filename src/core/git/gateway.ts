@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import { CheckpointError, diskFull, errnoOf, messageOf, noFolder, readOnly, throwIfCancelled } from "../errors";
-import { isFolder } from "../files/read";
+import { CheckpointError, diskFull, errnoOf, messageOf, noFolder, readOnly, throwIfCancelled } from "../base/errors";
+import { isFolder } from "../base/files/read";
 import { findGit } from "./program";
 
 export type GitRun = { readonly args: readonly string[]; readonly exitCode: number; readonly milliseconds: number };

@@ -3,11 +3,11 @@ import { rmSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CheckpointError, throwIfCancelled, writeFailure } from "../errors";
-import { filesIn, lstatOrNull } from "../files/read";
-import { makeFolder } from "../files/write";
-import { hasEnded } from "../processes";
-import { MINUTE } from "../text/time";
+import { CheckpointError, throwIfCancelled, writeFailure } from "../base/errors";
+import { filesIn, lstatOrNull } from "../base/files/read";
+import { makeFolder } from "../base/files/write";
+import { hasEnded } from "../base/processes";
+import { MINUTE } from "../base/text/time";
 import type { Repository } from "./repository";
 
 /** The lock of whatever changes working files. */

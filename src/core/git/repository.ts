@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { realPathOf } from "../files/paths";
-import { entriesOf, lstatOrNull, readTextOrNull } from "../files/read";
+import { realPathOf } from "../base/files/paths";
+import { entriesOf, lstatOrNull, readTextOrNull } from "../base/files/read";
 import { Git, type GitRun } from "./gateway";
 
 /** One worktree of a repository. Every path is absolute, with symlinks resolved. */

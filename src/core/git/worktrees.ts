@@ -1,4 +1,4 @@
-import { realPathOf } from "../files/paths";
+import { realPathOf } from "../base/files/paths";
 import type { Repository } from "./repository";
 
 export type Worktree = { readonly root: string; readonly branch: string | null; readonly head: string | null };

@@ -1,8 +1,8 @@
 import { sep } from "node:path";
+import { realPathOf, resolveInside } from "../base/files/paths";
+import { entriesOf, lstatOrNull } from "../base/files/read";
 import type { NoteFile } from "../checkpoints/model";
-import { realPathOf, resolveInside } from "../files/paths";
-import { entriesOf, lstatOrNull } from "../files/read";
-import { mainRootOf, type Project } from "../project";
+import { mainRootOf, type Project } from "../project/project";
 import { automaticFolderOf, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
 
 const SKIPPED_FOLDERS = /^(?:\.git|node_modules|_?archived?|_?archives|_?templates?)$/i;

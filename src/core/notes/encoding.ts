@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { Problem } from "../errors";
+import type { Problem } from "../base/errors";
 
 /** How a note was saved, so that a revision can be saved alike. */
 export type NoteEncoding = {

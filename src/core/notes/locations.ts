@@ -1,4 +1,4 @@
-import type { Settings } from "../settings/settings";
+import type { Settings } from "../project/settings";
 import type { NoteFormat } from "./model";
 
 export const PRIVATE_FOLDER = ".private";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { folded } from "../files/paths";
+import { folded } from "../base/files/paths";
 import { unescapeText } from "./escapes";
 import type { FileMention } from "./model";
 

@@ -1,7 +1,7 @@
+import type { Problem } from "../base/errors";
+import { MEGABYTE } from "../base/files/sizes";
+import type { Moment } from "../base/text/time";
 import type { EditorState, Landmark } from "../editors/model";
-import type { Problem } from "../errors";
-import { MEGABYTE } from "../files/sizes";
-import type { Moment } from "../text/time";
 
 export const NOTE_FORMATS = ["agent-handoff", "memory", "private", "claude"] as const;
 export type NoteFormat = (typeof NOTE_FORMATS)[number];

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Problem } from "../errors";
-import { parseObject } from "../text/json";
-import { nameSome } from "../text/words";
+import type { Problem } from "../base/errors";
+import { parseObject } from "../base/text/json";
+import { nameSome } from "../base/text/words";
 import type { SavedState } from "./model";
 import { checkStateFields, STATE_FIELDS } from "./state-fields";
 

@@ -1,7 +1,7 @@
+import { isRepoPath } from "../base/files/paths";
+import { isRecord } from "../base/text/json";
 import type { Breakpoint, EditorState, Layout, Position, Selection, Tab, TabGroup, Terminal } from "../editors/model";
-import { isRepoPath } from "../files/paths";
 import { isObjectId } from "../git/objects";
-import { isRecord } from "../text/json";
 import { type AutomaticTrigger, type CarriedWords, type Fingerprint, type SavedState, UNKNOWN_EDIT } from "./model";
 
 /** Gives the value with only the fields that this version knows, or `INVALID`. */

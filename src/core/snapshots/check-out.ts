@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { foldersAbove } from "../files/paths";
+import { foldersAbove } from "../base/files/paths";
 import { readTree } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";

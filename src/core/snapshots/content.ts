@@ -1,8 +1,8 @@
 import { chmod, mkdir, mkdtemp, rename, rm, stat, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { errnoOf, throwIfCancelled } from "../errors";
-import { MEGABYTE } from "../files/sizes";
+import { errnoOf, throwIfCancelled } from "../base/errors";
+import { MEGABYTE } from "../base/files/sizes";
 import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { TreeEntry } from "../git/status";

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import type { Problem } from "../errors";
-import { isRepoPath } from "../files/paths";
-import { MEGABYTE } from "../files/sizes";
-import { SETTINGS_FILE, type Settings } from "../settings/settings";
-import { nameSome } from "../text/words";
+import type { Problem } from "../base/errors";
+import { isRepoPath } from "../base/files/paths";
+import { MEGABYTE } from "../base/files/sizes";
+import { nameSome } from "../base/text/words";
+import { SETTINGS_FILE, type Settings } from "../project/settings";
 import { type DiskEntry, type DiskFile, LINK_MODE } from "./disk";
 
 export const LEFT_OUT_REASONS = ["secret", "too-large", "over-total", "repository", "unreadable", "ignored"] as const;

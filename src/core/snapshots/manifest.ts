@@ -1,9 +1,9 @@
+import { CheckpointError } from "../base/errors";
+import { foldersAbove, isRepoPath } from "../base/files/paths";
+import { isRecord, parseObject } from "../base/text/json";
 import type { UnsavedText } from "../editors/model";
-import { CheckpointError } from "../errors";
-import { foldersAbove, isRepoPath } from "../files/paths";
 import { isObjectId } from "../git/objects";
 import type { TreeEntry } from "../git/status";
-import { isRecord, parseObject } from "../text/json";
 import { LEFT_OUT_REASONS, type LeftOut } from "./leave-out";
 
 export const MANIFEST_VERSION = 1;

@@ -1,10 +1,10 @@
+import { CheckpointError } from "../base/errors";
+import { MEGABYTE } from "../base/files/sizes";
 import type { Checkpoint } from "../checkpoints/model";
 import type { UnsavedText } from "../editors/model";
-import { CheckpointError } from "../errors";
-import { MEGABYTE } from "../files/sizes";
 import type { Repository } from "../git/repository";
 import { NOTE_SIZE_LIMIT } from "../notes/model";
-import { type Project, requireRepository } from "../project";
+import { type Project, requireRepository } from "../project/project";
 import { readBlobsWithin, requireBlobs } from "./blobs";
 import { damagedSnapshot, type Manifest, parseManifest, type SavedText } from "./manifest";
 import { findSnapshotRef, type SnapshotRef } from "./refs";

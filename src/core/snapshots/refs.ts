@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CheckpointError } from "../errors";
-import { isRepoPath, realPathOf } from "../files/paths";
-import { filesIn, lstatOrNull, readTextOrNull } from "../files/read";
+import { CheckpointError } from "../base/errors";
+import { isRepoPath, realPathOf } from "../base/files/paths";
+import { filesIn, lstatOrNull, readTextOrNull } from "../base/files/read";
+import { parseObject } from "../base/text/json";
 import type { Repository } from "../git/repository";
-import { parseObject } from "../text/json";
 
 export const REF_PREFIX = "refs/checkpoints/";
 

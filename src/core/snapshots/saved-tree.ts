@@ -1,5 +1,5 @@
-import { CheckpointError } from "../errors";
-import { foldersAbove } from "../files/paths";
+import { CheckpointError } from "../base/errors";
+import { foldersAbove } from "../base/files/paths";
 import { matchIgnoreRules } from "../git/ignored";
 import { readTree } from "../git/objects";
 import type { Repository } from "../git/repository";

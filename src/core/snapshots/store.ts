@@ -1,4 +1,4 @@
-import { throwIfCancelled } from "../errors";
+import { throwIfCancelled } from "../base/errors";
 import { blobId, quotePath } from "../git/objects";
 import type { Repository } from "../git/repository";
 import { findUnfetched } from "./blobs";

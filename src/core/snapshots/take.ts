@@ -1,14 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
+import { CheckpointError, errnoOf, type Problem } from "../base/errors";
+import { readTextOrNull } from "../base/files/read";
 import type { UnsavedText } from "../editors/model";
-import { CheckpointError, errnoOf, type Problem } from "../errors";
-import { readTextOrNull } from "../files/read";
-import { WorkingTree } from "../freshness/working-tree";
 import { matchIgnoreRules } from "../git/ignored";
 import type { Repository } from "../git/repository";
 import type { Status } from "../git/status";
 import { isNotePath } from "../notes/locations";
-import { type Project, requireRepository } from "../project";
+import { type Project, requireRepository } from "../project/project";
 import { type DiskEntry, lookAtPaths } from "./disk";
 import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut } from "./leave-out";
 import { MANIFEST_VERSION, type Manifest, type SavedFile } from "./manifest";
@@ -17,6 +16,7 @@ import { relabel } from "./relabel";
 import { stagedByStatus } from "./staged";
 import { SnapshotWriter } from "./store";
 import { storeUnsaved, unsavedCandidates } from "./unsaved";
+import { WorkingTree } from "./working-tree";
 
 export type NoteCopy = { readonly path: string; readonly bytes: Buffer };
 

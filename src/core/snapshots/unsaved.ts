@@ -1,10 +1,10 @@
+import { isRepoPath } from "../base/files/paths";
 import type { UnsavedText } from "../editors/model";
-import { isRepoPath } from "../files/paths";
 import { matchIgnoreRules } from "../git/ignored";
 import { readTree } from "../git/objects";
 import type { Status } from "../git/status";
 import { isNotePath } from "../notes/locations";
-import { type Project, requireRepository } from "../project";
+import { type Project, requireRepository } from "../project/project";
 import { isBeyondFile } from "./disk";
 import type { Candidate } from "./leave-out";
 import type { SavedText } from "./manifest";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { WindowServer } from "../../core/agents/window-server";
+import { WindowServer } from "../../core/editors/window-server";
 import type { Host } from "../host";
 import { logFailure } from "../shell/messages";
 

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { moveToTrash, PAUSED_WARNING } from "../../core/history/delete";
-import { listRecoverable } from "../../core/snapshots/recoverable";
-import { removeNoteFile } from "../../core/snapshots/trash";
-import { count } from "../../core/text/words";
+import { moveToTrash, PAUSED_WARNING } from "../../core/actions/trash/delete";
+import { count } from "../../core/base/text/words";
+import { listRecoverable } from "../../core/checkpoints/recoverable";
+import { removeNoteFile } from "../../core/checkpoints/trash";
 import type { Target } from "../host";
 import { saveOpenNote } from "../shell/editing";
 import { asLine } from "../shell/inert";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { writeBriefing } from "../../core/briefing/briefing";
-import { pinCheckpoint, type Revised, renameCheckpoint } from "../../core/checkpoints/update";
-import { oneLine } from "../../core/text/words";
+import { writeBriefing } from "../../core/actions/resume/briefing/briefing";
+import { pinCheckpoint, type Revised, renameCheckpoint } from "../../core/actions/save/update";
+import { oneLine } from "../../core/base/text/words";
 import type { Host, PickOptions, Target } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";
 import { asLine } from "../shell/inert";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { nameSome } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
-import { nameSome } from "../../core/text/words";
 import type { CheckpointRef, Host, Target } from "../host";
 import { asLabel } from "../shell/inert";
 import { type CheckpointItem, itemFor, stateOf } from "../shell/pick";

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import * as vscode from "vscode";
+import { maskCredentials } from "../../core/base/secrets/credentials";
 import { findLine, landmarkAt, splitLines } from "../../core/editors/landmarks";
 import type { Breakpoint } from "../../core/editors/model";
-import type { Project } from "../../core/project";
-import { readSourceLines } from "../../core/resume/source";
-import { maskCredentials } from "../../core/secrets/credentials";
+import { readSourceLines } from "../../core/freshness/places/source";
+import type { Project } from "../../core/project/project";
 import { isSecretLikePath } from "../../core/snapshots/leave-out";
 import type { OpenProject } from "../host";
 import { isSameUri, workPathOf } from "./tabs";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { mapTabs } from "../../core/editors/grid";
 import type { EditorCapture, EditorError, Layout, Tab, TabGroup } from "../../core/editors/model";
-import type { Project } from "../../core/project";
+import type { Project } from "../../core/project/project";
 import { isSecretLikePath } from "../../core/snapshots/leave-out";
 import { captureBreakpoints, trackBreakpoints } from "./breakpoints";
 import { placeInDiff, placeOf, recencyOf, trackCursors } from "./cursors";

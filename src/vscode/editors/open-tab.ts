@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { createQueue } from "../shell/queue";
+import { createQueue } from "../../core/base/queue";
 
 export const TEXT_EDITOR = "default";
 

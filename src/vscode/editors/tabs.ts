@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { toRepoPath } from "../../core/files/paths";
+import { toRepoPath } from "../../core/base/files/paths";
 import { isNotePath } from "../../core/notes/locations";
-import type { Project } from "../../core/project";
+import type { Project } from "../../core/project/project";
 
 /** A tab that shows one file: in the text editor, or in the notebook or custom editor that `viewType` names. */
 export type FileTab = { readonly tab: vscode.Tab; readonly uri: vscode.Uri; readonly viewType?: string };

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
+import { realPathOf, relativeInside, resolveInside } from "../../core/base/files/paths";
+import { lstatOrNull } from "../../core/base/files/read";
+import { maskCredentials } from "../../core/base/secrets/credentials";
+import { oneLine, withoutControls } from "../../core/base/text/words";
 import type { Terminal } from "../../core/editors/model";
-import { realPathOf, relativeInside, resolveInside } from "../../core/files/paths";
-import { lstatOrNull } from "../../core/files/read";
-import type { Project } from "../../core/project";
-import { maskCredentials } from "../../core/secrets/credentials";
-import { oneLine, withoutControls } from "../../core/text/words";
+import type { Project } from "../../core/project/project";
 import type { OpenProject } from "../host";
 
 const MOST_TERMINALS = 16;

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
+import { isFileInside } from "../../core/base/files/paths";
 import type { UnsavedText } from "../../core/editors/model";
-import { isFileInside } from "../../core/files/paths";
-import type { Project } from "../../core/project";
-import { readSourceLines } from "../../core/resume/source";
+import { readSourceLines } from "../../core/freshness/places/source";
+import type { Project } from "../../core/project/project";
 import type { OpenProject } from "../host";
 import { closeSavedTabs, columnOf, workPathOf } from "./tabs";
 

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { ActiveWork } from "../../core/automatic/active-work";
-import { endsWithCommit } from "../../core/automatic/commits";
-import { isAutoSaveOn } from "../../core/automatic/enabled";
-import { type AutomaticResult, saveAutomatic } from "../../core/automatic/save";
-import { describeFailure } from "../../core/errors";
+import { ActiveWork } from "../../core/actions/automatic/active-work";
+import { endsWithCommit } from "../../core/actions/automatic/commits";
+import { isAutoSaveOn } from "../../core/actions/automatic/enabled";
+import { type AutomaticResult, saveAutomatic } from "../../core/actions/automatic/save";
+import { describeFailure } from "../../core/base/errors";
 import type { AutomaticTrigger } from "../../core/notes/model";
 import type { Host, OpenProject } from "../host";
 import { logFailure, warn } from "../shell/messages";

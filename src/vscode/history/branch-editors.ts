@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type * as vscode from "vscode";
+import { lstatOrNull, readTextOrNull } from "../../core/base/files/read";
 import type { EditorState } from "../../core/editors/model";
-import { lstatOrNull, readTextOrNull } from "../../core/files/read";
 import type { Repository } from "../../core/git/repository";
 
 const MOST_BRANCHES = 30;

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import { MINUTE } from "../../core/base/text/time";
+import { count, nameSome } from "../../core/base/text/words";
 import { tabsOf } from "../../core/editors/grid";
 import type { EditorState } from "../../core/editors/model";
-import { MINUTE } from "../../core/text/time";
-import { count, nameSome } from "../../core/text/words";
 import type { HeadChange, Host, OpenProject } from "../host";
 import { reopenEditors } from "../resume/reopen";
 import { asLabel, asLine } from "../shell/inert";

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
+import { maskCredentials } from "../../core/base/secrets/credentials";
+import { describeAge, HOUR, MINUTE } from "../../core/base/text/time";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import { readHeadMoves } from "../../core/git/reflog";
-import { maskCredentials } from "../../core/secrets/credentials";
-import { describeAge, HOUR, MINUTE } from "../../core/text/time";
 import type { CheckpointRef, Host, OpenProject } from "../host";
 import { asLine } from "../shell/inert";
 import { inform } from "../shell/messages";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { runDoctor } from "../../core/doctor/doctor";
-import type { Finding } from "../../core/doctor/finding";
-import { count } from "../../core/text/words";
+import { runDoctor } from "../../core/actions/doctor/doctor";
+import type { Finding } from "../../core/actions/doctor/finding";
+import { count } from "../../core/base/text/words";
 import type { Host, OpenProject } from "../host";
 import { asLabel, asLine } from "../shell/inert";
 import { ask, flash } from "../shell/messages";

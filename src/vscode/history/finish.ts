@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { type FinishPlan, finishTask, planFinish } from "../../core/finish/finish";
-import type { Lesson } from "../../core/finish/lessons";
-import { planOf } from "../../core/finish/plans";
-import { describeFinished, describeFinishPlan } from "../../core/finish/report";
+import { type FinishPlan, finishTask, planFinish } from "../../core/actions/finish/finish";
+import type { Lesson } from "../../core/actions/finish/lessons";
+import { planOf } from "../../core/actions/finish/plans";
+import { describeFinished, describeFinishPlan } from "../../core/actions/finish/report";
 import type { Host } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";
 import { asLabel, asLine } from "../shell/inert";

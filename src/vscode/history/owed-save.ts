@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { lstatOrNull } from "../../core/files/read";
+import { lstatOrNull } from "../../core/base/files/read";
 import type { Host } from "../host";
 import { logFailure } from "../shell/messages";
 

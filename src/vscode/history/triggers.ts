@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { workIn } from "../../core/automatic/digest";
-import { lstatOrNull } from "../../core/files/read";
+import { workIn } from "../../core/actions/automatic/digest";
+import { lstatOrNull } from "../../core/base/files/read";
 import type { Status } from "../../core/git/status";
-import type { Project } from "../../core/project";
+import type { Project } from "../../core/project/project";
 import type { Host, OpenProject } from "../host";
 import { AutoSaver } from "./auto-save";
 

@@ -1,6 +1,12 @@
 import * as vscode from "vscode";
-import { setAutoSave } from "../../core/automatic/enabled";
-import { applyCleanup, countCleanup, describeCleaned, describeCleanup, planCleanup } from "../../core/doctor/cleanup";
+import { setAutoSave } from "../../core/actions/automatic/enabled";
+import {
+  applyCleanup,
+  countCleanup,
+  describeCleaned,
+  describeCleanup,
+  planCleanup,
+} from "../../core/actions/doctor/cleanup";
 import {
   describeRemoval,
   describeRemoved,
@@ -8,7 +14,7 @@ import {
   planRemoval,
   type RemovalPlan,
   removeEverything,
-} from "../../core/doctor/everything";
+} from "../../core/actions/doctor/everything";
 import {
   applyPrune,
   DEFAULT_KEEP,
@@ -16,10 +22,10 @@ import {
   describePrunePlan,
   howToPruneOthers,
   planPrune,
-} from "../../core/history/prune";
-import { type Project, requireRepository } from "../../core/project";
-import { SETTINGS_FILE } from "../../core/settings/settings";
-import { count } from "../../core/text/words";
+} from "../../core/actions/trash/prune";
+import { count } from "../../core/base/text/words";
+import { type Project, requireRepository } from "../../core/project/project";
+import { SETTINGS_FILE } from "../../core/project/settings";
 import type { OpenProject } from "../host";
 import { flash, inform } from "../shell/messages";
 import { askAbout, DIALOG_ROWS } from "./dialogs";

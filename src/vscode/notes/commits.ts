@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { showCommit } from "../../core/actions/validate/references";
+import { shortCommit } from "../../core/base/text/words";
 import { isObjectId } from "../../core/git/objects";
-import { showCommit } from "../../core/notes/references";
-import { shortCommit } from "../../core/text/words";
 import type { Host, OpenProject } from "../host";
 
 const SCHEME = "checkpoint-commit";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { inspectNote } from "../../core/notes/validate";
-import type { Finding, Fix } from "../../core/notes/validation/finding";
+import type { Finding, Fix } from "../../core/actions/validate/rules/finding";
+import { inspectNote } from "../../core/actions/validate/validate";
 import { hasPrompt, scaffoldSnippet } from "../../core/notes/write/prompts";
 import { asLabel, asLine } from "../shell/inert";
 import { commandOn } from "./lenses";

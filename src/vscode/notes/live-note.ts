@@ -1,10 +1,10 @@
 import type * as vscode from "vscode";
+import { commitLikeWords } from "../../core/actions/validate/references";
 import { checkpointOf } from "../../core/checkpoints/catalog";
 import type { Checkpoint, JudgedCheckpoint } from "../../core/checkpoints/model";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import { resolveCommits } from "../../core/git/objects";
 import { NOTE_SIZE_LIMIT } from "../../core/notes/model";
-import { commitLikeWords } from "../../core/notes/references";
 import type { Target } from "../host";
 
 /** A note as its editor holds it, saved or not. */

@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import { realPathOf } from "../../core/files/paths";
+import { realPathOf } from "../../core/base/files/paths";
 import type { Host, Target } from "../host";
 import { LiveNote, type Reading } from "./live-note";
 

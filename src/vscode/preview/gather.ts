@@ -1,12 +1,12 @@
-import { continuedBy, taskOf } from "../../core/checkpoints/find";
+import { planOf } from "../../core/actions/finish/plans";
+import { fileReferences } from "../../core/actions/validate/references";
+import { validateCheckpoint } from "../../core/actions/validate/validate";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import { planOf } from "../../core/finish/plans";
+import type { Recoverable } from "../../core/checkpoints/recoverable";
 import type { FileRef } from "../../core/notes/model";
-import { fileReferences } from "../../core/notes/references";
-import { validateCheckpoint } from "../../core/notes/validate";
-import type { Project } from "../../core/project";
+import type { Project } from "../../core/project/project";
+import { continuedBy, taskOf } from "../../core/select/by-name";
 import { snapshotRefOf } from "../../core/snapshots/open";
-import type { Recoverable } from "../../core/snapshots/recoverable";
 import type { FileNames } from "./markdown";
 import type { PageFacts } from "./page";
 

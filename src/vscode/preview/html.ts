@@ -1,4 +1,4 @@
-import { withoutControls } from "../../core/text/words";
+import { withoutControls } from "../../core/base/text/words";
 
 /** Markup that is safe to put in the page. A plain string never is: `html` escapes it. */
 export class Html {

@@ -1,6 +1,6 @@
 import type { MarkdownIt, Token } from "markdown-it";
+import { withoutControls } from "../../core/base/text/words";
 import type { FileRef } from "../../core/notes/model";
-import { withoutControls } from "../../core/text/words";
 import type { Actions } from "./actions";
 import { type Content, Html, html } from "./html";
 import { createParser } from "./parser";

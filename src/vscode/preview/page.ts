@@ -1,11 +1,11 @@
 import { posix } from "node:path";
+import { nextStepIn } from "../../core/actions/resume/next-step";
+import type { Problem } from "../../core/base/errors";
+import { describeAge } from "../../core/base/text/time";
+import { count, oneLine, shortCommit, shorten } from "../../core/base/text/words";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import type { Problem } from "../../core/errors";
+import type { Recoverable } from "../../core/checkpoints/recoverable";
 import { describeChange } from "../../core/freshness/reasons";
-import { nextStepIn } from "../../core/resume/next-step";
-import type { Recoverable } from "../../core/snapshots/recoverable";
-import { describeAge } from "../../core/text/time";
-import { count, oneLine, shortCommit, shorten } from "../../core/text/words";
 import { hasChanged, joinFacts, VERDICT_LOOKS, weightiestFiles } from "../shell/verdicts";
 import { Actions } from "./actions";
 import type { Page } from "./document";

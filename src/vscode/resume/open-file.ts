@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { CheckpointError } from "../../core/errors";
+import { CheckpointError } from "../../core/base/errors";
+import { locateFiles } from "../../core/freshness/places/locate";
 import type { FileRef } from "../../core/notes/model";
-import { locateFiles } from "../../core/resume/locate";
 import type { Target } from "../host";
 
 /** Opens a file that a checkpoint names, under its present name and at the same line of code. */

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { MINUTE } from "../../core/text/time";
+import { MINUTE } from "../../core/base/text/time";
 import type { Target } from "../host";
 import { asLabel } from "../shell/inert";
 import { textTooltip } from "../shell/tooltip";

@@ -1,14 +1,14 @@
 import * as vscode from "vscode";
+import { planReopening, type ResumePlan } from "../../core/actions/resume/plan";
+import { createQueue } from "../../core/base/queue";
+import { count, nameSome } from "../../core/base/text/words";
 import { mapTabs, tabsOf } from "../../core/editors/grid";
 import type { EditorState } from "../../core/editors/model";
-import { planReopening, type ResumePlan } from "../../core/resume/plan";
-import { count, nameSome } from "../../core/text/words";
 import { restoreBreakpoints } from "../editors/breakpoints";
 import { addEditors, restoreEditors } from "../editors/restore";
 import { closeSavedTabs, columnOf } from "../editors/tabs";
 import type { Host, OpenProject } from "../host";
 import { inform } from "../shell/messages";
-import { createQueue } from "../shell/queue";
 
 /** What Back returns to. */
 type Before = {

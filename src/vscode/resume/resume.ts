@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { judgeOne } from "../../core/checkpoints/select";
+import { planResume, type ResumePlan } from "../../core/actions/resume/plan";
 import { missingWork } from "../../core/freshness/reasons";
-import { planResume, type ResumePlan } from "../../core/resume/plan";
+import { judgeOne } from "../../core/select/select";
 import { holdsEdits } from "../../core/snapshots/open";
 import { reopenTerminals } from "../editors/terminals";
 import type { Host, ProjectState, Target } from "../host";

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { taskOf } from "../../core/checkpoints/find";
+import { continuesTask } from "../../core/actions/save/task";
+import { oneLine } from "../../core/base/text/words";
 import type { Checkpoint } from "../../core/checkpoints/model";
-import { continuesTask } from "../../core/checkpoints/task";
 import type { Words } from "../../core/notes/model";
-import { oneLine } from "../../core/text/words";
+import { taskOf } from "../../core/select/by-name";
 import { asLine, asMessage } from "../shell/inert";
 
 export type Answers = { readonly title: string; readonly words: Partial<Words> };

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
+import { type SaveRequest, type SaveResult, saveCheckpoint } from "../../core/actions/save/save";
+import { openTask } from "../../core/actions/save/task";
+import { refuseUnlessUpdatable, updateCheckpoint } from "../../core/actions/save/update";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import { type SaveRequest, type SaveResult, saveCheckpoint } from "../../core/checkpoints/save";
-import { openTask } from "../../core/checkpoints/task";
-import { refuseUnlessUpdatable, updateCheckpoint } from "../../core/checkpoints/update";
 import { scaffoldSnippet } from "../../core/notes/write/prompts";
 import type { Host, OpenProject } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { SaveFailure } from "../../core/checkpoints/partial";
-import type { SaveResult } from "../../core/checkpoints/save";
+import { SaveFailure } from "../../core/actions/save/partial";
+import type { SaveResult } from "../../core/actions/save/save";
 import type { OpenProject } from "../host";
 import { asLine } from "../shell/inert";
 import { flash, inform, showNotices, withProgress } from "../shell/messages";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { CheckpointError } from "../../core/base/errors";
+import { realPathOf } from "../../core/base/files/paths";
 import type { Checkpoint } from "../../core/checkpoints/model";
-import { CheckpointError } from "../../core/errors";
-import { realPathOf } from "../../core/files/paths";
 
 /** The menus hide what writes in an untrusted workspace, but a link or another extension could still ask for it. */
 export function requireTrust(): void {

@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
-import { realPathOf } from "../../core/files/paths";
-import { lstatOrNull } from "../../core/files/read";
+import { realPathOf } from "../../core/base/files/paths";
+import { lstatOrNull } from "../../core/base/files/read";
 import { findWorktreeRoot } from "../../core/git/repository";
-import type { Project } from "../../core/project";
+import type { Project } from "../../core/project/project";
 import { withSubfolders } from "./subfolders";
 
 /** Far enough for `owner/repository`. */

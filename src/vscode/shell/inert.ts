@@ -1,4 +1,4 @@
-import { oneLine, shorten, withoutControls } from "../../core/text/words";
+import { oneLine, shorten, withoutControls } from "../../core/base/text/words";
 
 const ZERO_WIDTH_SPACE = "\u200b";
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { CheckpointError, describeFailure, messageOf, type Problem } from "../../core/errors";
-import { withoutControls } from "../../core/text/words";
+import { CheckpointError, describeFailure, messageOf, type Problem } from "../../core/base/errors";
+import { withoutControls } from "../../core/base/text/words";
 import { asLabel, asMessage } from "./inert";
 
 // Every function here takes plain text, which may be a note's, and keeps it from becoming a link or an icon.

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { CheckpointError } from "../../core/errors";
-import { realPathOf } from "../../core/files/paths";
-import { describeAge } from "../../core/text/time";
+import { CheckpointError } from "../../core/base/errors";
+import { realPathOf } from "../../core/base/files/paths";
+import { describeAge } from "../../core/base/text/time";
 import type { OpenProject, PickOptions, ProjectState, Target } from "../host";
 import { asLabel } from "./inert";
 import { inform } from "./messages";

@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { CheckpointError } from "../../core/base/errors";
 import type { Catalog } from "../../core/checkpoints/catalog";
-import { latestOn } from "../../core/checkpoints/find";
 import type { Checkpoint, JudgedCheckpoint } from "../../core/checkpoints/model";
-import { survey } from "../../core/checkpoints/select";
-import { CheckpointError } from "../../core/errors";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import { operationInProgress } from "../../core/git/repository";
 import type { Status } from "../../core/git/status";
-import type { Project } from "../../core/project";
+import type { Project } from "../../core/project/project";
+import { latestOn } from "../../core/select/by-name";
+import { survey } from "../../core/select/select";
 import type { ProjectState } from "../host";
 
 const FIRST_ROWS = 10;

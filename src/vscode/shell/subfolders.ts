@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { entriesOf } from "../../core/files/read";
+import { entriesOf } from "../../core/base/files/read";
 
 const MOST_FOLDERS = 200;
 

@@ -1,13 +1,13 @@
 import { join, posix } from "node:path";
+import { archiveFolders } from "../../core/actions/finish/archive";
+import { MEMORY_INDEX, memoryFolders } from "../../core/actions/finish/memory";
+import { lstatOrNull } from "../../core/base/files/read";
+import { endOf } from "../../core/base/text/time";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import { lstatOrNull } from "../../core/files/read";
-import { archiveFolders } from "../../core/finish/archive";
-import { MEMORY_INDEX, memoryFolders } from "../../core/finish/memory";
 import type { Repository } from "../../core/git/repository";
 import { isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "../../core/notes/locations";
-import { mainRootOf, type Project } from "../../core/project";
-import { SETTINGS_FILE } from "../../core/settings/settings";
-import { endOf } from "../../core/text/time";
+import { mainRootOf, type Project } from "../../core/project/project";
+import { SETTINGS_FILE } from "../../core/project/settings";
 import type { WatchRule } from "./folder-watch";
 import { withSubfolders } from "./subfolders";
 

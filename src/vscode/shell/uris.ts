@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { realPathOf, relativeInside } from "../../core/files/paths";
+import { realPathOf, relativeInside } from "../../core/base/files/paths";
 
 // A workspace that was opened through a symlink keeps that spelling in the editor, while git uses the real one.
 

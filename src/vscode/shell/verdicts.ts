@@ -1,8 +1,8 @@
+import { type NextStep, nextStepIn } from "../../core/actions/resume/next-step";
 import { isReadable } from "../../core/checkpoints/catalog";
-import { taskOf } from "../../core/checkpoints/find";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import type { FileFreshness, Verdict } from "../../core/freshness/model";
-import { type NextStep, nextStepIn } from "../../core/resume/next-step";
+import { taskOf } from "../../core/select/by-name";
 import type { Target } from "../host";
 
 type Look = { readonly word: string; readonly icon: string; readonly color?: string };

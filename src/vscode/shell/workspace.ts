@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { realPathOf, relativeInside } from "../../core/files/paths";
+import { realPathOf, relativeInside } from "../../core/base/files/paths";
+import { MINUTE } from "../../core/base/text/time";
+import { shorten } from "../../core/base/text/words";
 import type { GitRun } from "../../core/git/gateway";
-import { openProject } from "../../core/project";
-import { MINUTE } from "../../core/text/time";
-import { shorten } from "../../core/text/words";
+import { openProject } from "../../core/project/project";
 import type { HeadChange, OpenProject } from "../host";
 import { FolderWatch } from "./folder-watch";
 import { findProjectFolders, type ProjectFolder } from "./folders";

@@ -1,10 +1,16 @@
 import * as vscode from "vscode";
-import { requireRepository } from "../../core/project";
-import type { Application, ApplyOptions } from "../../core/restore/apply";
-import { ACTIONS, type Action, describeConflict, describeLeftAlone, pathsFor } from "../../core/restore/describe";
-import type { Plan } from "../../core/restore/model";
+import type { Application, ApplyOptions } from "../../core/actions/restore/apply";
+import {
+  ACTIONS,
+  type Action,
+  describeConflict,
+  describeLeftAlone,
+  pathsFor,
+} from "../../core/actions/restore/describe";
+import type { Plan } from "../../core/actions/restore/model";
+import { count, nameSome } from "../../core/base/text/words";
+import { requireRepository } from "../../core/project/project";
 import { readUnsaved } from "../../core/snapshots/open";
-import { count, nameSome } from "../../core/text/words";
 import { restoreUnsaved } from "../editors/unsaved";
 import type { Host, OpenProject } from "../host";
 import { asLine } from "../shell/inert";

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { openTask } from "../../core/checkpoints/task";
-import { previewPlan } from "../../core/restore/apply";
-import { describeConflict } from "../../core/restore/describe";
-import { pauseWork, planPause } from "../../core/restore/pause";
-import { count } from "../../core/text/words";
+import { previewPlan } from "../../core/actions/restore/apply";
+import { describeConflict } from "../../core/actions/restore/describe";
+import { pauseWork, planPause } from "../../core/actions/restore/pause";
+import { openTask } from "../../core/actions/save/task";
+import { count } from "../../core/base/text/words";
 import { closeEditors } from "../editors/unsaved";
 import type { Host } from "../host";
 import { askForCheckpoint } from "../saving/prompts";

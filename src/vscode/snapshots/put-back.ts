@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import { putBack } from "../../core/snapshots/put-back";
-import { isRetired, type Recoverable } from "../../core/snapshots/recoverable";
-import { describeAge } from "../../core/text/time";
+import { describeAge } from "../../core/base/text/time";
+import { putBack } from "../../core/checkpoints/put-back";
+import { isRetired, type Recoverable } from "../../core/checkpoints/recoverable";
 import type { Host, OpenProject } from "../host";
 import { asLabel, asLine } from "../shell/inert";
 import { flash, inform } from "../shell/messages";

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { type RestoreChoice, restoreChoices } from "../../core/restore/choices";
-import { actionOf } from "../../core/restore/describe";
-import type { RestoreMode } from "../../core/restore/restore";
-import { restoreCheckpoint } from "../../core/restore/run";
-import { count } from "../../core/text/words";
+import { type RestoreChoice, restoreChoices } from "../../core/actions/restore/choices";
+import { actionOf } from "../../core/actions/restore/describe";
+import type { RestoreMode } from "../../core/actions/restore/plan-restore";
+import { restoreCheckpoint } from "../../core/actions/restore/run";
+import { count } from "../../core/base/text/words";
 import type { Host, Target } from "../host";
 import { asLabel, asLine } from "../shell/inert";
 import { ask, inform, withProgress } from "../shell/messages";

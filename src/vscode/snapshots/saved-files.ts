@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { isRepoPath } from "../../core/files/paths";
+import { isRepoPath } from "../../core/base/files/paths";
+import { parseObject } from "../../core/base/text/json";
 import { isObjectId, readBlob } from "../../core/git/objects";
-import { requireRepository } from "../../core/project";
+import { requireRepository } from "../../core/project/project";
 import type { Content } from "../../core/snapshots/content";
-import { parseObject } from "../../core/text/json";
 import type { Host, OpenProject } from "../host";
 
 export const SAVED_FILE_SCHEME = "checkpoint-snapshot";

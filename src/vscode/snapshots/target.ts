@@ -1,6 +1,6 @@
-import { judgeOne } from "../../core/checkpoints/select";
-import { CheckpointError } from "../../core/errors";
-import { listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
+import { CheckpointError } from "../../core/base/errors";
+import { listRecoverable, type Recoverable } from "../../core/checkpoints/recoverable";
+import { judgeOne } from "../../core/select/select";
 import type { Host, OpenProject, PickOptions, Target } from "../host";
 import { stateOf, textField } from "../shell/pick";
 

@@ -1,8 +1,8 @@
-import { previewPlan } from "../../core/restore/apply";
-import { questionFor } from "../../core/restore/describe";
-import { undoChanges } from "../../core/restore/run";
-import { planUndo } from "../../core/restore/undo";
-import { count } from "../../core/text/words";
+import { previewPlan } from "../../core/actions/restore/apply";
+import { questionFor } from "../../core/actions/restore/describe";
+import { undoChanges } from "../../core/actions/restore/run";
+import { planUndo } from "../../core/actions/restore/undo";
+import { count } from "../../core/base/text/words";
 import type { Host } from "../host";
 import { ask, inform, withProgress } from "../shell/messages";
 import { carryOut, dialogLines, PLANNED_AGAIN, report } from "./carry-out";

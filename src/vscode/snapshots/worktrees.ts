@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { CheckpointError } from "../../core/errors";
-import { createForks } from "../../core/forks/create";
-import { planFork } from "../../core/forks/plan";
-import { findFork, listForks, planForkRemoval, removeFork, requireRemovable } from "../../core/forks/remove";
-import { describeOtherWorktrees } from "../../core/forks/worktrees";
-import { nameSome } from "../../core/text/words";
+import { createForks } from "../../core/actions/forks/create";
+import { planFork } from "../../core/actions/forks/plan";
+import { findFork, listForks, planForkRemoval, removeFork, requireRemovable } from "../../core/actions/forks/remove";
+import { describeOtherWorktrees } from "../../core/actions/forks/worktrees";
+import { CheckpointError } from "../../core/base/errors";
+import { nameSome } from "../../core/base/text/words";
 import type { Host } from "../host";
 import { asLabel, asLine } from "../shell/inert";
 import { ask, flash, inform, showNotices, withProgress } from "../shell/messages";

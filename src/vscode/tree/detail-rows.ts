@@ -1,10 +1,10 @@
 import { posix } from "node:path";
+import { planOf } from "../../core/actions/finish/plans";
+import { describeAge } from "../../core/base/text/time";
+import { count, shortCommit } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
-import { planOf } from "../../core/finish/plans";
 import type { CommitSummary, FileChange, FileFreshness } from "../../core/freshness/model";
 import { describeChange } from "../../core/freshness/reasons";
-import { describeAge } from "../../core/text/time";
-import { count, shortCommit } from "../../core/text/words";
 import type { CheckpointRef, Target } from "../host";
 import { commitUri } from "../notes/commits";
 import { textTooltip } from "../shell/tooltip";

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
 import type * as vscode from "vscode";
-import { listArchive } from "../../core/finish/archive";
-import type { Document } from "../../core/finish/documents";
-import { listMemory } from "../../core/finish/memory";
-import { describeOtherWorktrees } from "../../core/forks/worktrees";
-import { isRetired, listRecoverable, type Recoverable } from "../../core/snapshots/recoverable";
-import { describeAge } from "../../core/text/time";
+import { listArchive } from "../../core/actions/finish/archive";
+import type { Document } from "../../core/actions/finish/documents";
+import { listMemory } from "../../core/actions/finish/memory";
+import { describeOtherWorktrees } from "../../core/actions/forks/worktrees";
+import { describeAge } from "../../core/base/text/time";
+import { isRetired, listRecoverable, type Recoverable } from "../../core/checkpoints/recoverable";
 import type { OpenProject, ProjectState } from "../host";
 import { hasLinkedWorktrees } from "../shell/folders";
 import { logFailure } from "../shell/messages";

@@ -1,5 +1,5 @@
-import { continuedBy } from "../../core/checkpoints/find";
 import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import { continuedBy } from "../../core/select/by-name";
 import type { ProjectState } from "../host";
 
 /** A checkpoint that no later one replaces, with the earlier ones of its task, newest first. */

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { describeFailure } from "../../core/errors";
+import { describeFailure } from "../../core/base/errors";
 import type { ProjectState } from "../host";
 import type { LiveProject } from "../shell/live-project";
 import { textTooltip } from "../shell/tooltip";

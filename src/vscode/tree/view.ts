@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { describeFailure } from "../../core/errors";
-import { count } from "../../core/text/words";
+import { describeFailure } from "../../core/base/errors";
+import { count } from "../../core/base/text/words";
 import { asMessage } from "../shell/inert";
 import type { LiveProject } from "../shell/live-project";
 import type { Workspace } from "../shell/workspace";

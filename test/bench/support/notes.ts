@@ -1,6 +1,6 @@
+import { DAY, MINUTE, momentOf } from "../../../src/core/base/text/time";
 import { NO_WORDS } from "../../../src/core/notes/model";
 import { renderNote } from "../../../src/core/notes/write/render";
-import { DAY, MINUTE, momentOf } from "../../../src/core/text/time";
 import type { TestRepo } from "../../support/repo";
 import { runProgram } from "./measure";
 import { generatedPath } from "./repositories";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { authorNamed, detectAuthor, detectSession } from "../../../src/core/agents/identity";
+import { authorNamed, detectAuthor, detectSession } from "../../../src/core/actions/agents/identity";
 
 const CLAUDE = { CLAUDECODE: "1", CLAUDE_CODE_CHILD_SESSION: "1", CLAUDE_CODE_SESSION_ID: "c-1" };
 

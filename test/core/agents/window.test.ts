@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { askOpenWindow, listWindowCards, type WindowCard } from "../../../src/core/agents/window";
-import { WindowServer } from "../../../src/core/agents/window-server";
 import type { EditorCapture } from "../../../src/core/editors/model";
-import { openProject, type Project } from "../../../src/core/project";
+import { askOpenWindow, listWindowCards, type WindowCard } from "../../../src/core/editors/window-client";
+import { WindowServer } from "../../../src/core/editors/window-server";
+import { openProject, type Project } from "../../../src/core/project/project";
 import { throwawayHome } from "../../support/agents";
 import { TestRepo } from "../../support/repo";
 

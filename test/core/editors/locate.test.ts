@@ -1,13 +1,13 @@
 import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
-import { saveCheckpoint } from "../../../src/core/checkpoints/save";
-import { selectCheckpoint } from "../../../src/core/checkpoints/select";
+import { planReopening, planResume } from "../../../src/core/actions/resume/plan";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
 import { NO_EDITORS, tabsOf } from "../../../src/core/editors/grid";
 import { landmarkAt, splitLines } from "../../../src/core/editors/landmarks";
-import { openProject, requireRepository } from "../../../src/core/project";
-import { findBranch, switchBranch } from "../../../src/core/resume/branch";
-import { locateFiles } from "../../../src/core/resume/locate";
-import { planReopening, planResume } from "../../../src/core/resume/plan";
+import { locateFiles } from "../../../src/core/freshness/places/locate";
+import { findBranch, switchBranch } from "../../../src/core/git/switch-branch";
+import { openProject, requireRepository } from "../../../src/core/project/project";
+import { selectCheckpoint } from "../../../src/core/select/select";
 import { TestRepo } from "../../support/repo";
 
 const code = (name: string, length = 20) =>

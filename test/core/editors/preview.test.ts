@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { saveCheckpoint } from "../../../src/core/checkpoints/save";
-import { selectCheckpoint } from "../../../src/core/checkpoints/select";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
 import { judgeCheckpoints } from "../../../src/core/freshness/check";
-import { openProject } from "../../../src/core/project";
+import { openProject } from "../../../src/core/project/project";
+import { selectCheckpoint } from "../../../src/core/select/select";
 import { Actions } from "../../../src/vscode/preview/actions";
 import { messageFor, renderDocument } from "../../../src/vscode/preview/document";
 import { gatherFacts } from "../../../src/vscode/preview/gather";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { ActiveWork } from "../../../src/core/automatic/active-work";
-import { MINUTE } from "../../../src/core/text/time";
+import { ActiveWork } from "../../../src/core/actions/automatic/active-work";
+import { MINUTE } from "../../../src/core/base/text/time";
 
 /** The minute at which a save comes due, given the minutes at which there was a sign of work. */
 function dueAt(signs: number[], minutes = 20) {

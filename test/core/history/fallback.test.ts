@@ -1,9 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { writeFallbackBriefing } from "../../../src/core/briefing/fallback";
-import { survey } from "../../../src/core/checkpoints/select";
-import { statusBlockOf } from "../../../src/core/finish/plans";
-import { openProject } from "../../../src/core/project";
+import { statusBlockOf } from "../../../src/core/actions/finish/plans";
+import { writeFallbackBriefing } from "../../../src/core/actions/resume/briefing/fallback";
+import { openProject } from "../../../src/core/project/project";
+import { survey } from "../../../src/core/select/select";
 import { TestRepo } from "../../support/repo";
 
 async function briefing(repo: TestRepo) {

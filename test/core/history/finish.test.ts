@@ -1,16 +1,16 @@
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { saveAutomatic } from "../../../src/core/automatic/save";
-import { saveCheckpoint } from "../../../src/core/checkpoints/save";
-import { selectCheckpoint } from "../../../src/core/checkpoints/select";
-import { runDoctor } from "../../../src/core/doctor/doctor";
-import { listArchive } from "../../../src/core/finish/archive";
-import { finishTask, pickLessons, planFinish } from "../../../src/core/finish/finish";
-import { listMemory } from "../../../src/core/finish/memory";
-import { planOf } from "../../../src/core/finish/plans";
-import { openProject } from "../../../src/core/project";
-import { listRecoverable } from "../../../src/core/snapshots/recoverable";
-import { DAY } from "../../../src/core/text/time";
+import { saveAutomatic } from "../../../src/core/actions/automatic/save";
+import { runDoctor } from "../../../src/core/actions/doctor/doctor";
+import { listArchive } from "../../../src/core/actions/finish/archive";
+import { finishTask, pickLessons, planFinish } from "../../../src/core/actions/finish/finish";
+import { listMemory } from "../../../src/core/actions/finish/memory";
+import { planOf } from "../../../src/core/actions/finish/plans";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
+import { DAY } from "../../../src/core/base/text/time";
+import { listRecoverable } from "../../../src/core/checkpoints/recoverable";
+import { openProject } from "../../../src/core/project/project";
+import { selectCheckpoint } from "../../../src/core/select/select";
 import { TestRepo } from "../../support/repo";
 import { clockedProject } from "./support";
 

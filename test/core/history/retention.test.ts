@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { automaticPastLimits } from "../../../src/core/history/retention";
-import { DAY } from "../../../src/core/text/time";
+import { DAY } from "../../../src/core/base/text/time";
+import { automaticPastLimits } from "../../../src/core/retention/limits";
 
 const now = new Date("2026-06-01T12:00:00Z");
 const facts = { now, settings: { keepAutomatic: 3, keepAutomaticDays: 7 }, branches: new Set(["main", "topic"]) };

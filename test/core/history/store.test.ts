@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { saveCheckpoint } from "../../../src/core/checkpoints/save";
-import { judgeGitVersion } from "../../../src/core/doctor/environment";
-import { applyPrune, planPrune } from "../../../src/core/history/prune";
-import { sweepStore } from "../../../src/core/history/sweep";
-import { restoreCheckpoint } from "../../../src/core/restore/run";
-import { deleteCheckpoints } from "../../../src/core/snapshots/trash";
-import { DAY } from "../../../src/core/text/time";
+import { judgeGitVersion } from "../../../src/core/actions/doctor/environment";
+import { restoreCheckpoint } from "../../../src/core/actions/restore/run";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
+import { applyPrune, planPrune } from "../../../src/core/actions/trash/prune";
+import { DAY } from "../../../src/core/base/text/time";
+import { deleteCheckpoints } from "../../../src/core/checkpoints/trash";
+import { sweepStore } from "../../../src/core/retention/sweep";
 import { clockedProject } from "./support";
 import { BYTES_PER_EDIT, simulateYear } from "./year";
 

@@ -1,7 +1,7 @@
+import { MINUTE } from "../../../src/core/base/text/time";
 import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
-import { openProject } from "../../../src/core/project";
+import { openProject } from "../../../src/core/project/project";
 import { listSnapshotRefs } from "../../../src/core/snapshots/refs";
-import { MINUTE } from "../../../src/core/text/time";
 import { TestRepo } from "../../support/repo";
 
 /** A repository, and a project on it whose clock moves only when told to. */

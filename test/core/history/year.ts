@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { saveAutomatic } from "../../../src/core/automatic/save";
-import { saveCheckpoint } from "../../../src/core/checkpoints/save";
-import { storeSize } from "../../../src/core/doctor/store";
-import { applyPrune, planPrune } from "../../../src/core/history/prune";
-import { restoreCheckpoint } from "../../../src/core/restore/run";
-import { DAY } from "../../../src/core/text/time";
+import { saveAutomatic } from "../../../src/core/actions/automatic/save";
+import { storeSize } from "../../../src/core/actions/doctor/store";
+import { restoreCheckpoint } from "../../../src/core/actions/restore/run";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
+import { applyPrune, planPrune } from "../../../src/core/actions/trash/prune";
+import { DAY } from "../../../src/core/base/text/time";
 import { clockedProject } from "./support";
 
 export const BYTES_PER_EDIT = 32 * 1024;

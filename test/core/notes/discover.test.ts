@@ -3,8 +3,8 @@ import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { discoverNotes } from "../../../src/core/notes/discover";
 import { isNotePath } from "../../../src/core/notes/locations";
-import { openProject } from "../../../src/core/project";
-import { DEFAULT_SETTINGS } from "../../../src/core/settings/settings";
+import { openProject } from "../../../src/core/project/project";
+import { DEFAULT_SETTINGS } from "../../../src/core/project/settings";
 import { TestRepo } from "../../support/repo";
 
 const NOTES = [

@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { saveCheckpoint } from "../../../src/core/checkpoints/save";
-import { openProject } from "../../../src/core/project";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
+import { openProject } from "../../../src/core/project/project";
 import { findProjectFolders, mayHaveSnapshots } from "../../../src/vscode/shell/folders";
 import { TestRepo, temporaryFolder } from "../../support/repo";
 

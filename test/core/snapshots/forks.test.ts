@@ -1,14 +1,14 @@
 import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { createForks } from "../../../src/core/actions/forks/create";
+import { planFork } from "../../../src/core/actions/forks/plan";
+import { findFork, listForks, removeFork } from "../../../src/core/actions/forks/remove";
+import { describeOtherWorktrees } from "../../../src/core/actions/forks/worktrees";
 import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
-import { selectCheckpoint } from "../../../src/core/checkpoints/select";
-import { createForks } from "../../../src/core/forks/create";
-import { planFork } from "../../../src/core/forks/plan";
-import { findFork, listForks, removeFork } from "../../../src/core/forks/remove";
-import { describeOtherWorktrees } from "../../../src/core/forks/worktrees";
-import { openProject } from "../../../src/core/project";
-import { listRecoverable } from "../../../src/core/snapshots/recoverable";
+import { listRecoverable } from "../../../src/core/checkpoints/recoverable";
+import { openProject } from "../../../src/core/project/project";
+import { selectCheckpoint } from "../../../src/core/select/select";
 import { TestRepo, temporaryFolder } from "../../support/repo";
 import { expectSound, filesOf, gitWithInput, pause, refsOf, SETTINGS, save, stateOf } from "./support";
 

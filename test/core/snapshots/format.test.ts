@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
-import { taskOf } from "../../../src/core/checkpoints/find";
-import { openProject } from "../../../src/core/project";
+import { putBack } from "../../../src/core/checkpoints/put-back";
+import { listRecoverable } from "../../../src/core/checkpoints/recoverable";
+import { openProject } from "../../../src/core/project/project";
+import { taskOf } from "../../../src/core/select/by-name";
 import { openSnapshot, readUnsaved } from "../../../src/core/snapshots/open";
-import { putBack } from "../../../src/core/snapshots/put-back";
-import { listRecoverable } from "../../../src/core/snapshots/recoverable";
 import { TestRepo } from "../../support/repo";
 import { filesOf, restore, undo } from "./support";
 

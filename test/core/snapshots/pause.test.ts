@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
-import { openProject } from "../../../src/core/project";
+import { openProject } from "../../../src/core/project/project";
 import { TestRepo } from "../../support/repo";
 import { filesOf, lines, pause, restore, SETTINGS, stateOf, undo, withUnsaved } from "./support";
 

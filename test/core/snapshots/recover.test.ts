@@ -1,11 +1,11 @@
 import { copyFileSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { updateCheckpoint } from "../../../src/core/actions/save/update";
 import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
-import { updateCheckpoint } from "../../../src/core/checkpoints/update";
-import { openProject } from "../../../src/core/project";
-import { putBack } from "../../../src/core/snapshots/put-back";
-import { listRecoverable } from "../../../src/core/snapshots/recoverable";
-import { deleteCheckpoints } from "../../../src/core/snapshots/trash";
+import { putBack } from "../../../src/core/checkpoints/put-back";
+import { listRecoverable } from "../../../src/core/checkpoints/recoverable";
+import { deleteCheckpoints } from "../../../src/core/checkpoints/trash";
+import { openProject } from "../../../src/core/project/project";
 import { TestRepo } from "../../support/repo";
 import { discardEdits, expectSound, refsOf, restore, save } from "./support";
 

@@ -1,11 +1,11 @@
 import { chmodSync, linkSync, mkdirSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { openProject } from "../../../src/core/project";
-import { applyPlan } from "../../../src/core/restore/apply";
-import { restoreChoices } from "../../../src/core/restore/choices";
-import { pathsFor } from "../../../src/core/restore/describe";
-import { planRestore } from "../../../src/core/restore/restore";
-import { listUndoPoints } from "../../../src/core/restore/undo";
+import { applyPlan } from "../../../src/core/actions/restore/apply";
+import { restoreChoices } from "../../../src/core/actions/restore/choices";
+import { pathsFor } from "../../../src/core/actions/restore/describe";
+import { planRestore } from "../../../src/core/actions/restore/plan-restore";
+import { listUndoPoints } from "../../../src/core/actions/restore/undo";
+import { openProject } from "../../../src/core/project/project";
 import { TestRepo, temporaryFolder } from "../../support/repo";
 import {
   allObjects,

@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { expect } from "vitest";
-import { saveCheckpoint } from "../../../src/core/checkpoints/save";
-import { openProject } from "../../../src/core/project";
-import { pauseWork } from "../../../src/core/restore/pause";
-import { restoreCheckpoint, undoChanges } from "../../../src/core/restore/run";
+import { pauseWork } from "../../../src/core/actions/restore/pause";
+import { restoreCheckpoint, undoChanges } from "../../../src/core/actions/restore/run";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
+import { openProject } from "../../../src/core/project/project";
 import type { TestRepo } from "../../support/repo";
 
 export const SETTINGS = ".agents/checkpoints.json";

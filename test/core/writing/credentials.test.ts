@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { findCredentials, maskCredentials } from "../../../src/core/secrets/credentials";
+import { findCredentials, maskCredentials } from "../../../src/core/base/secrets/credentials";
 import { RANDOM, SECRETS } from "./secrets";
 
 describe("a real-looking credential is masked", () => {

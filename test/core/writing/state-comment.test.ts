@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { isRepoPath } from "../../../src/core/files/paths";
+import { isRepoPath } from "../../../src/core/base/files/paths";
 import type { SavedState } from "../../../src/core/notes/model";
 import { findStateComment, renderStateComment, splitStateComment } from "../../../src/core/notes/state-comment";
 import { HEAD, LATER } from "./drafts";

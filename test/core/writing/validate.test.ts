@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
+import { fileReferences } from "../../../src/core/actions/validate/references";
+import { inspectNote, validateCheckpoint } from "../../../src/core/actions/validate/validate";
 import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
-import { saveCheckpoint } from "../../../src/core/checkpoints/save";
 import { judgeCheckpoints } from "../../../src/core/freshness/check";
 import { NOTE_FORMATS } from "../../../src/core/notes/model";
-import { fileReferences } from "../../../src/core/notes/references";
-import { inspectNote, validateCheckpoint } from "../../../src/core/notes/validate";
-import { openProject } from "../../../src/core/project";
+import { openProject } from "../../../src/core/project/project";
 import { TestRepo } from "../../support/repo";
 import { COMMIT, SAMPLES, SHOP_FILES } from "../notes/reading";
 import { WORDS } from "./drafts";

@@ -1,5 +1,5 @@
 import MarkdownIt, { type StateBlock, type Token } from "markdown-it";
-import { lazy } from "./lazy";
+import { lazy } from "../../base/lazy";
 
 /** Lines count from 0, and `end` is the line after the last. */
 export type Range = { readonly start: number; readonly end: number };

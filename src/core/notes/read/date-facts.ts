@@ -1,5 +1,5 @@
-import type { Problem } from "../../errors";
-import type { Moment } from "../../text/time";
+import type { Problem } from "../../base/errors";
+import type { Moment } from "../../base/text/time";
 import { atTime, dateInPath, findDate } from "./dates";
 import { fieldOf, type Meaning } from "./meanings";
 import { Surroundings, shows } from "./signs";

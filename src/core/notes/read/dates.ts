@@ -1,5 +1,5 @@
-import { MINUTE, type Moment } from "../../text/time";
-import { lazy } from "./lazy";
+import { lazy } from "../../base/lazy";
+import { MINUTE, type Moment } from "../../base/text/time";
 import { monthNamed } from "./vocabulary";
 
 /** A date in a text. `03/04/2026` has two readings, the day-first one first; any other has one. */

@@ -1,4 +1,4 @@
-import type { Moment } from "../../text/time";
+import type { Moment } from "../../base/text/time";
 import { findDate } from "./dates";
 import { stepInSentence } from "./loose-steps";
 import { fieldOf, isProse, type Meaning } from "./meanings";

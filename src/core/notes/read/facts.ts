@@ -1,5 +1,5 @@
-import type { Problem } from "../../errors";
-import type { Moment } from "../../text/time";
+import type { Problem } from "../../base/errors";
+import type { Moment } from "../../base/text/time";
 import { DateFacts } from "./date-facts";
 import { findDate } from "./dates";
 import { unquote } from "./front-matter";

@@ -1,4 +1,4 @@
-import { lazy } from "./lazy";
+import { lazy } from "../../base/lazy";
 import { cellsOf, isRow, isRowDivider } from "./tables";
 
 const MOST_ROWS = 60;

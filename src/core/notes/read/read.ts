@@ -1,5 +1,6 @@
-import type { Problem } from "../../errors";
-import { formatBytes } from "../../text/words";
+import type { Problem } from "../../base/errors";
+import { lazy, remembering } from "../../base/lazy";
+import { formatBytes } from "../../base/text/words";
 import { decodeNote } from "../encoding";
 import { unescapeText } from "../escapes";
 import { type FileMention, NO_WORDS, NOTE_SIZE_LIMIT, type Note, type NoteHead } from "../model";
@@ -9,7 +10,6 @@ import { dateInPath, findDate } from "./dates";
 import { NO_LOG } from "./entries";
 import { findMentions } from "./file-mentions";
 import { unquote } from "./front-matter";
-import { lazy, remembering } from "./lazy";
 import { outlineOf } from "./outline";
 import { wordsOf } from "./passages";
 import { isCheckpoint, isInPrivateFolder } from "./recognise";

@@ -1,7 +1,7 @@
+import { lazy, remembering } from "../../base/lazy";
 import { CHINESE, JAPANESE, KOREAN } from "./languages/east-asian";
 import { ENGLISH } from "./languages/english";
 import { FRENCH, GERMAN, PORTUGUESE, RUSSIAN, SPANISH } from "./languages/european";
-import { lazy, remembering } from "./lazy";
 import type { Language, Meaning } from "./meanings";
 
 /** Where two share a phrase, the earlier has it. */

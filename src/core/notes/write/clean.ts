@@ -1,7 +1,7 @@
+import type { Problem } from "../../base/errors";
+import { findCredentials, maskCredentials, REDACTED } from "../../base/secrets/credentials";
+import { nameSome, oneLine, shorten, withoutControls } from "../../base/text/words";
 import type { Breakpoint } from "../../editors/model";
-import type { Problem } from "../../errors";
-import { findCredentials, maskCredentials, REDACTED } from "../../secrets/credentials";
-import { nameSome, oneLine, shorten, withoutControls } from "../../text/words";
 import type { Observations, SavedState, Words } from "../model";
 
 const LONGEST_SENTENCE = 500;

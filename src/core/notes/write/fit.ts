@@ -1,5 +1,5 @@
-import { CheckpointError, type Problem } from "../../errors";
-import { count, formatBytes } from "../../text/words";
+import { CheckpointError, type Problem } from "../../base/errors";
+import { count, formatBytes } from "../../base/text/words";
 import { NOTE_SIZE_LIMIT, type NoteFormat, type SavedState } from "../model";
 
 const PRIVATE_LINE_LIMIT = 40;

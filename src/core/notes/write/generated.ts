@@ -1,4 +1,4 @@
-import { count, shortCommit } from "../../text/words";
+import { count, shortCommit } from "../../base/text/words";
 import { FILLER } from "../conventions";
 import { escapeText } from "../escapes";
 import type { DraftFile, Observations } from "../model";

@@ -1,4 +1,4 @@
-import { count } from "../../text/words";
+import { count } from "../../base/text/words";
 import { escapeFrontMatter, escapeText } from "../escapes";
 import type { NoteDraft, NoteFormat, Observations, Words } from "../model";
 import {

@@ -1,4 +1,4 @@
-import { shortCommit } from "../../text/words";
+import { shortCommit } from "../../base/text/words";
 import type { Passage } from "../read/passages";
 import type { NoteText } from "./note-text";
 

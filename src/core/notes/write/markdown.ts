@@ -1,4 +1,4 @@
-import type { Moment } from "../../text/time";
+import type { Moment } from "../../base/text/time";
 import { LABELS, OBSERVED_LABEL } from "../conventions";
 import { escapeFrontMatter, escapeText } from "../escapes";
 import type { FileRef, Words } from "../model";

@@ -1,4 +1,4 @@
-import { maskCredentials, REDACTED } from "../../secrets/credentials";
+import { maskCredentials, REDACTED } from "../../base/secrets/credentials";
 import type { NoteDraft, NoteFormat } from "../model";
 
 const SLUG_BYTES = 60;

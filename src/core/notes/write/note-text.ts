@@ -1,5 +1,5 @@
 import { isAscii } from "node:buffer";
-import { CheckpointError, type Problem } from "../../errors";
+import { CheckpointError, type Problem } from "../../base/errors";
 import { decodeNote, encodeNote, type NoteEncoding } from "../encoding";
 import { type Analysis, analyseNote } from "../read/analyse";
 import type { Span } from "../read/facts";

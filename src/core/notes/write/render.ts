@@ -1,4 +1,4 @@
-import type { Problem } from "../../errors";
+import type { Problem } from "../../base/errors";
 import type { NoteDraft, NoteFormat } from "../model";
 import { renderStateComment } from "../state-comment";
 import { Cleaner } from "./clean";

@@ -1,4 +1,4 @@
-import type { Moment } from "../../text/time";
+import type { Moment } from "../../base/text/time";
 import { escapeFrontMatter, escapeText, unescapeText } from "../escapes";
 import { findDate } from "../read/dates";
 import type { Span } from "../read/facts";

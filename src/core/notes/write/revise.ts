@@ -1,4 +1,4 @@
-import type { Problem } from "../../errors";
+import type { Problem } from "../../base/errors";
 import { NO_WORDS, type Revision, type SavedState, type Words } from "../model";
 import {
   findStateComment,

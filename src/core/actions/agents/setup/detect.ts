@@ -1,0 +1,47 @@
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { lstatOrNull, readTextOrNull } from "../../../base/files/read";
+import { AGENTS, type Agent } from "../names";
+import type { Part, Scope } from "./model";
+import { type Place, PROFILES } from "./profiles";
+
+export function placeFor(scope: Scope, root: string): Place {
+  return { scope, base: scope === "user" ? homedir() : root, env: process.env, platform: process.platform };
+}
+
+export function partsOf(agent: Agent, place: Place): [hooks: Part, server: Part] {
+  return PROFILES[agent].parts(place, PROFILES[agent].folder(place));
+}
+
+/** The agents that have left a trace in this project or this user's home folder, or are on the PATH. */
+export function agentsInUse(root: string): Agent[] {
+  const programFolders = (process.env.PATH ?? "").split(delimiter).filter((folder) => folder !== "");
+  return AGENTS.filter((agent) => {
+    const { folder, signs, program } = PROFILES[agent];
+    return [
+      folder(placeFor("project", root)),
+      folder(placeFor("user", root)),
+      ...signs.map((sign) => join(root, sign)),
+      ...programFolders.flatMap((bin) => [join(bin, program), join(bin, `${program}.exe`)]),
+    ].some((path) => lstatOrNull(path));
+  });
+}
+
+export function isSetUp(agent: Agent, place: Place): boolean {
+  return partsOf(agent, place).some(isInstalled);
+}
+
+export function hasHooks(agent: Agent, place: Place): boolean {
+  const [hooks] = partsOf(agent, place);
+  return isInstalled(hooks);
+}
+
+function isInstalled(part: Part): boolean {
+  const text = readTextOrNull(part.path);
+  try {
+    return part.remove(text).changes.length > 0;
+  } catch {
+    // A file that does not parse counts if it seems to be ours, so that a removal reports it.
+    return /checkpoint (?:hook|mcp)/.test(text ?? "");
+  }
+}

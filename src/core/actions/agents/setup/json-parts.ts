@@ -1,0 +1,107 @@
+import { EVENT_NAMES } from "../../hooks/events";
+import { GIT_RULES, PROGRAM_RULES } from "../../hooks/shell/rules";
+import type { Agent } from "../names";
+import { isHookCommand, isServerEntry } from "./commands";
+import { JsonFile } from "./json-file";
+import { nameTaken, type Part } from "./model";
+
+export type Handler = { readonly command: string; readonly [setting: string]: unknown };
+
+/** Changes the file, and gives a line for each change. */
+type Edit = (file: JsonFile) => string[];
+
+/** Hooks as Claude Code, Codex and Gemini CLI list them: in groups, each with its matcher. */
+export function groupedHooks(path: string, agent: Agent, handler: Handler, shellTools: string): Part {
+  const groupFor = (kind: string): object => ({ ...(kind === "shell" && { matcher: shellTools }), hooks: [handler] });
+  return jsonPart(
+    path,
+    (file) => addHooks(file, agent, handler, groupFor),
+    (file) => removeHooks(file, agent),
+  );
+}
+
+export function cursorHooks(path: string, handler: Handler): Part {
+  return jsonPart(
+    path,
+    (file) => {
+      if (file.get(["version"]) === undefined) file.set(["version"], 1);
+      return addHooks(file, "cursor", handler, (kind) =>
+        kind === "shell" ? { ...handler, matcher: riskyWords() } : handler,
+      );
+    },
+    (file) => {
+      const changes = removeHooks(file, "cursor");
+      // Cursor refuses a file with no version, so that goes only with the whole file.
+      if (/^\s*\{\s*"version"\s*:\s*1\s*\}\s*$/.test(file.content() ?? "")) file.delete(["version"]);
+      return changes;
+    },
+  );
+}
+
+/** Cursor may not accept an answer with no decision, so it asks only about commands that could discard work. */
+function riskyWords(): string {
+  const words = new Set([...GIT_RULES.keys(), ...PROGRAM_RULES.keys(), "Remove-Item"]);
+  return `\\b(${[...words].join("|")})\\b`;
+}
+
+export function jsonServer(path: string, table: string, entry: object): Part {
+  const location = [table, "checkpoint"];
+  return jsonPart(
+    path,
+    (file) => {
+      const present = file.get(location);
+      if (isServerEntry(present)) return [];
+      if (present !== undefined) throw nameTaken(path);
+      file.set(location, entry);
+      return [`+ ${location.join(".")}: ${JSON.stringify(entry)}`];
+    },
+    (file) => {
+      if (!isServerEntry(file.get(location))) return [];
+      file.delete(location);
+      return [`- ${location.join(".")}`];
+    },
+  );
+}
+
+function jsonPart(path: string, add: Edit, remove: Edit): Part {
+  const editWith =
+    (edit: Edit): Part["add"] =>
+    (text) => {
+      const file = new JsonFile(path, text);
+      const changes = edit(file);
+      return { text: changes.length > 0 ? file.content() : text, changes };
+    };
+  return { path, add: editWith(add), remove: editWith(remove) };
+}
+
+function addHooks(file: JsonFile, agent: Agent, { command }: Handler, entryFor: (kind: string) => object): string[] {
+  const missing = Object.entries(EVENT_NAMES[agent]).filter(([, event]) => !findHook(file, agent, event));
+  for (const [kind, event] of missing) file.append(["hooks", event], entryFor(kind));
+  return missing.length > 0
+    ? [`+ hooks for ${missing.map(([, event]) => event).join(", ")}`, `+ each runs: ${command}`]
+    : [];
+}
+
+function removeHooks(file: JsonFile, agent: Agent): string[] {
+  const events = Object.keys(Object(file.get(["hooks"]))).filter((event) => findHook(file, agent, event));
+  for (const event of events.toReversed()) {
+    for (let found = findHook(file, agent, event); found; found = findHook(file, agent, event)) file.delete(found);
+  }
+  return events.length > 0 ? [`- Checkpoint's hooks for ${events.join(", ")}`] : [];
+}
+
+/** Where our hook stands: its whole group, unless the user has put one of theirs beside it. */
+function findHook(file: JsonFile, agent: Agent, event: string): (string | number)[] | null {
+  const isOurs = (handler: unknown): boolean => isHookCommand(Object(handler).command, agent);
+  for (const [index, entry] of listOf(file.get(["hooks", event])).entries()) {
+    const handlers = listOf(Object(entry).hooks);
+    const place = handlers.findIndex(isOurs);
+    if (isOurs(entry) || (place === 0 && handlers.length === 1)) return ["hooks", event, index];
+    if (place >= 0) return ["hooks", event, index, "hooks", place];
+  }
+  return null;
+}
+
+function listOf(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}

@@ -1,0 +1,67 @@
+import { describeAge } from "../../base/text/time";
+import { shortCommit } from "../../base/text/words";
+import type { Checkpoint, JudgedCheckpoint } from "../../checkpoints/model";
+import { judgeCheckpoints } from "../../freshness/check";
+import { claimOf } from "../../freshness/claims";
+import { isObjectId } from "../../git/objects";
+import type { Status } from "../../git/status";
+import type { CarriedWords, Words } from "../../notes/model";
+import type { Project } from "../../project/project";
+import { latestOn, taskOf } from "../../select/by-name";
+
+export type Carried = { readonly words: Pick<Words, "goal" | "next">; readonly origin: CarriedWords };
+
+/** The last goal and next step that someone wrote on this branch. They are judged from where the step was written. */
+export async function carryWords(
+  project: Project,
+  all: readonly Checkpoint[],
+  status: Status,
+  session?: string,
+): Promise<Carried | null> {
+  const task = lastTaskWithWords(all, status.branch, session);
+  const writers = [task.find(({ note }) => note.words.next.length > 0), writerOfGoal(task)];
+  const judged = await judgeCheckpoints(project, [...new Set(writers.filter((each) => each !== undefined))], status);
+  const [ofNext, ofGoal] = writers.map((writer) => judged.find((each) => each.absolutePath === writer?.absolutePath));
+  const source = ofNext ?? ofGoal;
+  if (!source) return null;
+  const now = project.now();
+  return {
+    words: {
+      goal: ofGoal ? `${ofGoal.note.words.goal} ${markOf(ofGoal, now)}` : null,
+      next: ofNext ? [`${ofNext.note.words.next[0]} ${markOf(ofNext, now)}`] : [],
+    },
+    origin: {
+      from: source.id,
+      writtenAt: Math.max(source.instant, 0),
+      expiresAt: claimOf(source).expiresAt,
+      baseCommit: source.basis.baseCommit?.toLowerCase() ?? null,
+      fingerprints: source.basis.fingerprints,
+    },
+  };
+}
+
+/** Newest first. */
+function lastTaskWithWords(all: readonly Checkpoint[], branch: string | null, session?: string): Checkpoint[] {
+  const here = all.filter((checkpoint) => latestOn([checkpoint], branch));
+  const hasWords = ({ note: { words } }: Checkpoint): boolean => words.goal !== null || words.next.length > 0;
+  const isOwn = ({ note }: Checkpoint): boolean => session !== undefined && note.state?.session === session;
+  const previous = all.find((each) => each.automatic && each.branch === branch && isOwn(each));
+  // Once under way, a session keeps to the task that it started from, whatever another session saves.
+  const mayFollow = ({ id, note }: Checkpoint): boolean =>
+    !previous || note.state?.session === undefined || id === previous.note.state?.automatic?.carried?.from;
+  const last =
+    here.find((each) => isOwn(each) && hasWords(each)) ?? here.find((each) => mayFollow(each) && hasWords(each));
+  return last ? taskOf(all, last).filter(({ automatic }) => !automatic) : [];
+}
+
+/** A save that continues a task repeats its goal, which does not make the goal any newer. */
+function writerOfGoal(task: readonly Checkpoint[]): Checkpoint | undefined {
+  const goals = task.map(({ note }) => note.words.goal);
+  return task.find((_, index) => goals[index] !== null && goals[index + 1] !== goals[index]);
+}
+
+/** The age stands in the words themselves, since other tools read the note without our state comment. */
+function markOf({ instant, basis: { baseCommit } }: JudgedCheckpoint, now: Date): string {
+  const age = describeAge(Math.min(instant, now.getTime()), now).replace(/ ago$|(?<=just) now$/, " before this save");
+  return `(written ${age}${baseCommit && isObjectId(baseCommit) ? `, at ${shortCommit(baseCommit)}` : ""})`;
+}

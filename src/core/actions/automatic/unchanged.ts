@@ -1,0 +1,58 @@
+import { MINUTE } from "../../base/text/time";
+import type { Checkpoint } from "../../checkpoints/model";
+import type { Status } from "../../git/status";
+import type { AutomaticTrigger } from "../../notes/model";
+import type { Project } from "../../project/project";
+import { isAutomaticSave, isBeforeDestructive } from "../../retention/limits";
+import { latestOn } from "../../select/by-name";
+import { judgeOne } from "../../select/select";
+import { snapshotRefOf } from "../../snapshots/open";
+import { covers, type Digest, hasSameTree, workIn } from "./digest";
+
+/** A run of destructive commands on an unchanged tree shares one checkpoint for this long. */
+const SAME_DANGER = 10 * MINUTE;
+
+export type Present = {
+  /** Newest first. */
+  readonly all: readonly Checkpoint[];
+  readonly status: Status;
+  readonly digest: Digest;
+  readonly trigger: AutomaticTrigger;
+};
+
+/** The checkpoint that already holds the present state, for as long as this trigger needs it held. */
+export async function holderOfPresent(project: Project, present: Present): Promise<Checkpoint | null> {
+  const holder = automaticHolder(project, present) ?? (await writtenHolder(project, present));
+  const needsSnapshot = holder !== null && project.settings.snapshots;
+  return needsSnapshot && (await snapshotRefOf(project, holder))?.kind !== "saved" ? null : holder;
+}
+
+function automaticHolder(project: Project, { all, status, digest, trigger }: Present): Checkpoint | null {
+  const digestIn = ({ note }: Checkpoint): string | undefined => note.state?.automatic?.digest;
+  const automatic = all.filter((each) => each.automatic && each.branch === status.branch && isAutomaticSave(each));
+  if (trigger === "destructive") {
+    const isRecent = (each: Checkpoint): boolean => project.now().getTime() - each.instant < SAME_DANGER;
+    return (
+      automatic.find((each) => isBeforeDestructive(each) && isRecent(each) && covers(digestIn(each), digest)) ?? null
+    );
+  }
+  // Two windows on one tree may each hold unsaved text, so the holder need not be the very newest.
+  const holder = automatic.find((each) => covers(digestIn(each), digest));
+  if (!holder) return null;
+  // A time in the future comes from a clock that has since been set back.
+  const isLater = (each: Checkpoint): boolean =>
+    each.savedAt > holder.savedAt && each.savedAt <= project.now().getTime();
+  return automatic.some((each) => isLater(each) && !hasSameTree(digestIn(each), digest)) ? null : holder;
+}
+
+/** A written checkpoint has no digest, but its fingerprints say as much. It may be updated or deleted at any time. */
+async function writtenHolder(project: Project, { all, status, digest, trigger }: Present): Promise<Checkpoint | null> {
+  const latest = trigger === "destructive" || digest.unsaved !== null ? null : latestOn(all, status.branch);
+  const fingerprints = latest?.note.state?.fingerprints;
+  if (!latest || !fingerprints) return null;
+  const recorded = new Set(fingerprints.map(({ path }) => path));
+  if (!workIn(project, status).every(({ path, isRepository }) => isRepository || recorded.has(path))) return null;
+  const { basis, freshness } = await judgeOne(project, latest, status);
+  const isAsRecorded = freshness.files.every(({ path, change }) => change === "unchanged" || !recorded.has(path));
+  return basis.baseCommit === status.head && isAsRecorded ? latest : null;
+}

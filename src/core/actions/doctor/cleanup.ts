@@ -1,0 +1,112 @@
+import { count, shortCommit } from "../../base/text/words";
+import type { Checkpoint } from "../../checkpoints/model";
+import { listRecoverable, type Recoverable } from "../../checkpoints/recoverable";
+import { sameVersionsOf } from "../../checkpoints/same-version";
+import { deleteCheckpoints, trashSnapshot } from "../../checkpoints/trash";
+import { type Project, requireRepository } from "../../project/project";
+import { expiredRefs } from "../../retention/sweep";
+import type { Survey } from "../../select/select";
+import { dropRefs, type SnapshotRef } from "../../snapshots/refs";
+import { overdueAutomatic } from "../automatic/retire";
+import type { Fork } from "../forks/marker";
+import { removeForks, sortForks } from "./forks";
+import { partialFiles, temporaryFiles } from "./leftovers";
+import { countAll, describeKept, describeParts, type Kept, nameIn, type PlanPart, removeFiles } from "./removal";
+import { listOwnRefs } from "./store";
+
+export type CleanupPlan = {
+  readonly temporary: readonly string[];
+  /** Automatic checkpoints past their limits. */
+  readonly overdue: readonly Checkpoint[];
+  /** Deleted checkpoints and safety snapshots whose time is over. */
+  readonly expired: readonly SnapshotRef[];
+  readonly damaged: readonly SnapshotRef[];
+  readonly forks: readonly Fork[];
+  /** Snapshots whose note is gone. They go only when asked for, since the note may live on another branch. */
+  readonly lost: readonly Recoverable[];
+  readonly keptForks: readonly Kept[];
+  readonly partial: readonly string[];
+};
+
+export type CleanupChoices = { readonly withLost?: boolean };
+
+export async function planCleanup(
+  project: Project,
+  { all, status }: Pick<Survey, "all" | "status">,
+  listing?: readonly SnapshotRef[],
+): Promise<CleanupPlan> {
+  const refs = listing ?? (await listOwnRefs(requireRepository(project)));
+  const { removable, kept } = await sortForks(project);
+  const recoverable = await listRecoverable(project, all, refs);
+  return {
+    temporary: temporaryFiles(project, status),
+    overdue: await overdueAutomatic(project, all),
+    expired: expiredRefs(project, refs),
+    damaged: refs.filter(({ kind }) => kind === "damaged"),
+    forks: removable,
+    // A paused one holds the only copy of its work.
+    lost: recoverable.filter(({ why, checkpoint }) => why === "lost" && !checkpoint.paused),
+    keptForks: kept,
+    partial: partialFiles(project),
+  };
+}
+
+export function countCleanup(plan: CleanupPlan, { withLost }: CleanupChoices): number {
+  const lists = [plan.temporary, plan.overdue, plan.expired, plan.damaged, plan.forks, withLost ? plan.lost : []];
+  return lists.reduce((sum, list) => sum + list.length, 0);
+}
+
+/** Returns the forks that had to stay after all, because work appeared in them since the plan. */
+export async function applyCleanup(project: Project, plan: CleanupPlan, { withLost }: CleanupChoices): Promise<Kept[]> {
+  const repo = requireRepository(project);
+  await removeFiles(project, plan.temporary);
+  // First, since a damaged ref can make git refuse other work.
+  await dropRefs(repo, [...plan.damaged, ...plan.expired]);
+  await deleteCheckpoints(project, sameVersionsOf(plan.overdue), "replaced");
+  for (const { ref } of withLost ? plan.lost : []) await trashSnapshot(project, ref.id, "deleted");
+  return removeForks(project, plan.forks);
+}
+
+export function describeCleanup(project: Project, plan: CleanupPlan, choices: CleanupChoices, most = Infinity): string {
+  const { withLost } = choices;
+  const days = count(project.settings.recoverableDays, "day");
+  const lost = plan.lost.map(({ checkpoint }) => `${checkpoint.id} (its note is gone)`);
+  const parts: PlanPart[] = [
+    ["Deletes these temporary files:", plan.temporary.map((file) => nameIn(project, file))],
+    [
+      `Moves to the trash, for ${days}:`,
+      [...plan.overdue.map(({ id }) => `${id} (automatic, past its limit)`), ...(withLost ? lost : [])],
+    ],
+    [
+      "Drops for good, since their time is over:",
+      plan.expired.map((ref) => ref.notePath ?? `the safety snapshot ${ref.id}`),
+    ],
+    [
+      "Drops these refs, which hold no readable snapshot:",
+      plan.damaged.map(({ name, commit }) => `${name} (${shortCommit(commit)})`),
+    ],
+    ["Removes these forks, which hold no work:", plan.forks.map(({ branch, root }) => `${branch} (${root})`)],
+    [
+      "Keeps:",
+      [
+        ...plan.keptForks.map(describeKept),
+        ...plan.partial.map((file) => `${nameIn(project, file)}: it holds what was typed for a save that failed`),
+        ...(withLost ? [] : lost),
+      ],
+    ],
+  ];
+  const opening = countCleanup(plan, choices) === 0 ? ["Nothing to clean up."] : [];
+  return [...opening, ...describeParts(parts, most)].join("\n");
+}
+
+/** `stayed` is what `applyCleanup` returned. */
+export function describeCleaned(plan: CleanupPlan, { withLost }: CleanupChoices, stayed: readonly Kept[]): string {
+  const removed = countAll([
+    [plan.temporary.length, "temporary file"],
+    [plan.overdue.length + (withLost ? plan.lost.length : 0), "checkpoint"],
+    [plan.expired.length + plan.damaged.length, "ref"],
+    [plan.forks.length - stayed.length, "fork"],
+  ]);
+  const kept = [...plan.keptForks, ...stayed].map((fork) => `Kept ${describeKept(fork)}.`);
+  return [`Removed ${removed || "nothing"}.`, ...kept].join("\n");
+}

@@ -1,0 +1,69 @@
+import { basename, join, posix } from "node:path";
+import { filesIn, lstatOrNull } from "../../base/files/read";
+import { TEMPORARY_FILE } from "../../base/files/write";
+import { MINUTE } from "../../base/text/time";
+import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../../git/lock";
+import type { Repository } from "../../git/repository";
+import type { Status } from "../../git/status";
+import { automaticFolderOf, folderFor } from "../../notes/locations";
+import { NOTE_FORMATS } from "../../notes/model";
+import type { Project } from "../../project/project";
+import type { Settings } from "../../project/settings";
+import { archiveFolders } from "../finish/archive";
+import { namesIn } from "../finish/documents";
+import { memoryFolders } from "../finish/memory";
+import { PARTIAL_FILE } from "../save/partial";
+
+/** A younger file may belong to a write that is still under way. */
+const ABANDONED_AFTER = 5 * MINUTE;
+
+/** Every folder that we may write in, each before the folder that holds it. */
+export function ownFolders(settings: Settings): string[] {
+  const folders = [
+    ...NOTE_FORMATS.map((format) => folderFor(settings, format)),
+    automaticFolderOf(settings),
+    ...archiveFolders(settings),
+    ...memoryFolders(settings),
+  ];
+  return [...new Set(folders)].sort((a, b) => b.length - a.length);
+}
+
+/** What killed writes left behind, as absolute paths. None of it is the only copy of anything. */
+export function temporaryFiles(project: Project, status: Status | null): string[] {
+  const { root, repo, settings } = project;
+  const folders = new Set(ownFolders(settings).flatMap((folder) => [folder, posix.dirname(folder)]));
+  // A restore writes beside each working file.
+  const amongWork = (status?.entries ?? []).filter(
+    ({ code, path }) => code === "??" && TEMPORARY_FILE.test(basename(path)),
+  );
+  const isBusy = repo !== null && isLocked(repo, WORKING_TREE_LOCK);
+  const inGitFolder = repo && !isBusy ? filesIn(stateFolderOf(repo)) : [];
+  const found = [
+    ...named(root, [...folders], TEMPORARY_FILE),
+    ...amongWork.map(({ path }) => join(root, path)),
+    ...inGitFolder.filter((file) => /^staging-|\.lock$/.test(basename(file))),
+  ];
+  return [...new Set(found)].filter((file) => isAbandoned(project, file));
+}
+
+/** What someone typed for a save that failed. It may be the only copy. */
+export function partialFiles({ root, settings }: Project): string[] {
+  return named(root, [settings.folder], PARTIAL_FILE);
+}
+
+/** What a killed git left. Any git process may have, so these are only ever pointed out. */
+export function gitLeftovers(project: Project, { gitDir, commonDir }: Repository): string[] {
+  return [...filesIn(gitDir), ...filesIn(join(commonDir, "objects", "pack"))].filter(
+    (file) => /^(?:fast_import_crash_|tmp_pack_|index\.lock$)/.test(basename(file)) && isAbandoned(project, file),
+  );
+}
+
+function named(root: string, folders: readonly string[], pattern: RegExp): string[] {
+  return folders.flatMap((folder) =>
+    namesIn(root, folder).flatMap((name) => (pattern.test(name) ? [join(root, folder, name)] : [])),
+  );
+}
+
+function isAbandoned(project: Project, file: string): boolean {
+  return project.now().getTime() - (lstatOrNull(file)?.mtimeMs ?? Infinity) > ABANDONED_AFTER;
+}

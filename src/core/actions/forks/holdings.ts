@@ -1,0 +1,114 @@
+import { join, posix } from "node:path";
+import { filesIn, lstatOrNull } from "../../base/files/read";
+import { count, nameSome } from "../../base/text/words";
+import { listCheckpoints } from "../../checkpoints/catalog";
+import type { Checkpoint } from "../../checkpoints/model";
+import { hashFiles } from "../../git/objects";
+import { operationInProgress, type Repository } from "../../git/repository";
+import { automaticFolderOf, isNotePath } from "../../notes/locations";
+import { type Project, requireRepository } from "../../project/project";
+import { hashRaw, LINK_MODE, lookAtPaths, SUBMODULE_MODE } from "../../snapshots/disk";
+import type { SavedFile } from "../../snapshots/manifest";
+import { readSnapshot } from "../../snapshots/open";
+import { findSnapshotRef } from "../../snapshots/refs";
+import { stillAsSaved } from "../restore/pause";
+import { type Present, readPresent } from "../restore/present";
+import { type Fork, projectAt } from "./marker";
+
+/** What would go with a fork. */
+export type Holdings = {
+  /** Whatever exists only there, in words. The edits that it was forked with are not among it. */
+  readonly work: readonly string[];
+  readonly ignored: readonly string[];
+  /** Its notes that git does not have. */
+  readonly checkpoints: readonly Checkpoint[];
+};
+
+export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings> {
+  const main = requireRepository(project);
+  const origin = await findSnapshotRef(main, fork.snapshot ?? undefined);
+  const commits = await countOwnCommits(main, fork, origin?.base ?? null);
+  const work = commits > 0 ? [`${count(commits, "commit")} on no other branch`] : [];
+  const isLocked = lstatOrNull(join(main.commonDir, "worktrees", fork.name, "locked")) !== null;
+  if (isLocked && !fork.isUnfinished) work.push("a lock from git worktree lock");
+  if (fork.isGone) return { work, ignored: [], checkpoints: [] };
+
+  const there = projectAt(project, fork.root);
+  const repo = requireRepository(there);
+  const [present, ignored] = await Promise.all([readPresent(repo), listIgnored(repo)]);
+  const listed = new Set([...present.entries.map(({ path }) => path), ...ignored]);
+  const notes = listCheckpoints(there).filter(({ inMainCheckout }) => !inMainCheckout);
+  const checkpoints = notes.filter(({ path }) => listed.has(path) || !present.index.has(path));
+  const saved = origin ? (await readSnapshot(repo, origin)).manifest.files : [];
+  const forkedWith = await (fork.isUnfinished ? halfWritten : asForked)(there, present, saved);
+  const automatic = `${automaticFolderOf(there.settings)}/`;
+  const kept = new Set([automatic, ...checkpoints.map(({ path }) => path), ...forkedWith]);
+  const isOnlyHere = (path: string): boolean =>
+    !kept.has(path) && !(posix.basename(path) === ".gitignore" && isNotePath(there.settings, path));
+  const edited = [...present.entries.map(({ path }) => path), ...(await hiddenWork(repo, present))].filter(isOnlyHere);
+
+  const operation = operationInProgress(repo);
+  if (edited.length > 0) work.push(`uncommitted changes (${nameSome(edited)})`);
+  if (operation) work.push(`a ${operation} in progress`);
+  if (checkpoints.some(({ paused }) => paused)) work.push("paused work");
+  return { work, ignored: ignored.filter(isOnlyHere), checkpoints };
+}
+
+/** The paths that still hold what the fork was made with. */
+async function asForked(fork: Project, present: Present, saved: readonly SavedFile[]): Promise<string[]> {
+  const heads = new Map(present.entries.map(({ path, head }) => [path, head]));
+  const files = saved.map((file) => (file.staged === undefined ? { ...file, staged: heads.get(file.path) } : file));
+  return [...(await stillAsSaved(fork, present, files))].map(({ path }) => path);
+}
+
+/** In a fork that was never finished, the index means nothing, and a file may be missing, committed or saved. */
+async function halfWritten(fork: Project, { entries }: Present, saved: readonly SavedFile[]): Promise<string[]> {
+  const repo = requireRepository(fork);
+  const look = lookAtPaths(repo.root, []);
+  const savedWork = new Map(saved.map(({ path, work }) => [path, work]));
+  const paths: string[] = [];
+  const toConvert = new Map<string, string>();
+  for (const { path, head } of entries) {
+    const found = look(path);
+    if (found.kind === "absent" || found.kind === "folder") paths.push(path);
+    if (found.kind !== "file" || (!head && !savedWork.has(path))) continue;
+    const id = await hashRaw(repo, found);
+    if (id === head?.id || id === savedWork.get(path)?.id) paths.push(path);
+    else if (head && found.mode !== LINK_MODE) toConvert.set(path, head.id);
+  }
+  const ids = await hashFiles(repo, [...toConvert.keys()]);
+  return [...paths, ...[...toConvert].filter(([path, id]) => ids.get(path) === id).map(([path]) => path)];
+}
+
+async function countOwnCommits(repo: Repository, { name, branch }: Fork, base: string | null): Promise<number> {
+  const tips = [`worktrees/${name}/HEAD`, `refs/heads/${branch}`];
+  const elsewhere = [`--exclude=${branch}`, "--branches", "--remotes", "--tags", ...(base ? [base] : [])];
+  return Number(await repo.git.text(["rev-list", "--count", "--ignore-missing", ...tips, "--not", ...elsewhere]));
+}
+
+/** A folder that a rule matches is one entry, with a slash at its end. */
+async function listIgnored(repo: Repository): Promise<string[]> {
+  const output = await repo.git.text([
+    "status",
+    "--porcelain=v2",
+    "-z",
+    "--no-renames",
+    "--ignored=matching",
+    "--untracked-files=all",
+  ]);
+  return output.split("\0").flatMap((record) => (record.startsWith("! ") ? [record.slice(2)] : []));
+}
+
+/** What status does not show: edits under a flag, and submodules, whose commits would go with the worktree. */
+async function hiddenWork(repo: Repository, { index }: Present): Promise<string[]> {
+  const look = lookAtPaths(repo.root, []);
+  const hidden: string[] = [];
+  const flagged = new Map<string, string>();
+  for (const [path, { mode, id, assumedUnchanged, skipsWorktree }] of index) {
+    if (mode === SUBMODULE_MODE && filesIn(join(repo.root, path)).length > 0) hidden.push(path);
+    const found = assumedUnchanged || skipsWorktree ? look(path) : null;
+    if (found?.kind === "file" && found.mode !== LINK_MODE) flagged.set(path, id);
+  }
+  const ids = await hashFiles(repo, [...flagged.keys()]);
+  return [...hidden, ...[...flagged].filter(([path, id]) => ids.get(path) !== id).map(([path]) => path)];
+}

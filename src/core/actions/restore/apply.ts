@@ -1,0 +1,137 @@
+import { rm } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { CheckpointError, messageOf, throwIfCancelled, writeFailure } from "../../base/errors";
+import { filesIn } from "../../base/files/read";
+import { stateFolderOf, WORKING_TREE_LOCK, waitForWorkingTree, withLock } from "../../git/lock";
+import type { Repository } from "../../git/repository";
+import { type Project, requireRepository } from "../../project/project";
+import { requireStaged } from "../../snapshots/blobs";
+import { type Scratch, withScratch } from "../../snapshots/content";
+import { lookAtPaths } from "../../snapshots/disk";
+import { stagedEntries } from "../../snapshots/manifest";
+import { dropRefs } from "../../snapshots/refs";
+import type { Plan, Planner } from "./model";
+import { takeSafetySnapshot } from "./safety";
+import { isAsFound, writeFiles } from "./write-files";
+import { waitForIndex, writeIndex } from "./write-index";
+
+export type Progress = {
+  /** It cancels up to the first write. From then on the operation finishes, which is quick. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (message: string) => void;
+};
+
+export type ApplyOptions = Progress & {
+  /** The plan that the user saw. Absent when they agreed to whatever it turns out to be. */
+  readonly agreed?: Plan;
+};
+
+/** When `applied` is false nothing was changed, and `plan` is the new plan to ask about. */
+export type Application = { readonly applied: boolean; readonly plan: Plan };
+
+const STAGING = "staging-";
+const ATTEMPTS = 3;
+
+/** A plan to show, made while no other operation is half-way. */
+export async function previewPlan(project: Project, planner: Planner, signal?: AbortSignal): Promise<Plan> {
+  await waitForWorkingTree(requireRepository(project), signal);
+  return planner(signal);
+}
+
+/** The one function that changes working files: it locks, plans again, takes the safety snapshot, rechecks and writes. */
+export function applyPlan(project: Project, planner: Planner, options: ApplyOptions = {}): Promise<Application> {
+  const repo = requireRepository(project);
+  const { agreed, signal, onProgress } = options;
+  const run = async (): Promise<Application> => {
+    await removeAbandonedStaging(repo);
+    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+      onProgress?.("Checking the files");
+      const plan = await planner(signal);
+      if (agreed && !isSamePlan(agreed, plan)) return { applied: false, plan };
+      if (plan.steps.length === 0) return { applied: true, plan };
+      const prefix = join(stateFolderOf(repo), STAGING);
+      const done = await withScratch(repo, (scratch) => carryOut(project, plan, scratch, options), { prefix, signal });
+      if (done) return { applied: true, plan };
+    }
+    throw new CheckpointError(
+      "files-changing",
+      "No file was changed, because another program keeps writing to them.",
+      "Stop it, or wait for it, and try again.",
+    );
+  };
+  return withLock(repo, WORKING_TREE_LOCK, run, signal).catch((error: unknown) => {
+    throw writeFailure(error, "the files");
+  });
+}
+
+/** Whether two plans would do the same to the same files. */
+export function isSamePlan(a: Plan, b: Plan): boolean {
+  const essence = ({ head, steps, conflicts }: Plan): string =>
+    JSON.stringify([
+      head,
+      conflicts,
+      steps.map(({ path, work, staged, workBefore, stagedBefore }) => ({
+        path,
+        work: work && [work.mode, work.id],
+        staged,
+        workBefore,
+        stagedBefore,
+      })),
+    ]);
+  return essence(a) === essence(b);
+}
+
+/** False when a file changed after the plan was made; nothing has been written then. */
+async function carryOut(
+  project: Project,
+  plan: Plan,
+  scratch: Scratch,
+  { signal, onProgress }: Progress,
+): Promise<boolean> {
+  const { repo } = scratch;
+  const onDisk = plan.steps.filter(({ work }) => work !== undefined);
+  const isUnchanged = (): boolean => {
+    const look = lookAtPaths(
+      repo.root,
+      onDisk.map(({ path }) => path),
+    );
+    return onDisk.every(({ path, found }) => isAsFound(found, look(path)));
+  };
+  onProgress?.("Preparing the files");
+  const ready = await scratch.write(plan.steps.flatMap(({ path, work }) => (work ? [{ path, content: work }] : [])));
+  await requireStaged(
+    repo,
+    plan.steps.flatMap(({ staged, stagedBytes }) => (stagedBytes ? [] : stagedEntries(staged))),
+  );
+  await waitForIndex(repo);
+  if (!isUnchanged()) return false;
+
+  onProgress?.("Taking a safety snapshot");
+  const safety = await takeSafetySnapshot(project, plan, ready, signal);
+  if (safety === null) return false;
+  if (signal?.aborted || !isUnchanged()) {
+    await dropRefs(repo, [{ name: safety }]);
+    throwIfCancelled(signal);
+    return false;
+  }
+  try {
+    let written = 0;
+    await writeFiles(repo.root, plan.steps, ready, () => {
+      if (++written % 100 === 0) onProgress?.(`Writing file ${written} of ${onDisk.length}`);
+    });
+    await writeIndex(scratch, plan.steps);
+    return true;
+  } catch (error) {
+    throw new CheckpointError(
+      "interrupted",
+      `The ${plan.cause} stopped half-way: ${messageOf(error).replace(/\.$/, "")}.`,
+      "Nothing is lost. Undo it to return to the state before, or remove the cause and run it again.",
+      { cause: error },
+    );
+  }
+}
+
+async function removeAbandonedStaging(repo: Repository): Promise<void> {
+  const abandoned = filesIn(stateFolderOf(repo)).filter((folder) => basename(folder).startsWith(STAGING));
+  for (const folder of abandoned) await rm(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,30 @@
+import { CheckpointError } from "../../base/errors";
+import type { Checkpoint } from "../../checkpoints/model";
+import type { Project } from "../../project/project";
+import { isSamePlan, previewPlan } from "./apply";
+import type { Plan } from "./model";
+import { planRestore, type RestoreMode } from "./plan-restore";
+
+export type RestoreChoice = { readonly mode: RestoreMode; readonly plan: Plan };
+
+/** The ways to restore that would really differ, the preferred one first. One that would be refused is not among them. */
+export async function restoreChoices(
+  project: Project,
+  checkpoint: Checkpoint,
+  { mode: preferred, paths }: { readonly mode: RestoreMode; readonly paths?: readonly string[] },
+  signal?: AbortSignal,
+): Promise<RestoreChoice[]> {
+  const choices: RestoreChoice[] = [];
+  let refusal: CheckpointError | undefined;
+  for (const mode of new Set<RestoreMode>([preferred, "replace", "keep-edits", "exact"])) {
+    try {
+      const plan = await previewPlan(project, () => planRestore(project, checkpoint, { mode, paths }, signal), signal);
+      if (!choices.some((choice) => isSamePlan(choice.plan, plan))) choices.push({ mode, plan });
+    } catch (error) {
+      if (!(error instanceof CheckpointError) || error.code !== "cannot-undo") throw error;
+      refusal ??= error;
+    }
+  }
+  if (refusal && choices.every(({ plan }) => plan.steps.length === 0)) throw refusal;
+  return choices;
+}

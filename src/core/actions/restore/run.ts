@@ -1,0 +1,81 @@
+import { isAtOrBelow } from "../../base/files/paths";
+import { lstatOrNull } from "../../base/files/read";
+import { listCheckpoints } from "../../checkpoints/catalog";
+import type { Checkpoint } from "../../checkpoints/model";
+import type { Project } from "../../project/project";
+import { sweepStore } from "../../retention/sweep";
+import type { PauseChange } from "../../snapshots/manifest";
+import { openSnapshot } from "../../snapshots/open";
+import { reviseCheckpoint } from "../save/update";
+import { type Application, type ApplyOptions, applyPlan } from "./apply";
+import type { Plan, Planner } from "./model";
+import { planRestore, type RestoreRequest } from "./plan-restore";
+import { planUndo } from "./undo";
+
+export async function restoreCheckpoint(
+  project: Project,
+  checkpoint: Checkpoint,
+  request: RestoreRequest,
+  options: ApplyOptions = {},
+): Promise<Application> {
+  const planner: Planner = async (signal) => {
+    const plan = await planRestore(project, checkpoint, request, signal);
+    const endsPause = checkpoint.paused && isAllWritten(plan) && (await choosesAll(project, checkpoint, request));
+    return endsPause ? { ...plan, pause: pauseChange(checkpoint, false) } : plan;
+  };
+  const application = await applyPlan(project, planner, options);
+  if (application.applied && application.plan.pause) await markPaused(project, checkpoint, false);
+  return tidied(project, application);
+}
+
+export async function undoChanges(
+  project: Project,
+  id: string | undefined,
+  options: ApplyOptions = {},
+): Promise<Application> {
+  let marked: Checkpoint | undefined;
+  const planner: Planner = async (signal) => {
+    const { pause, ...plan } = await planUndo(project, id, signal);
+    const mayChange = pause && (pause.paused || isAllWritten(plan));
+    marked = mayChange
+      ? listCheckpoints(project).find(({ note }) => note.state?.snapshot === pause.snapshot)
+      : undefined;
+    // A mark that is already right is no part of this undo, or a redo would turn it wrong.
+    return marked && marked.paused !== pause?.paused ? { ...plan, pause } : plan;
+  };
+  const application = await applyPlan(project, planner, options);
+  const { pause } = application.plan;
+  if (application.applied && pause && marked) await markPaused(project, marked, pause.paused);
+  return tidied(project, application);
+}
+
+async function choosesAll(project: Project, checkpoint: Checkpoint, { paths }: RestoreRequest): Promise<boolean> {
+  if (!paths) return true;
+  const { files, unsaved } = (await openSnapshot(project, checkpoint)).manifest;
+  const chosen = new Set(paths);
+  return [...files, ...unsaved].every(({ path }) => path !== null && isAtOrBelow(path, chosen));
+}
+
+function isAllWritten({ conflicts }: Plan): boolean {
+  return conflicts.every(({ kind }) => kind === "marked" || kind === "deleted-since");
+}
+
+export function pauseChange({ note }: Checkpoint, paused: boolean): PauseChange | undefined {
+  const snapshot = note.state?.snapshot;
+  return snapshot === undefined ? undefined : { snapshot, paused };
+}
+
+/** The files are already right, so a note that cannot be rewritten merely keeps its mark. */
+export async function markPaused(project: Project, checkpoint: Checkpoint, paused: boolean): Promise<void> {
+  if (checkpoint.paused === paused || !lstatOrNull(checkpoint.absolutePath)) return;
+  const id = checkpoint.note.state?.snapshot;
+  await reviseCheckpoint(project, checkpoint, ({ note }) =>
+    note.state && note.state.snapshot === id ? { state: { ...note.state, paused: paused || undefined } } : {},
+  ).catch(() => {});
+}
+
+/** Old safety snapshots go as new ones come. Should that fail, the next operation does it. */
+export async function tidied(project: Project, application: Application): Promise<Application> {
+  if (application.applied && application.plan.steps.length > 0) await sweepStore(project).catch(() => {});
+  return application;
+}

@@ -1,0 +1,58 @@
+import { type Project, requireRepository } from "../../project/project";
+import { type DiskFile, rawEntryOf } from "../../snapshots/disk";
+import { MANIFEST_VERSION, type Manifest } from "../../snapshots/manifest";
+import { refName, worktreeNameOf } from "../../snapshots/refs";
+import { SnapshotWriter } from "../../snapshots/store";
+import { newSnapshotId } from "../../snapshots/take";
+import type { Plan } from "./model";
+import { listUndoPoints } from "./undo";
+
+/**
+ * Stores what the plan would replace, read from disk, and gives the ref's name. Null, with no ref, when a file is no
+ * longer what the plan saw. `ready` has the files that are about to take their places.
+ */
+export async function takeSafetySnapshot(
+  project: Project,
+  plan: Plan,
+  ready: ReadonlyMap<string, DiskFile>,
+  signal?: AbortSignal,
+): Promise<string | null> {
+  const repo = requireRepository(project);
+  const writer = new SnapshotWriter(repo, signal);
+  const replaced = plan.steps.flatMap(({ work, found, workBefore }) =>
+    work !== undefined && found.kind === "file" ? [{ found, id: workBefore?.id }] : [],
+  );
+  const ids = await writer.addFiles(replaced.map(({ found }) => found));
+  if (replaced.some(({ found, id }) => ids.get(found) !== id)) return null;
+  // The index is about to name these, and this saves a process.
+  for (const { stagedBytes } of plan.steps) if (stagedBytes) writer.addBytes(stagedBytes);
+  // A committed version gets another id on disk, where line ends and filters apply.
+  const onDisk = new Map<string, string | undefined>();
+  for (const { path, work } of plan.steps) {
+    const file = work?.form === "committed" ? ready.get(path) : undefined;
+    if (file) onDisk.set(path, (await rawEntryOf(repo, file))?.id);
+  }
+
+  const manifest: Manifest = {
+    version: MANIFEST_VERSION,
+    base: plan.head,
+    branch: plan.branch,
+    files: plan.steps.map(({ path, work, staged, workBefore, stagedBefore }) => ({
+      path,
+      work: work === undefined ? undefined : workBefore,
+      staged: staged === undefined ? undefined : stagedBefore,
+      left: work ? (onDisk.get(path) ?? work.id) : work,
+    })),
+    unsaved: plan.closing,
+    leftOut: [],
+    exclude: "",
+    pause: plan.pause,
+  };
+  // Undo takes the newest, so the order must hold even if the clock stands still or goes back.
+  const [previous] = await listUndoPoints(repo);
+  const at = Math.max(project.now().getTime(), (previous?.at ?? 0) + 1);
+  const label = { worktree: worktreeNameOf(repo), at, notePath: null, edits: plan.steps.length, cause: plan.cause };
+  const ref = refName("safety", newSnapshotId());
+  await writer.commit([{ ref, label, note: null, holds: manifest }]);
+  return ref;
+}

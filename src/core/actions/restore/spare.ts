@@ -1,0 +1,64 @@
+import { isAtOrBelow } from "../../base/files/paths";
+import { matchIgnoreRules } from "../../git/ignored";
+import { isBeyondFile, lookAtPaths } from "../../snapshots/disk";
+import type { LeftOut } from "../../snapshots/leave-out";
+import type { Manifest } from "../../snapshots/manifest";
+import { commitAsTree, ignoredThen } from "../../snapshots/saved-tree";
+import type { Wish } from "./model";
+import type { Survey } from "./steps";
+
+/**
+ * Takes out of a restore what the snapshot left out, and every file that is ignored under the present or the saved
+ * rules: the snapshot knows nothing of these, so their absence from it is no reason to delete them.
+ */
+export async function spareProtected(
+  survey: Survey,
+  manifest: Manifest,
+  wishes: readonly Wish[],
+  { paused, isNamed }: { readonly paused: boolean; readonly isNamed: (path: string) => boolean },
+): Promise<{ allowed: Wish[]; spared: LeftOut[] }> {
+  const held = new Set(manifest.files.map(({ path }) => path));
+  const leftOut = manifest.leftOut.filter(({ path }) => !held.has(path));
+  const places = new Set(leftOut.map(({ path }) => path));
+  const open = wishes.filter(({ path }) => !isAtOrBelow(path, places));
+  const wished = new Set(wishes.map(({ path }) => path));
+  const ignored = await findIgnored(survey, manifest, open, (path) => paused || isNamed(path));
+  // Paused work exists nowhere else, so the pause must not end without it.
+  const spare = (wish: Wish): Wish => ({
+    ...wish,
+    work: undefined,
+    conflict: paused && wish.work && held.has(wish.path) ? "blocked" : undefined,
+  });
+  return {
+    allowed: open.map((wish) => (ignored.has(wish.path) ? spare(wish) : wish)),
+    spared: [
+      ...leftOut.filter(({ path }) => wished.has(path)),
+      ...[...ignored].map((path): LeftOut => ({ path, reason: "ignored" })),
+    ],
+  };
+}
+
+async function findIgnored(
+  { project, present, scratch }: Survey,
+  manifest: Manifest,
+  wishes: readonly Wish[],
+  isAskedFor: (path: string) => boolean,
+): Promise<Set<string>> {
+  const { repo } = scratch;
+  const look = lookAtPaths(project.root, []);
+  const exists = (path: string): boolean => look(path).kind === "file";
+  const touched = wishes.filter(({ path, work }) => work || (work === null && exists(path)));
+  const untracked = touched
+    .map(({ path }) => path)
+    .filter((path) => !present.index.has(path) && !isBeyondFile(repo.root, path));
+  const now = [...(await matchIgnoreRules(repo.git, untracked))];
+
+  // A missing file is created after all when its rule is not new: then the saved work had overridden that rule.
+  const missing = now.filter((path) => !exists(path) && !isAskedFor(path));
+  const overridden = await ignoredThen(scratch, { ...commitAsTree(manifest.base), exclude: manifest.exclude }, missing);
+
+  const held = new Set(manifest.files.map(({ path }) => path));
+  const doomed = touched.filter(({ path, work }) => work === null && !held.has(path)).map(({ path }) => path);
+  const then = await ignoredThen(scratch, manifest, doomed);
+  return new Set([...now.filter(exists), ...missing.filter((path) => !overridden.has(path)), ...then]);
+}

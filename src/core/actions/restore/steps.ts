@@ -1,0 +1,121 @@
+import { CheckpointError, throwIfCancelled } from "../../base/errors";
+import { isAtOrBelow, isRepoPath } from "../../base/files/paths";
+import { nameSome } from "../../base/text/words";
+import { isNotePath } from "../../notes/locations";
+import type { Project } from "../../project/project";
+import { type Scratch, sameEntry } from "../../snapshots/content";
+import { type DiskEntry, lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../../snapshots/disk";
+import { decideLeftOut, describeReason, type LeftOut, type LeftOutReason } from "../../snapshots/leave-out";
+import { damagedSnapshot } from "../../snapshots/manifest";
+import type { Conflict, Plan, Step, Wish } from "./model";
+import { avoidObstacles } from "./obstacles";
+import { type Present, sameStaged, stagedAt } from "./present";
+
+export type Survey = {
+  readonly project: Project;
+  readonly present: Present;
+  readonly scratch: Scratch;
+  readonly signal?: AbortSignal;
+};
+
+export type Steps = Pick<Plan, "head" | "branch" | "steps" | "conflicts" | "leftAlone">;
+
+type Sighted = Wish & { readonly source: DiskEntry; readonly tracked: boolean };
+
+/**
+ * Turns wishes into steps. It reads every path from disk, whatever status says; drops what is already so; and leaves
+ * alone, or refuses to overwrite, whatever a safety snapshot could not hold.
+ */
+export async function stepsFor(survey: Survey, wishes: readonly Wish[]): Promise<Steps> {
+  const { project, present } = survey;
+  const leftAlone: LeftOut[] = [];
+  const unheld: LeftOut[] = [];
+  const mayTouch = (wish: Sighted, reason: LeftOutReason | undefined): boolean => {
+    if (!reason) return true;
+    const overwrites = wish.work && (wish.source.kind === "file" || wish.source.kind === "unreadable");
+    // A tracked secret that merely differs from HEAD is no reason to refuse everything else.
+    const isRefused = overwrites && reason !== "repository" && (reason !== "secret" || wish.work.form !== "committed");
+    (isRefused ? unheld : leftAlone).push({ path: wish.path, reason });
+    return false;
+  };
+  // Each alone first, so that a huge file is never read; then the total of those that really change.
+  const sighted = sight(survey, wishes).filter((wish) =>
+    mayTouch(wish, decideLeftOut(project.settings, [wish]).get(wish)),
+  );
+  const changes = await dropUnchanged(survey, sighted);
+  const overTotal = decideLeftOut(
+    project.settings,
+    changes.filter(({ work }) => work !== undefined),
+  );
+  const allowed = changes.filter((step) => mayTouch(step, overTotal.get(step)));
+  if (unheld.length > 0) throw cannotHold(project, unheld);
+
+  const { steps, blocked } = avoidObstacles(project.root, present, allowed);
+  const spared = new Set([...leftAlone.map(({ path }) => path), ...blocked]);
+  const conflicts = [
+    ...sighted.flatMap(({ path, conflict }): Conflict[] =>
+      conflict && !spared.has(path) ? [{ path, kind: conflict }] : [],
+    ),
+    ...blocked.map((path): Conflict => ({ path, kind: "blocked" })),
+  ];
+  return { head: present.head, branch: present.branch, steps, conflicts, leftAlone };
+}
+
+function sight({ project, present }: Survey, wishes: readonly Wish[]): Sighted[] {
+  const work = wishes
+    .filter(({ path }) => !isNotePath(project.settings, path))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  const look = lookAtPaths(
+    project.root,
+    work.map(({ path }) => path),
+  );
+  const inHead = new Set(present.entries.filter(({ head }) => head).map(({ path }) => path));
+  const submodules = new Set(present.entries.filter(({ isRepository }) => isRepository).map(({ path }) => path));
+  for (const [path, { mode }] of present.index) if (mode === SUBMODULE_MODE) submodules.add(path);
+  return work.map((wish) => {
+    const { path } = wish;
+    if (wish.work && !isRepoPath(path))
+      throw damagedSnapshot(`it names ${JSON.stringify(path)}, outside the working tree`);
+    const isSubmodule = wish.work?.mode === SUBMODULE_MODE || isAtOrBelow(path, submodules);
+    const source: DiskEntry = isSubmodule
+      ? { kind: "repository" }
+      : wish.work === undefined
+        ? { kind: "absent" }
+        : look(path);
+    return { ...wish, source, tracked: wish.tracked || present.index.has(path) || inHead.has(path) };
+  });
+}
+
+async function dropUnchanged(
+  { present, scratch, signal }: Survey,
+  wishes: readonly Sighted[],
+): Promise<(Step & Sighted)[]> {
+  const checkedOut = await scratch.write(
+    wishes.flatMap(({ path, work, source }) =>
+      work?.form === "committed" && source.kind === "file" ? [{ path, content: work }] : [],
+    ),
+  );
+  const steps: (Step & Sighted)[] = [];
+  for (const wish of wishes) {
+    throwIfCancelled(signal);
+    const { path, source } = wish;
+    const [workBefore, stagedBefore] = [await rawEntryOf(scratch.repo, source), stagedAt(present, path)];
+    const after = (await rawEntryOf(scratch.repo, checkedOut.get(path))) ?? wish.work;
+    const isOutsideSparseTree =
+      !workBefore && wish.work?.form === "committed" && present.index.get(path)?.skipsWorktree;
+    const work = sameEntry(after, workBefore) || isOutsideSparseTree ? undefined : wish.work;
+    const staged = wish.staged === undefined || sameStaged(wish.staged, stagedBefore) ? undefined : wish.staged;
+    if (work !== undefined || staged !== undefined)
+      steps.push({ ...wish, work, staged, found: source, workBefore, stagedBefore });
+  }
+  return steps;
+}
+
+function cannotHold({ settings }: Project, unheld: readonly LeftOut[]): CheckpointError {
+  const reasons = [...new Set(unheld.map(({ reason }) => describeReason(settings, reason)))].join("; ");
+  return new CheckpointError(
+    "cannot-undo",
+    `No file was changed, because ${nameSome(unheld.map(({ path }) => path))} would be overwritten and no safety snapshot can hold that: ${reasons}.`,
+    "Move it away first, or choose other files.",
+  );
+}

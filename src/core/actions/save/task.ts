@@ -1,0 +1,65 @@
+import { posix } from "node:path";
+import { maskCredentials } from "../../base/secrets/credentials";
+import { nameSome, oneLine, shorten } from "../../base/text/words";
+import { isOurs, stemOf } from "../../checkpoints/catalog";
+import type { Checkpoint } from "../../checkpoints/model";
+import type { NoteFormat, Observations, Words } from "../../notes/model";
+import type { Project } from "../../project/project";
+import { latestOn, taskOf } from "../../select/by-name";
+
+export type Intent = { readonly title?: string; readonly goal?: string | null; readonly session?: string | null };
+
+/** The checkpoint whose task a save would continue if it were given no new title or goal. */
+export function openTask<C extends Checkpoint>(project: Project, all: readonly C[], branch: string | null): C | null {
+  const latest = latestOn(all, branch);
+  if (!latest || !isOurs(latest) || latest.paused) return null;
+  const { expiresAt } = latest.note;
+  const hasExpired = expiresAt !== null && expiresAt !== "never" && expiresAt.instant <= project.now().getTime();
+  return hasExpired ? null : latest;
+}
+
+export function continuesTask(latest: Checkpoint, { title, goal, session }: Intent): boolean {
+  const isSame = (given: string | null | undefined, known: string | null | undefined): boolean =>
+    !!given && !!known && oneLine(maskCredentials(given)).toLowerCase() === oneLine(known).toLowerCase();
+  const { words, state } = latest.note;
+  if (!title && !goal) return true;
+  return isSame(title, latest.title) || isSame(goal, words.goal) || (!goal && isSame(session, state?.session));
+}
+
+const MOST_ANCESTORS = 8;
+
+/** The `ancestors` of a checkpoint that continues this one. */
+export function ancestorsAfter(earlier: Checkpoint | null): string[] | undefined {
+  const { continues, ancestors = [] } = earlier?.note.state ?? {};
+  return continues === undefined ? undefined : [...new Set([continues, ...ancestors])].slice(0, MOST_ANCESTORS);
+}
+
+/** What a save takes over from its task, which ends with `earlier`. A note that it replaces hands on all that lasts. */
+export function inheritedWords(
+  all: readonly Checkpoint[],
+  earlier: Checkpoint | null,
+  { format, current }: { readonly format: NoteFormat; readonly current?: boolean },
+  typed: Partial<Words>,
+): Partial<Words> {
+  if (!earlier) return typed;
+  const { goal } = earlier.note.words;
+  const replaced = current
+    ? taskOf(all, earlier).find(({ path }) => stemOf(path) === "current")
+    : format === "private" && earlier.note.format === "private" && earlier;
+  if (!replaced) return { goal, ...typed };
+  const { context, decisions, avoid, open, notVerified } = replaced.note.words;
+  return {
+    ...{ goal, context, open, notVerified: typed.verified ? [] : notVerified },
+    ...typed,
+    decisions: [...new Set([...decisions, ...(typed.decisions ?? [])])],
+    avoid: [...new Set([...avoid, ...(typed.avoid ?? [])])],
+  };
+}
+
+/** For a save that was given none. */
+export function defaultTitle(goal: string | null, { files, branch }: Observations): string {
+  // Masked first, since half of a credential is no longer recognised.
+  if (goal) return shorten(oneLine(maskCredentials(goal)), 72);
+  const names = [...new Set(files.map(({ path }) => posix.basename(path)))];
+  return names.length > 0 || branch ? `Work on ${nameSome(names, 2) || branch}` : "Checkpoint";
+}

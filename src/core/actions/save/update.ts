@@ -1,0 +1,197 @@
+import { readFileSync, statSync, utimesSync } from "node:fs";
+import { CheckpointError, errnoOf, type Problem, writeFailure } from "../../base/errors";
+import { replaceFile } from "../../base/files/write";
+import { momentOf } from "../../base/text/time";
+import { nameSome } from "../../base/text/words";
+import { checkpointOf, isOurs, isReadable } from "../../checkpoints/catalog";
+import type { Checkpoint, JudgedCheckpoint } from "../../checkpoints/model";
+import { trashSnapshot } from "../../checkpoints/trash";
+import { locateFiles } from "../../freshness/places/locate";
+import { missingWork } from "../../freshness/reasons";
+import { waitForWorkingTree, withLock } from "../../git/lock";
+import type { FileRef, Revision, Words } from "../../notes/model";
+import { reviseNote } from "../../notes/write/revise";
+import { type Project, requireRepository } from "../../project/project";
+import { judgeOne } from "../../select/select";
+import { holdsEdits } from "../../snapshots/open";
+import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../../snapshots/take";
+import { observe } from "./observe";
+import { keepingTyped } from "./partial";
+import { type Request, type SaveResult, snapshotFailed } from "./save";
+import { expiryAfter, filesNamedIn, givenWords, missingFileNotices } from "./user-input";
+
+export type Revised = { readonly checkpoint: Checkpoint; readonly notices: readonly Problem[] };
+
+/** Brings a checkpoint to the present. Every typed word stays, and old checks are marked with their commit. */
+export async function updateCheckpoint(
+  project: Project,
+  old: JudgedCheckpoint,
+  request: Request = {},
+): Promise<SaveResult> {
+  await refuseUnlessUpdatable(project, old);
+  const now = project.now();
+  const pinned = request.pinned ?? (old.pinned && !request.expiresInDays);
+  const keepsNever = old.note.expiresAt === "never" && request.expiresInDays === undefined;
+  const expiresAt = expiryAfter(
+    now,
+    pinned || keepsNever ? 0 : (request.expiresInDays ?? project.settings.expiresInDays),
+  );
+  return keepingTyped(project, request, async () => {
+    // Without git, new words would stand beside the old commit and lose their snapshot.
+    if (old.note.state?.fingerprints) requireRepository(project);
+    const { signal, editors = null, files = [] } = request;
+    const words = givenWords(request.words);
+    if (project.repo && !request.status) await waitForWorkingTree(project.repo, signal);
+    const named = [...files, ...filesNamedIn(project, words), ...(await filesStillThere(project, old))];
+    const {
+      status,
+      observed,
+      state: seen,
+    } = await observe(project, { named, editors, status: request.status, signal });
+    const id = status && (request.snapshot ?? project.settings.snapshots) ? newSnapshotId() : undefined;
+
+    return exclusively(project, async () => {
+      const { bytes: before, checkpoint: current } = reread(old);
+      const { omittedFiles: _outdated, paused: _over, ...kept } = current.note.state ?? {};
+      const revise = (snapshot: string | undefined): ReturnType<typeof reviseNote> =>
+        reviseNote(before, old.path, {
+          title: request.title?.trim() || undefined,
+          createdAt: momentOf(now),
+          expiresAt: current.note.expiresAt === null && request.expiresInDays === undefined ? undefined : expiresAt,
+          author: request.author ?? undefined,
+          words,
+          observed,
+          markChecks: { commit: old.basis.baseInferred ? null : old.basis.baseCommit },
+          state: {
+            ...kept,
+            ...seen,
+            snapshot,
+            savedAt: isOurs(current) ? now.getTime() : undefined,
+            pinned: pinned || expiresAt === "never" ? pinned : undefined,
+            session: request.session ?? kept.session,
+          },
+        });
+      let revised = revise(id);
+      const notices = [...revised.notices, ...missingFileNotices(project, files), ...keptStepNotices(old, words)];
+      let replaced = kept.snapshot;
+      if (id !== undefined && status) {
+        const [note, unsaved] = [{ path: old.path, bytes: revised.bytes }, editors?.unsaved ?? []];
+        try {
+          notices.push(...(await takeSnapshot(project, { id, status, unsaved, note, signal })).notices);
+        } catch (error) {
+          if (signal?.aborted) throw error;
+          [revised, replaced] = [revise(undefined), undefined];
+          notices.push(snapshotFailed(error));
+        }
+      }
+      const checkpoint = await overwrite(old, before, revised.bytes);
+      if (replaced !== undefined && project.repo) {
+        await trashSnapshot(project, replaced);
+        notices.push(...lostWorkNotices(project, old));
+      }
+      return { checkpoint: await judgeOne(project, checkpoint, status), notices };
+    });
+  });
+}
+
+export async function renameCheckpoint(project: Project, checkpoint: Checkpoint, title: string): Promise<Revised> {
+  if (title.trim() === "") throw new CheckpointError("bad-title", "A title cannot be empty.", "Type a few words.");
+  return reviseCheckpoint(project, checkpoint, () => ({ title: title.trim() }));
+}
+
+/** A pinned checkpoint never expires and is never pruned. Unpinning starts its time afresh. */
+export function pinCheckpoint(project: Project, checkpoint: Checkpoint, pinned: boolean): Promise<Revised> {
+  const expiresAt = expiryAfter(project.now(), pinned ? 0 : project.settings.expiresInDays);
+  return reviseCheckpoint(project, checkpoint, ({ note }) => ({
+    expiresAt: note.expiresAt === null ? undefined : expiresAt,
+    state: { ...note.state, pinned },
+  }));
+}
+
+/** Changes a note in place, and its snapshot's copy with it. `revisionOf` gets the note as it is on disk now. */
+export function reviseCheckpoint(
+  project: Project,
+  checkpoint: Checkpoint,
+  revisionOf: (current: Checkpoint) => Revision,
+): Promise<Revised> {
+  return exclusively(project, async () => {
+    const { bytes: before, checkpoint: current } = reread(checkpoint);
+    const { bytes, notices } = reviseNote(before, checkpoint.path, revisionOf(current));
+    // The file's time dates a note that has no date or commit. It moves by just enough for a listing to notice.
+    const revised = await overwrite(checkpoint, before, bytes, statSync(checkpoint.absolutePath).mtimeMs + 2);
+    const id = revised.note.state?.snapshot;
+    if (id !== undefined) await replaceNoteCopy(project, id, { path: checkpoint.path, bytes });
+    return { checkpoint: revised, notices };
+  });
+}
+
+export async function refuseUnlessUpdatable(project: Project, checkpoint: JudgedCheckpoint): Promise<void> {
+  const { id, freshness } = checkpoint;
+  const refuse = (why: string, hint: string): never => {
+    throw new CheckpointError("cannot-update", `${id} ${why}.`, hint);
+  };
+  if (checkpoint.automatic) refuse("is an automatic checkpoint", "Save a new checkpoint instead.");
+  if (freshness.verdict === "elsewhere") {
+    refuse(`belongs to ${checkpoint.branch}`, "Switch to that branch first, or save a new checkpoint here.");
+  }
+  if (checkpoint.paused && (await holdsEdits(project, checkpoint))) {
+    refuse(
+      "is paused, and an update would replace the work in its snapshot",
+      "Restore its snapshot first. To go on without some of that work, save a new checkpoint.",
+    );
+  }
+}
+
+function keptStepNotices({ freshness, note }: JudgedCheckpoint, given: Partial<Words>): Problem[] {
+  const isInDoubt = freshness.verdict !== "fresh" && note.words.next.length > 0 && !given.next;
+  const message = "The next step is kept as it was. If it no longer holds, update again and give the next step.";
+  return isInDoubt ? [{ code: "next-step-kept", message }] : [];
+}
+
+function lostWorkNotices({ settings }: Project, old: JudgedCheckpoint): Problem[] {
+  const missing = missingWork(old.freshness);
+  const message = `The snapshot before this one held edits to ${nameSome(missing)} that are not here. It stays recoverable for ${settings.recoverableDays} days.`;
+  return missing.length > 0 ? [{ code: "work-missing", message }] : [];
+}
+
+async function filesStillThere(project: Project, checkpoint: JudgedCheckpoint): Promise<FileRef[]> {
+  return (await locateFiles(project, checkpoint)).flatMap(({ now }) => now ?? []);
+}
+
+/** Two writers of one note would each drop the other's words. */
+function exclusively<T>({ repo }: Project, work: () => Promise<T>): Promise<T> {
+  return repo ? withLock(repo, "notes", work) : work();
+}
+
+function reread(known: Checkpoint): { bytes: Buffer; checkpoint: Checkpoint } {
+  const cannot = (): CheckpointError =>
+    new CheckpointError(
+      "unreadable",
+      `${known.path} cannot be read as a note, so it was left alone.`,
+      "Open it as text.",
+    );
+  if (!isReadable(known)) throw cannot();
+  try {
+    const bytes = readFileSync(known.absolutePath);
+    return { bytes, checkpoint: checkpointOf(known, bytes, known.id) };
+  } catch (error) {
+    if (errnoOf(error) !== "ENOENT") throw cannot();
+    throw new CheckpointError("not-found", `${known.path} is no longer there.`, "Put it back with checkpoint recover.");
+  }
+}
+
+async function overwrite(known: Checkpoint, before: Buffer, bytes: Buffer, modifiedAt?: number): Promise<Checkpoint> {
+  // People and other tools take no lock.
+  if (!reread(known).bytes.equals(before)) {
+    throw new CheckpointError("changed-meanwhile", `${known.path} was just changed by someone else.`, "Try again.");
+  }
+  await replaceFile(known.absolutePath, bytes).catch((error: unknown) => {
+    throw writeFailure(error, known.path);
+  });
+  if (modifiedAt !== undefined) utimesSync(known.absolutePath, new Date(), modifiedAt / 1000);
+  return checkpointOf(
+    { ...known, size: bytes.length, modifiedAt: statSync(known.absolutePath).mtimeMs },
+    bytes,
+    known.id,
+  );
+}

@@ -1,0 +1,62 @@
+import { resolve } from "node:path";
+import { CheckpointError, type Problem } from "../../base/errors";
+import { isFileInside, spelledAsOnDisk, toRepoPath } from "../../base/files/paths";
+import { isFolder, lstatOrNull } from "../../base/files/read";
+import { DAY, type Moment, momentOf } from "../../base/text/time";
+import { isNotePath } from "../../notes/locations";
+import { type FileRef, NO_WORDS, type Words } from "../../notes/model";
+import type { Project } from "../../project/project";
+
+const LONGEST_LIFE_IN_DAYS = 36_500;
+
+/** Only the fields that hold something, each trimmed. */
+export function givenWords(words: Partial<Words> = {}): Partial<Words> {
+  const entries = Object.entries(words).flatMap(([name, value]) => {
+    const given = typeof value === "string" ? value.trim() : value?.map((item) => item.trim()).filter(Boolean);
+    return name in NO_WORDS && given?.length ? [[name, given]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Reads `PATH` or `PATH:LINE`, as typed in `folder`. A path that is not there is tried from the root too. */
+export function parseFileRef(project: Project, folder: string, typed: string): FileRef {
+  const exists = (absolute: string): boolean => lstatOrNull(absolute) !== null;
+  const places = (name: string): string[] => [resolve(folder, name), resolve(project.root, name)];
+  const [, name = typed, line] = (!places(typed).some(exists) && /^(.+?):(\d{1,9})(?:[:-]\d+)?$/s.exec(typed)) || [];
+  const absolute = places(name).find(exists) ?? resolve(folder, name);
+  if (isFolder(absolute) && !lstatOrNull(absolute)?.isSymbolicLink()) {
+    throw new CheckpointError("bad-file", `${name || "."} is a folder.`, "Name the files in it that matter.");
+  }
+  const path = toRepoPath(project.root, absolute);
+  if (path === null) {
+    throw new CheckpointError("bad-file", `${name} is outside the repository's files.`, "Name a file inside it.");
+  }
+  return { path, line: Number(line) || null };
+}
+
+export function missingFileNotices({ root, settings }: Project, files: readonly FileRef[]): Problem[] {
+  return files.flatMap(({ path }) => {
+    if (isNotePath(settings, path)) return { code: "not-work", message: `${path} is a note, so it is not in play.` };
+    if (lstatOrNull(resolve(root, path))) return [];
+    return { code: "missing-file", message: `${path} does not exist, and is recorded as absent.` };
+  });
+}
+
+/** The files that the goal, the state and the next steps name by their whole path. */
+export function filesNamedIn({ root }: Project, words: Partial<Words>): FileRef[] {
+  const text = [words.goal, words.state, ...(words.next ?? [])].join("\n");
+  return [...new Set(text.split(/[\s`"',;，。、]+/))].flatMap((word) => {
+    if (word.length > 1000 || !/[./]\w/.test(word)) return [];
+    const [, path = "", line] = /^\(?(.+?)(?::(\d{1,9})(?:[:-]\d+)?)?[).:!?]*$/.exec(word) ?? [];
+    return isFileInside(root, path) ? [{ path: spelledAsOnDisk(root, path), line: Number(line) || null }] : [];
+  });
+}
+
+/** Zero days mean never. */
+export function expiryAfter(now: Date, days: number): Moment | "never" {
+  if (!(days >= 0 && days <= LONGEST_LIFE_IN_DAYS)) {
+    const hint = `Give a number of days up to ${LONGEST_LIFE_IN_DAYS}, or 0 for never.`;
+    throw new CheckpointError("bad-expiry", `A checkpoint cannot expire in ${days} days.`, hint);
+  }
+  return days === 0 ? "never" : momentOf(new Date(now.getTime() + days * DAY));
+}

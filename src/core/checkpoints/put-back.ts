@@ -1,0 +1,59 @@
+import { dirname, posix } from "node:path";
+import { writeFailure } from "../base/errors";
+import { foldersAbove, requireInside } from "../base/files/paths";
+import { createFile, makeFolder } from "../base/files/write";
+import { automaticFolderOf, folderFor, isNotePath, PRIVATE_FOLDER } from "../notes/locations";
+import { NOTE_FORMATS } from "../notes/model";
+import { type Project, requireRepository } from "../project/project";
+import { damagedSnapshot } from "../snapshots/manifest";
+import { readNoteCopies } from "../snapshots/open";
+import { dropRefs, findSnapshotRef, refName, worktreeNameOf } from "../snapshots/refs";
+import { relabel } from "../snapshots/relabel";
+import { keepIgnored, makeNotesFolder } from "./folders";
+import type { Recoverable } from "./recoverable";
+import { hasItsNote } from "./trash";
+
+/** Writes the note again, byte for byte, and takes its snapshot out of the trash. Gives the note's path. */
+export async function putBack(project: Project, { ref, checkpoint }: Recoverable): Promise<string> {
+  const repo = requireRepository(project);
+  const [bytes] = await readNoteCopies(repo, [ref], Infinity);
+  if (!bytes) throw damagedSnapshot("it has no copy of the note");
+  const path = await writeUnderFreeName(project, checkpoint.path, bytes);
+  const saved = await findSnapshotRef(repo, ref.id);
+  const name = refName("saved", ref.id);
+  const servesAnotherNote = saved?.kind === "saved" && saved.notePath !== path && hasItsNote(repo, saved);
+  if (ref.edits !== null && !servesAnotherNote) {
+    const label = { worktree: worktreeNameOf(repo), at: checkpoint.instant, notePath: path, cause: null };
+    await relabel(repo, [{ from: ref, ref: name, label, note: null }]);
+  }
+  if (ref.name !== name) await dropRefs(repo, [ref]);
+  return path;
+}
+
+async function writeUnderFreeName(project: Project, wanted: string, bytes: Buffer): Promise<string> {
+  const { settings } = project;
+  const stem = posix.basename(wanted).replace(/\.md$/i, "");
+  for (let attempt = 1; ; attempt++) {
+    const name = attempt === 1 ? posix.basename(wanted) : `${stem}-${attempt}.md`;
+    const beside = posix.join(posix.dirname(wanted), name);
+    // A ref can name any path, and only a note may be written. Beside HANDOFF.md, a second name would be no note.
+    const path =
+      isNotePath(settings, beside) && /\.md$/i.test(name) ? beside : `${settings.folder}/${stem}-${attempt}.md`;
+    try {
+      if (await createFile(await makeRoomForNote(project, path), bytes)) return path;
+    } catch (error) {
+      throw writeFailure(error, path);
+    }
+  }
+}
+
+/** Makes the folders of a note that existed before, as private as a save would make them. Gives its absolute path. */
+export async function makeRoomForNote(project: Project, path: string): Promise<string> {
+  const { root, settings } = project;
+  const absolute = requireInside(root, path);
+  const ours = [...NOTE_FORMATS.map((format) => folderFor(settings, format)), automaticFolderOf(settings)];
+  for (const folder of foldersAbove(path)) if (ours.includes(folder)) await makeNotesFolder(root, folder);
+  await makeFolder(dirname(absolute));
+  if (path.startsWith(`${PRIVATE_FOLDER}/`)) await keepIgnored(requireRepository(project).git, path);
+  return absolute;
+}

@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { CheckpointError } from "../base/errors";
+import { automaticFolderOf } from "../notes/locations";
+import type { Project } from "../project/project";
+import { findCheckpoint } from "../select/by-name";
+import { readNoteCopies } from "../snapshots/open";
+import { listSnapshotRefs, type SnapshotRef, worktreeNameOf, worktreeRootOf } from "../snapshots/refs";
+import { checkpointOf } from "./catalog";
+import type { Checkpoint } from "./model";
+import { hasItsNote } from "./trash";
+
+/** A checkpoint whose note is no longer here, read from the copy in its snapshot. It is never the latest. */
+export type Recoverable = {
+  readonly ref: SnapshotRef;
+  /** `lost` is a note that went without us: cleaned away, or tracked on another branch. */
+  readonly why: "lost" | "deleted" | "replaced";
+  readonly checkpoint: Checkpoint;
+};
+
+/** An automatic checkpoint in the trash. There are many, so a list shows them apart from the rest. */
+export function isRetired({ why, checkpoint }: Recoverable): boolean {
+  return why !== "lost" && checkpoint.automatic;
+}
+
+/** This worktree's, and those of worktrees that are gone, newest first. `live` is what the folders hold now. */
+export async function listRecoverable(
+  project: Project,
+  live: readonly Checkpoint[],
+  listing?: readonly SnapshotRef[],
+): Promise<Recoverable[]> {
+  const { repo } = project;
+  if (!repo) return [];
+  const refs = listing ?? (await listSnapshotRefs(repo));
+  const named = new Set(live.map(({ note }) => note.state?.snapshot));
+  const trashed = new Set(refs.filter(({ kind }) => kind === "trash").map(({ id }) => id));
+  const isHere = ({ worktree }: SnapshotRef): boolean =>
+    worktree === worktreeNameOf(repo) || worktreeRootOf(repo, worktree) === null;
+  const isLost = (ref: SnapshotRef): boolean =>
+    ref.kind === "saved" && !named.has(ref.id) && !trashed.has(ref.id) && !hasItsNote(repo, ref);
+  const orphans = refs.filter((ref) => (ref.kind === "trash" || isLost(ref)) && isHere(ref));
+  const copies = await readNoteCopies(repo, orphans);
+  return orphans.flatMap((ref, index): Recoverable[] => {
+    const path = ref.notePath;
+    if (path === null) return [];
+    const bytes = copies[index] ?? Buffer.alloc(0);
+    const file = {
+      path,
+      absolutePath: join(project.root, path),
+      inMainCheckout: false,
+      automatic: path.startsWith(`${automaticFolderOf(project.settings)}/`),
+      size: bytes.length,
+      modifiedAt: ref.at,
+    };
+    const checkpoint = checkpointOf(file, bytes);
+    const why = ref.kind === "saved" ? "lost" : ref.cause === "deleted" ? "deleted" : "replaced";
+    return [{ ref, why, checkpoint }];
+  });
+}
+
+/** The one that `query` names, by its id as a checkpoint or by its snapshot's. Of one path's notes, a lost one, else the newest. */
+export async function findRecoverable(
+  project: Project,
+  live: readonly Checkpoint[],
+  query: string,
+): Promise<Recoverable | null> {
+  const all = await listRecoverable(project, live);
+  const bySnapshot = all.find(({ ref }) => ref.id === query);
+  if (bySnapshot) return bySnapshot;
+  const leastFirst = all.toReversed().sort((a, b) => Number(a.why === "lost") - Number(b.why === "lost"));
+  const byPath = new Map(leastFirst.map(({ checkpoint }) => [checkpoint.path, checkpoint]));
+  try {
+    const found = findCheckpoint(project, [...byPath.values()], query);
+    return all.find(({ checkpoint }) => checkpoint === found) ?? null;
+  } catch (error) {
+    if (error instanceof CheckpointError && error.code === "not-found") return null;
+    throw error;
+  }
+}
