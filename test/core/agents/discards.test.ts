@@ -1,6 +1,6 @@
 import { posix, win32 } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findDiscards } from "../../../src/core/actions/hooks/shell/discards";
+import { findDiscards } from "../../../src/core/actions/agents/shell/discards";
 
 const exists = (path: string) => !path.includes("missing");
 const inBash = (line: string) =>

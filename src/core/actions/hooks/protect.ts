@@ -8,10 +8,10 @@ import { isNotePath } from "../../notes/locations";
 import { openProject, type Project, requireRepository } from "../../project/project";
 import { DESTRUCTIVE_DAYS } from "../../retention/limits";
 import { refuseForeignCode } from "../agents/foreign";
+import type { Discard } from "../agents/shell/discards";
 import { saveAutomatic } from "../automatic/save";
 import type { HookEvent } from "./events";
 import { keepNotes } from "./keep-notes";
-import type { Discard } from "./shell/discards";
 
 const MOST_REPOSITORIES = 8;
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import nodePath from "node:path";
+import { type Discard, findDiscards } from "../agents/shell/discards";
+import type { Dialect } from "../agents/shell/script";
 import { takeCompaction } from "./compactions";
 import type { HookEvent } from "./events";
-import { type Discard, findDiscards } from "./shell/discards";
-import type { Dialect } from "./shell/script";
 
 /** What an event calls for. Deciding starts no process, and loads nothing of git or notes. */
 export type HookTask = { readonly event: HookEvent; readonly folders: readonly string[] } & (

@@ -1,6 +1,6 @@
 import { EVENT_NAMES } from "../../hooks/events";
-import { GIT_RULES, PROGRAM_RULES } from "../../hooks/shell/rules";
 import type { Agent } from "../names";
+import { GIT_RULES, PROGRAM_RULES } from "../shell/rules";
 import { isHookCommand, isServerEntry } from "./commands";
 import { JsonFile } from "./json-file";
 import { nameTaken, type Part } from "./model";
