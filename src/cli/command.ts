@@ -1,8 +1,11 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
+import { detectSession } from "../core/actions/agents";
 import { CheckpointError, cancelled, type Problem } from "../core/base/errors";
-import type { GitRun } from "../core/git/gateway";
+import type { GitRun } from "../core/git/run";
 import { openProject, type Project } from "../core/project/project";
+import type { Purpose } from "../core/select/rule";
+import { type Selected, selectCheckpoint } from "../core/select/select";
 import { print, printJson, reportError, say, sayNotices } from "./output";
 
 export const EXIT = { done: 0, no: 1, failed: 2 } as const;
@@ -88,6 +91,15 @@ async function perform<Options>(command: Command, spec: CommandSpec<Options>): P
 
 function logGitRun({ args, exitCode, milliseconds }: GitRun): void {
   say(`git ${args.join(" ")} (exit ${exitCode}, ${Math.round(milliseconds)} ms)`);
+}
+
+/** The checkpoint that `query` names, else the one that this shell's user or agent session means. */
+export function select(
+  { project, folder }: Call<unknown>,
+  purpose: Purpose,
+  query: string | undefined,
+): Promise<Selected> {
+  return selectCheckpoint(project, { purpose, query, folder, session: detectSession(process.env) });
 }
 
 /** Shows the plan and returns once the user agrees. With no terminal to ask on, only `--yes` agrees. */

@@ -1,9 +1,8 @@
 import { maskCredentials } from "../core/base/secrets/credentials";
 import { describeAge } from "../core/base/text/time";
 import { count, oneLine, shortCommit, shorten } from "../core/base/text/words";
-import type { JudgedCheckpoint } from "../core/checkpoints/model";
-import type { Verdict } from "../core/freshness/model";
-import { describeChange, tellingFiles } from "../core/freshness/reasons";
+import type { JudgedCheckpoint, Verdict } from "../core/freshness/model";
+import { describeChange, filesBehindVerdict } from "../core/freshness/reasons";
 import { type Style, styled } from "./output";
 
 const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
@@ -48,7 +47,7 @@ function describeOrigin(checkpoint: JudgedCheckpoint, now: Date): string {
 /** The verdict with all that stands behind it. */
 export function describeVerdict(checkpoint: JudgedCheckpoint, now: Date): string {
   const { verdict, reasons, commits, commitsSince } = checkpoint.freshness;
-  const changed = tellingFiles(checkpoint.freshness);
+  const changed = filesBehindVerdict(checkpoint.freshness);
   const shownCommits = commits.slice(0, 5);
   const more = (total: number, shown: number, noun: string): string[] =>
     total > shown ? [`  and ${count(total - shown, `more ${noun}`)}`] : [];

@@ -1,4 +1,4 @@
-import { parseChosenPaths } from "../core/actions/restore/chosen-paths";
+import { parseChosenPaths } from "../core/actions/restore";
 import { CheckpointError } from "../core/base/errors";
 import type { Call } from "./command";
 

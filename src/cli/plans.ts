@@ -1,6 +1,13 @@
-import { type Application, type ApplyOptions, type Progress, previewPlan } from "../core/actions/restore/apply";
-import { planLines, questionFor } from "../core/actions/restore/describe";
-import type { Plan, Planner } from "../core/actions/restore/model";
+import {
+  type Application,
+  type ApplyOptions,
+  type Plan,
+  type Planner,
+  type Progress,
+  planLines,
+  previewPlan,
+  questionFor,
+} from "../core/actions/restore";
 import type { Project } from "../core/project/project";
 import { type ConfirmOptions, confirm, interruption } from "./command";
 import { type Style, say, styled } from "./output";

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { CheckpointError, errnoOf } from "../core/base/errors";
 import { addCommonOptions, describeExamples, EXIT } from "./command";
+import { addAllCommands } from "./commands/all";
 import { reportError } from "./output";
 
 const EXAMPLES = [
@@ -10,9 +11,7 @@ const EXAMPLES = [
   "checkpoint resume    # where you were, and what moved since",
 ];
 
-type AddCommands = (program: Command) => void;
-
-export function buildProgram(addCommands: AddCommands): Command {
+export function buildProgram(): Command {
   const program = new Command("checkpoint")
     .description("Save your working state, see whether it still matches HEAD, and get back to it.")
     .version(version)
@@ -21,14 +20,14 @@ export function buildProgram(addCommands: AddCommands): Command {
     .configureOutput({ outputError: () => {} })
     .addHelpText("before", describeExamples(EXAMPLES))
     .addHelpText("after", "\nExit codes: 0 done, 1 the answer is no, 2 it could not be done.");
-  addCommands(addCommonOptions(program));
+  addAllCommands(addCommonOptions(program));
   return program;
 }
 
-export async function runProgram(args: readonly string[], addCommands: AddCommands): Promise<void> {
+export async function runProgram(args: readonly string[]): Promise<void> {
   // A reader such as `head` may leave before the output ends.
   process.stdout.on("error", (error) => process.exit(errnoOf(error) === "EPIPE" ? process.exitCode : EXIT.failed));
-  const program = buildProgram(addCommands);
+  const program = buildProgram();
   try {
     await program.parseAsync(args.length === 0 ? ["--help"] : args, { from: "user" });
   } catch (error) {

@@ -1,12 +1,11 @@
 import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { detectAuthor, detectSession } from "../core/actions/agents/identity";
-import type { SaveRequest } from "../core/actions/save/save";
-import { parseFileRef } from "../core/actions/save/user-input";
+import { detectAuthor, detectSession } from "../core/actions/agents";
+import { parseFileRef, type SaveRequest } from "../core/actions/save";
 import { CheckpointError, messageOf } from "../core/base/errors";
 import { askOpenWindow } from "../core/editors/window-client";
 import { decodeNote } from "../core/notes/encoding";
-import { NOTE_FORMATS, type NoteFormat } from "../core/notes/model";
+import { NOTE_FORMATS, type NoteFormat } from "../core/project/settings";
 import { type Call, repeatable } from "./command";
 
 const TEXTS = ["title", "goal", "state", "context", "agent", "continues"] as const;

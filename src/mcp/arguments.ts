@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { writtenBy } from "../core/select/rule";
-import type { Query } from "../core/select/select";
+import type { Purpose } from "../core/select/rule";
+import { type Selected, selectCheckpoint } from "../core/select/select";
 import type { Call } from "./tool";
 
 export const ID = z
@@ -16,9 +16,13 @@ export function list(what: string): z.ZodOptional<z.ZodType<string[]>> {
     .describe(what);
 }
 
-/** With no id, a call means its session's checkpoint: another agent may have saved on the same branch since. */
-export function queryOf(id: string | undefined, { session }: Call): Query | undefined {
-  return id || (session ? (found) => writtenBy(found, session)?.absolutePath : undefined);
+/** The checkpoint that `id` names, else the one that the calling session means. */
+export function select(
+  { project, folder, session }: Call,
+  purpose: Purpose,
+  id: string | undefined,
+): Promise<Selected> {
+  return selectCheckpoint(project, { purpose, query: id || undefined, folder, session });
 }
 
 function itemsIn(text: string): string[] {

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { refuseForeignCode } from "../core/actions/agents/foreign";
+import { refuseForeignCode } from "../core/actions/agents";
 import { CheckpointError } from "../core/base/errors";
 import { realPathOf, relativeInside } from "../core/base/files/paths";
 import { isFolder } from "../core/base/files/read";

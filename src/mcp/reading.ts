@@ -1,15 +1,14 @@
 import * as z from "zod";
-import { briefingJson } from "../core/actions/list/json";
-import { writeBriefing } from "../core/actions/resume/briefing/briefing";
-import { writeFallbackBriefing } from "../core/actions/resume/briefing/fallback";
+import { briefingJson } from "../core/actions/list";
+import { writeBriefing, writeFallbackBriefing } from "../core/actions/resume";
 import { count } from "../core/base/text/words";
 import type { Checkpoint } from "../core/checkpoints/model";
+import { type Survey, survey } from "../core/checkpoints/survey";
 import { judgeCheckpoints } from "../core/freshness/check";
-import { describeChange, tellingFiles } from "../core/freshness/reasons";
+import { describeChange, filesBehindVerdict } from "../core/freshness/reasons";
 import type { Project } from "../core/project/project";
-import { startingPoint } from "../core/select/rule";
-import { type Survey, selectCheckpoint, selectFrom, survey } from "../core/select/select";
-import { ID, queryOf } from "./arguments";
+import { selectFrom } from "../core/select/select";
+import { ID, select } from "./arguments";
 import { lineOf, ROW, rowOf } from "./rows";
 import type { AddTool, Answer } from "./tool";
 
@@ -30,9 +29,9 @@ export function addReadingTools(addTool: AddTool): void {
     output: { id: z.string().nullable(), briefing: z.string(), fallback: z.boolean() },
     run: async ({ id }, { project, folder, session }) => {
       const found = await survey(project);
-      const query = id || startingPoint(found, session)?.absolutePath;
-      const selected = await selectFrom(project, found, query, folder);
-      if (!selected || selected.isFromOtherBranch) return withoutCheckpoint(project, found, selected?.checkpoint);
+      const selected = await selectFrom(project, found, { purpose: "read", query: id || undefined, folder, session });
+      if (!selected || selected.isStandIn)
+        return withoutCheckpoint(project, found, selected?.isFromOtherBranch ? selected.checkpoint : undefined);
       const briefing = await writeBriefing(project, selected.checkpoint, selected);
       // The briefing holds the note's words within a limit; the whole of them could flood the model's context.
       const data = { ...rowOf(selected.checkpoint), fallback: false, briefing };
@@ -78,9 +77,9 @@ export function addReadingTools(addTool: AddTool): void {
     input: { id: ID },
     output: ROW,
     run: async ({ id }, call) => {
-      const { project, folder } = call;
-      const { checkpoint, notices } = await selectCheckpoint(project, queryOf(id, call), folder);
-      const changed = tellingFiles(checkpoint.freshness);
+      const { project } = call;
+      const { checkpoint, notices } = await select(call, "read", id);
+      const changed = filesBehindVerdict(checkpoint.freshness);
       const files = changed.slice(0, MOST_FILES);
       const lines = [
         lineOf(checkpoint, project.now()),

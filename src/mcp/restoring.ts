@@ -1,19 +1,23 @@
 import type { Readable } from "node:stream";
 import * as z from "zod";
-import { compare, unsavedTextNotices } from "../core/actions/compare/compare";
-import { countLines, readPatch } from "../core/actions/compare/patch";
-import { type Application, previewPlan } from "../core/actions/restore/apply";
-import { parseChosenPaths } from "../core/actions/restore/chosen-paths";
-import { adviceOn, describeLeftAlone, planJson, planLines } from "../core/actions/restore/describe";
-import type { Plan } from "../core/actions/restore/model";
-import { refusePathAsId } from "../core/actions/restore/path-as-id";
-import { planRestore } from "../core/actions/restore/plan-restore";
-import { restoreCheckpoint } from "../core/actions/restore/run";
+import { compare, countLines, readPatch, unsavedTextNotices } from "../core/actions/compare";
+import {
+  type Application,
+  adviceOn,
+  describeLeftAlone,
+  type Plan,
+  parseChosenPaths,
+  planJson,
+  planLines,
+  planRestore,
+  previewPlan,
+  refusePathAsId,
+  restoreCheckpoint,
+} from "../core/actions/restore";
 import { maskCredentials } from "../core/base/secrets/credentials";
 import { count } from "../core/base/text/words";
 import { requireRepository } from "../core/project/project";
-import { selectCheckpoint, selectOwnCheckpoint } from "../core/select/select";
-import { ID, list, queryOf } from "./arguments";
+import { ID, list, select } from "./arguments";
 import type { AddTool } from "./tool";
 
 const PATHS = list("Only these files or folders.");
@@ -43,8 +47,8 @@ export function addRestoringTools(addTool: AddTool): void {
     run: async ({ id, to: other, paths = [], stat }, call) => {
       const { project, folder, signal } = call;
       const repo = requireRepository(project);
-      const { checkpoint: from, notices } = await selectCheckpoint(project, queryOf(id, call), folder);
-      const to = other ? (await selectCheckpoint(project, other, folder)).checkpoint : undefined;
+      const { checkpoint: from, notices } = await select(call, "read", id);
+      const to = other ? (await select(call, "read", other)).checkpoint : undefined;
       const whole = await compare(project, { from, to, paths: parseChosenPaths(project, folder, paths), signal });
       const shown = { ...whole, differences: whole.differences.slice(0, MOST_FILES) };
       const counts = await countLines(repo, shown);
@@ -103,7 +107,7 @@ export function addRestoringTools(addTool: AddTool): void {
     },
     run: async ({ id, paths = [], mode = "replace", confirm }, call) => {
       const { project, folder, signal } = call;
-      const selected = await selectOwnCheckpoint(project, queryOf(id, call), folder);
+      const selected = await select(call, "change-files", id);
       if (id && paths.length === 0) refusePathAsId(project, folder, id, selected);
       const { checkpoint } = selected;
       const request = { mode, paths: parseChosenPaths(project, folder, paths) };

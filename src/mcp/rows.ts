@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { checkpointJson } from "../core/actions/list/json";
+import { checkpointJson } from "../core/actions/list";
 import { maskCredentials } from "../core/base/secrets/credentials";
 import { describeAge } from "../core/base/text/time";
 import { oneLine, shorten } from "../core/base/text/words";
-import type { JudgedCheckpoint } from "../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../core/freshness/model";
 
 /** What every result says of a checkpoint, under the names that the command line's JSON uses. */
 export const ROW = {

@@ -10,7 +10,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { authorNamed, sessionIdOf } from "../core/actions/agents/identity";
+import { authorNamed, sessionIdOf } from "../core/actions/agents";
 import { CheckpointError, messageOf, type Problem } from "../core/base/errors";
 import { maskCredentials, maskCredentialsIn } from "../core/base/secrets/credentials";
 import { findWorktreeRoot } from "../core/git/repository";

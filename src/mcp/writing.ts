@@ -1,14 +1,23 @@
 import * as z from "zod";
-import { detectSession } from "../core/actions/agents/identity";
-import { finishTask, pickLessons, planFinish } from "../core/actions/finish/finish";
-import { describeLesson } from "../core/actions/finish/lessons";
-import { describeFinished, describeFinishPlan, finishJson } from "../core/actions/finish/report";
-import { type Request, type SaveResult, saveCheckpoint } from "../core/actions/save/save";
-import { updateCheckpoint } from "../core/actions/save/update";
-import { parseFileRef } from "../core/actions/save/user-input";
+import { detectSession } from "../core/actions/agents";
+import {
+  describeFinished,
+  describeFinishPlan,
+  describeLesson,
+  finishJson,
+  finishTask,
+  pickLessons,
+  planFinish,
+} from "../core/actions/finish";
+import {
+  parseFileRef,
+  type SaveResult,
+  saveCheckpoint,
+  updateCheckpoint,
+  type WriteRequest,
+} from "../core/actions/save";
 import { askOpenWindow } from "../core/editors/window-client";
-import { selectOwnNote } from "../core/select/select";
-import { ID, list, queryOf } from "./arguments";
+import { ID, list, select } from "./arguments";
 import { lineOf, ROW, rowOf } from "./rows";
 import type { AddTool, Answer, Call } from "./tool";
 
@@ -56,7 +65,7 @@ export function addWritingTools(addTool: AddTool): void {
     output: ROW,
     run: async ({ id, ...input }, call) => {
       const request = await requestOf(input, call);
-      const { checkpoint } = await selectOwnNote(call.project, queryOf(id, call), call.folder);
+      const { checkpoint } = await select(call, "rewrite-note", id);
       return written("Updated", await updateCheckpoint(call.project, checkpoint, request), call);
     },
   });
@@ -77,8 +86,8 @@ export function addWritingTools(addTool: AddTool): void {
     },
     output: { applied: z.boolean(), archived: z.array(z.string()), summary: z.string().nullable() },
     run: async ({ id, outcome, remember = [], dryRun }, call) => {
-      const { project, folder } = call;
-      const selected = await selectOwnNote(project, queryOf(id, call), folder);
+      const { project } = call;
+      const selected = await select(call, "rewrite-note", id);
       const plan = planFinish(project, selected, selected.checkpoint);
       const chosen = pickLessons(plan, remember);
       const finished = dryRun ? null : await finishTask(project, plan, { remember: chosen, outcome });
@@ -91,7 +100,7 @@ export function addWritingTools(addTool: AddTool): void {
   });
 }
 
-async function requestOf(input: z.infer<z.ZodObject<typeof WORDS>>, call: Call): Promise<Request> {
+async function requestOf(input: z.infer<z.ZodObject<typeof WORDS>>, call: Call): Promise<WriteRequest> {
   const { title, files = [], ...words } = input;
   const { project, folder, author, signal } = call;
   return {

@@ -1,9 +1,10 @@
 import type * as vscode from "vscode";
 import type { CheckpointError, Problem } from "../core/base/errors";
-import type { JudgedCheckpoint } from "../core/checkpoints/model";
 import type { EditorCapture } from "../core/editors/model";
+import type { JudgedCheckpoint } from "../core/freshness/model";
 import type { Status } from "../core/git/status";
 import type { Project } from "../core/project/project";
+import type { Purpose } from "../core/select/rule";
 
 /** How a command's argument names a checkpoint. Plain data, so that a row, a link or a webview can carry it. */
 export type CheckpointRef = { readonly root: string; readonly path: string };
@@ -46,8 +47,10 @@ export type HeadChange = {
 
 export type PickOptions = {
   readonly title: string;
-  /** With no argument, take the latest instead of asking. */
-  readonly preferLatest?: boolean;
+  /** Decides which checkpoint is meant when none is named. It is offered first. */
+  readonly purpose?: Purpose;
+  /** With no argument, take the one that is meant instead of asking. */
+  readonly takesDefault?: boolean;
   readonly only?: (checkpoint: JudgedCheckpoint) => boolean;
   /** What to say when there is nothing to pick. */
   readonly whenNone?: string;

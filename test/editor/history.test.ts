@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { listCheckpoints } from "../../src/core/checkpoints/catalog";
-import { openSnapshot, readUnsaved } from "../../src/core/snapshots/open";
+import { openSnapshot } from "../../src/core/checkpoints/snapshot-of";
+import { readUnsaved } from "../../src/core/snapshots/open";
 import { extension } from "../support/inside-host";
 import { eventually, resetEditors, runCli, until, workspaceRepo } from "./support/window";
 

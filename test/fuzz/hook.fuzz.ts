@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { isAbsolute } from "node:path";
 import fc from "fast-check";
+import { EVENT_NAMES } from "../../src/core/actions/agents/event-names";
 import { AGENTS } from "../../src/core/actions/agents/names";
-import { EVENT_NAMES, readEvent, replyTo } from "../../src/core/actions/hooks/events";
+import { readEvent, replyTo } from "../../src/core/actions/hooks/events";
 import { taskFor } from "../../src/core/actions/hooks/task";
 import { quoteForShell } from "../../src/core/base/text/words";
 

@@ -4,7 +4,6 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "vitest";
 import { contributes } from "../../package.json";
-import { addAllCommands } from "../../src/cli/commands/all";
 import { buildProgram } from "../../src/cli/program";
 import schema from "../../src/core/project/schema.json";
 import { CLI } from "../support/cli";
@@ -36,7 +35,7 @@ function settings(properties: object) {
 }
 
 function commandLine() {
-  const program = buildProgram(addAllCommands);
+  const program = buildProgram();
   const common = new Set(program.options.map(({ long }) => long));
   const describedBy = new Map<string, string>();
   return program.commands.map((command) => {

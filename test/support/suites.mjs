@@ -3,12 +3,12 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { specifier } from "../../scripts/support/bundle.mjs";
 import { findEditor, useEditor } from "../../scripts/support/programs.mjs";
-import { readJson, toolCommand } from "../../scripts/support/project.mjs";
+import { npmCommand, readJson, toolCommand } from "../../scripts/support/project.mjs";
 import { runInHost } from "./host.mjs";
 
 /** Each takes `{ files, grep, release }`, and gives the number of tests that passed and the names of what failed. */
 export const SUITES = {
-  lint: () => check("lint", toolCommand("@biomejs/biome", "biome", ["check", "--error-on-warnings"])),
+  lint: () => check("lint", npmCommand(["run", "--silent", "lint"])),
   types: () => check("types", toolCommand("typescript", "tsc", [])),
   unit: (options) => vitest("vitest.config.mjs", options),
   editor: editorSuite,

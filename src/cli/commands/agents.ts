@@ -1,10 +1,20 @@
 import type { Command } from "commander";
-import { launcherFolder } from "../../core/actions/agents/launcher";
-import { AGENTS, type Agent, isAgent } from "../../core/actions/agents/names";
-import { agentsInUse, isSetUp, placeFor } from "../../core/actions/agents/setup/detect";
-import { SCOPE_WORDS } from "../../core/actions/agents/setup/model";
-import { applySetup, describeTarget, lastSteps, planSetup, type SetupPlan } from "../../core/actions/agents/setup/plan";
-import type { Place } from "../../core/actions/agents/setup/profiles";
+import {
+  AGENTS,
+  type Agent,
+  agentsInUse,
+  applySetup,
+  describeTarget,
+  isAgent,
+  isSetUp,
+  lastSteps,
+  launcherFolder,
+  type Place,
+  placeFor,
+  planSetup,
+  SCOPE_WORDS,
+  type SetupPlan,
+} from "../../core/actions/agents";
 import { CheckpointError } from "../../core/base/errors";
 import { count } from "../../core/base/text/words";
 import { addCommand, type Call, type ConfirmOptions, confirm, describeExamples, type Outcome } from "../command";

@@ -4,20 +4,19 @@ import {
   countCleanup,
   describeCleaned,
   describeCleanup,
-  planCleanup,
-} from "../../core/actions/doctor/cleanup";
-import {
   describeRemoval,
   describeRemoved,
   isNothingStored,
+  type Kept,
+  nameIn,
+  pathsOf,
+  planCleanup,
   planRemoval,
   removeEverything,
-} from "../../core/actions/doctor/everything";
-import { type Kept, nameIn } from "../../core/actions/doctor/removal";
-import { pathsOf } from "../../core/actions/doctor/stored-files";
+} from "../../core/actions/doctor";
 import { CheckpointError } from "../../core/base/errors";
+import { survey } from "../../core/checkpoints/survey";
 import type { Project } from "../../core/project/project";
-import { survey } from "../../core/select/select";
 import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
 
 type Options = ConfirmOptions & { lost?: boolean; all?: boolean; withPaused?: boolean };

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import { moveToTrash, PAUSED_WARNING } from "../../core/actions/trash/delete";
+import { moveToTrash, PAUSED_WARNING } from "../../core/actions/trash";
 import { CheckpointError } from "../../core/base/errors";
 import { describeAge, momentOf } from "../../core/base/text/time";
 import { count, oneLine, shellWord, shorten } from "../../core/base/text/words";
 import { listCheckpoints, stemOf } from "../../core/checkpoints/catalog";
 import type { Checkpoint } from "../../core/checkpoints/model";
 import { putBack } from "../../core/checkpoints/put-back";
-import { findRecoverable, isRetired, listRecoverable, type Recoverable } from "../../core/checkpoints/recoverable";
+import { isRetired, listRecoverable, type Recoverable } from "../../core/checkpoints/recoverable";
 import { removeNoteFile } from "../../core/checkpoints/trash";
 import { type Project, requireRepository } from "../../core/project/project";
-import { findHereOrLost } from "../../core/select/select";
+import { findHereOrLost, findRecoverable } from "../../core/select/by-name";
 import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";
 import { styled } from "../output";
 

@@ -3,15 +3,21 @@ import type { Readable } from "node:stream";
 import { text as readText } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import { type Comparison, compare, type Difference, unsavedTextNotices } from "../../core/actions/compare/compare";
-import { countLines, type LineCounts, readPatch } from "../../core/actions/compare/patch";
-import { showPath } from "../../core/actions/restore/describe";
+import {
+  type Comparison,
+  compare,
+  countLines,
+  type Difference,
+  type LineCounts,
+  readPatch,
+  unsavedTextNotices,
+} from "../../core/actions/compare";
+import { showPath } from "../../core/actions/restore";
 import { count } from "../../core/base/text/words";
 import type { Repository } from "../../core/git/repository";
 import { requireRepository } from "../../core/project/project";
-import { selectCheckpoint } from "../../core/select/select";
 import { readUnsaved } from "../../core/snapshots/open";
-import { addCommand, type Outcome } from "../command";
+import { addCommand, type Outcome, select } from "../command";
 import { readOperands } from "../operands";
 import { print, type Style, say, sayNotices, styled } from "../output";
 
@@ -27,11 +33,11 @@ export function addDiffCommand(program: Command): void {
         .option("--stat", "list the files with their counts of lines")
         .option("--unsaved", "print the unsaved editor text that the checkpoint holds"),
     run: async (call) => {
-      const { project, folder, options } = call;
+      const { project, options } = call;
       const repo = requireRepository(project);
       const { ids, paths } = readOperands(call, 2);
-      const { checkpoint: from, notices } = await selectCheckpoint(project, ids[0], folder);
-      const to = ids[1] === undefined ? undefined : (await selectCheckpoint(project, ids[1], folder)).checkpoint;
+      const { checkpoint: from, notices } = await select(call, "read", ids[0]);
+      const to = ids[1] === undefined ? undefined : (await select(call, "read", ids[1])).checkpoint;
       const comparison = await compare(project, { from, to, paths });
       if (options.unsaved) return showUnsaved(repo, comparison);
       const allNotices = [...notices, ...comparison.notices, ...unsavedTextNotices(comparison, from.id)];

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { runDoctor } from "../../core/actions/doctor/doctor";
-import type { Finding } from "../../core/actions/doctor/finding";
+import { type Finding, runDoctor } from "../../core/actions/doctor";
 import { addCommand, EXIT } from "../command";
 import { type Style, styled } from "../output";
 

@@ -1,9 +1,15 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { type FinishPlan, finishTask, pickLessons, planFinish } from "../../core/actions/finish/finish";
-import { describeLesson } from "../../core/actions/finish/lessons";
-import { describeFinished, describeFinishPlan, finishJson } from "../../core/actions/finish/report";
-import { selectOwnNote } from "../../core/select/select";
-import { addCommand, type ConfirmOptions, confirm } from "../command";
+import {
+  describeFinished,
+  describeFinishPlan,
+  describeLesson,
+  type FinishPlan,
+  finishJson,
+  finishTask,
+  pickLessons,
+  planFinish,
+} from "../../core/actions/finish";
+import { addCommand, type ConfirmOptions, confirm, select } from "../command";
 
 type Positions = readonly number[] | "all";
 type Options = ConfirmOptions & { remember?: Positions; outcome?: string };
@@ -22,8 +28,9 @@ export function addFinishCommands(program: Command): void {
       command
         .option("--remember <numbers>", "keep these decisions and lessons as memory: 1,3 or all", readPositions)
         .option("--outcome <text>", "how the task ended, for its summary"),
-    run: async ({ project, args, options, folder }) => {
-      const selected = await selectOwnNote(project, args[0], folder);
+    run: async (call) => {
+      const { project, args, options } = call;
+      const selected = await select(call, "rewrite-note", args[0]);
       const plan = planFinish(project, selected, selected.checkpoint);
       const chosen = pickLessons(plan, options.remember ?? []);
       const lines = [describeFinishPlan(project, plan, chosen), ...(options.remember ? [] : offerLessons(plan))];

@@ -1,13 +1,18 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { createForks } from "../../core/actions/forks/create";
-import { holdingsOf } from "../../core/actions/forks/holdings";
-import { planFork } from "../../core/actions/forks/plan";
-import { findFork, listForks, planForkRemoval, removeFork, requireRemovable } from "../../core/actions/forks/remove";
+import {
+  createForks,
+  findFork,
+  holdingsOf,
+  listForks,
+  planFork,
+  planForkRemoval,
+  removeFork,
+  requireRemovable,
+} from "../../core/actions/forks";
 import { count, formatBytes, nameSome, shortCommit } from "../../core/base/text/words";
 import { type Project, requireRepository } from "../../core/project/project";
-import { selectOwnCheckpoint } from "../../core/select/select";
-import { addCommand, type ConfirmOptions, confirm, type Outcome, wholeNumber } from "../command";
+import { addCommand, type ConfirmOptions, confirm, type Outcome, select, wholeNumber } from "../command";
 import { say } from "../output";
 import { watchProgress } from "../plans";
 
@@ -27,10 +32,11 @@ export function addForkCommands(program: Command): void {
         .option("--count <n>", "how many to make, up to 16", wholeNumber)
         .option("--into <dir>", "the folder to make them in; by default REPOSITORY.worktrees, beside the repository")
         .option("--list", "list the forks, and what each holds"),
-    run: async ({ project, args, folder, options }) => {
+    run: async (call) => {
+      const { project, args, folder, options } = call;
       requireRepository(project);
       if (options.list) return describeForks(project);
-      const { checkpoint } = await selectOwnCheckpoint(project, args[0], folder);
+      const { checkpoint } = await select(call, "change-files", args[0]);
       const into = options.into === undefined ? undefined : resolve(folder, options.into);
       const plan = await planFork(project, checkpoint, { count: options.count, into });
       const forks = options.dryRun ? plan.sites : await createForks(project, plan, watchProgress());

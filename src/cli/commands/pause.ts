@@ -1,8 +1,6 @@
 import type { Command } from "commander";
-import { checkpointJson } from "../../core/actions/list/json";
-import { previewPlan } from "../../core/actions/restore/apply";
-import { describeLeftAlone, planJson } from "../../core/actions/restore/describe";
-import { pauseWork, planPause } from "../../core/actions/restore/pause";
+import { checkpointJson } from "../../core/actions/list";
+import { describeLeftAlone, pauseWork, planJson, planPause, previewPlan } from "../../core/actions/restore";
 import { count, oneLine, shellWord } from "../../core/base/text/words";
 import { requireRepository } from "../../core/project/project";
 import { addCommand, type ConfirmOptions, confirm } from "../command";

@@ -8,7 +8,7 @@ import {
   howToPruneOthers,
   type PrunePlan,
   planPrune,
-} from "../../core/actions/trash/prune";
+} from "../../core/actions/trash";
 import { CheckpointError } from "../../core/base/errors";
 import { realPathOf, relativeInside } from "../../core/base/files/paths";
 import type { Checkpoint } from "../../core/checkpoints/model";

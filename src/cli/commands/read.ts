@@ -1,11 +1,13 @@
 import type { Command } from "commander";
-import { checkpointJson } from "../../core/actions/list/json";
-import { resume } from "../../core/actions/resume/resume";
+import { detectSession } from "../../core/actions/agents";
+import { checkpointJson } from "../../core/actions/list";
+import { resume } from "../../core/actions/resume";
 import { maskCredentials } from "../../core/base/secrets/credentials";
+import { describeLostNotes } from "../../core/checkpoints/recoverable";
+import { survey } from "../../core/checkpoints/survey";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import type { Verdict } from "../../core/freshness/model";
-import { describeLostNotes, selectCheckpoint, survey } from "../../core/select/select";
-import { addCommand, EXIT, type Outcome } from "../command";
+import { addCommand, EXIT, type Outcome, select } from "../command";
 import { describeRow, describeVerdict } from "../describe";
 
 const EXIT_FOR: Readonly<Record<Verdict, Outcome["exitCode"]>> = {
@@ -43,8 +45,9 @@ export function addReadCommands(program: Command): void {
     usage: "show [id]",
     summary: "Print a checkpoint's verdict and its whole note",
     examples: ["checkpoint show", "checkpoint show chat-routing --json"],
-    run: async ({ project, args, folder }) => {
-      const { checkpoint, notices } = await selectCheckpoint(project, args[0], folder);
+    run: async (call) => {
+      const { project, args } = call;
+      const { checkpoint, notices } = await select(call, "read", args[0]);
       return {
         json: () => checkpointJson(checkpoint),
         text: () => `${describeVerdict(checkpoint, project.now())}\n\n${maskCredentials(checkpoint.note.body).trim()}`,
@@ -59,7 +62,7 @@ export function addReadCommands(program: Command): void {
     details: "It changes nothing. With no checkpoint, the briefing is built from what the repository holds.",
     examples: ["checkpoint resume", "checkpoint resume chat-routing"],
     run: async ({ project, args, folder }) => {
-      const resumed = await resume(project, args[0], folder);
+      const resumed = await resume(project, { query: args[0], folder, session: detectSession(process.env) });
       return { json: resumed.json, text: () => resumed.briefing, notices: resumed.notices };
     },
   });
@@ -69,8 +72,9 @@ export function addReadCommands(program: Command): void {
     summary: "Say whether a checkpoint still matches HEAD",
     details: "Exits with 0 when it is fresh or drifted, 1 when stale or elsewhere, and 2 when that cannot be told.",
     examples: ["checkpoint check", "checkpoint check HANDOFF.md || echo 'update the handoff'"],
-    run: async ({ project, args, folder }) => {
-      const { checkpoint, notices } = await selectCheckpoint(project, args[0], folder);
+    run: async (call) => {
+      const { project, args } = call;
+      const { checkpoint, notices } = await select(call, "read", args[0]);
       return {
         json: () => checkpointJson(checkpoint),
         text: () => describeVerdict(checkpoint, project.now()),

@@ -1,14 +1,20 @@
 import { type Command, Option } from "commander";
-import { adviceOn, describeLeftAlone, planJson } from "../../core/actions/restore/describe";
-import { refusePathAsId } from "../../core/actions/restore/path-as-id";
-import { planRestore, type RestoreRequest } from "../../core/actions/restore/plan-restore";
-import { restoreCheckpoint, undoChanges } from "../../core/actions/restore/run";
-import { listUndoPoints, planUndo } from "../../core/actions/restore/undo";
+import {
+  adviceOn,
+  describeLeftAlone,
+  listUndoPoints,
+  planJson,
+  planRestore,
+  planUndo,
+  type RestoreRequest,
+  refusePathAsId,
+  restoreCheckpoint,
+  undoChanges,
+} from "../../core/actions/restore";
 import { describeAge, momentOf } from "../../core/base/text/time";
 import { count, oneLine } from "../../core/base/text/words";
 import { type Project, requireRepository } from "../../core/project/project";
-import { selectOwnCheckpoint } from "../../core/select/select";
-import { addCommand, type ConfirmOptions, EXIT, type Outcome } from "../command";
+import { addCommand, type ConfirmOptions, EXIT, type Outcome, select } from "../command";
 import { readOperands } from "../operands";
 import { describePlan, type Settled, settlePlan } from "../plans";
 
@@ -33,7 +39,7 @@ export function addRestoreCommands(program: Command): void {
       const { project, folder, options } = call;
       requireRepository(project);
       const { ids, paths } = readOperands(call, 1);
-      const selected = await selectOwnCheckpoint(project, ids[0], folder);
+      const selected = await select(call, "change-files", ids[0]);
       if (ids[0] !== undefined && !paths) refusePathAsId(project, folder, ids[0], selected);
       const { checkpoint } = selected;
       const request: RestoreRequest = {

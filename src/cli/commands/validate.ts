@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import { checkpointJson } from "../../core/actions/list/json";
-import { validateCheckpoint } from "../../core/actions/validate/validate";
+import { checkpointJson } from "../../core/actions/list";
+import { validateCheckpoint } from "../../core/actions/validate";
 import { count, oneLine } from "../../core/base/text/words";
-import { selectCheckpoint } from "../../core/select/select";
-import { addCommand, EXIT } from "../command";
+import { addCommand, EXIT, select } from "../command";
 
 export function addValidateCommand(program: Command): void {
   addCommand<{ strict?: boolean }>(program, {
@@ -13,8 +12,9 @@ export function addValidateCommand(program: Command): void {
     examples: ["checkpoint validate", "checkpoint validate HANDOFF.md --strict"],
     addOptions: (command) =>
       command.option("--strict", "also refuse a note that is unfinished, such as one with a TODO"),
-    run: async ({ project, args, folder, options }) => {
-      const { checkpoint, notices } = await selectCheckpoint(project, args[0], folder);
+    run: async (call) => {
+      const { project, args, options } = call;
+      const { checkpoint, notices } = await select(call, "read", args[0]);
       const problems = await validateCheckpoint(project, checkpoint, { strict: options.strict === true });
       const { path } = checkpoint;
       const lines = problems.map(({ line, message, code }) => oneLine(`${path}:${line ?? 1}: ${message} (${code})`));

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { watchProject } from "../../core/actions/automatic/watch";
-import { checkpointJson } from "../../core/actions/list/json";
+import { watchProject } from "../../core/actions/automatic";
+import { checkpointJson } from "../../core/actions/list";
 import type { Problem } from "../../core/base/errors";
 import { count } from "../../core/base/text/words";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { addCommand, EXIT, interruption } from "../command";
 import { print, reportError, say, sayNotices } from "../output";
 

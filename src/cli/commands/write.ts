@@ -1,13 +1,16 @@
 import type { Command } from "commander";
-import { saveAutomatic } from "../../core/actions/automatic/save";
-import { checkpointJson } from "../../core/actions/list/json";
-import { type SaveRequest, type SaveResult, saveCheckpoint } from "../../core/actions/save/save";
-import { updateCheckpoint } from "../../core/actions/save/update";
-import { givenWords } from "../../core/actions/save/user-input";
+import { saveAutomatic } from "../../core/actions/automatic";
+import { checkpointJson } from "../../core/actions/list";
+import {
+  givenWords,
+  type SaveRequest,
+  type SaveResult,
+  saveCheckpoint,
+  updateCheckpoint,
+} from "../../core/actions/save";
 import { CheckpointError } from "../../core/base/errors";
 import type { Project } from "../../core/project/project";
-import { selectOwnNote } from "../../core/select/select";
-import { addCommand, type Outcome } from "../command";
+import { addCommand, type Outcome, select } from "../command";
 import { describeWritten } from "../describe";
 import { addSaveOptions, readSaveRequest, type SaveOptions } from "../save-options";
 
@@ -42,14 +45,14 @@ export function addWriteCommands(program: Command): void {
     examples: ["checkpoint update", 'checkpoint update chat-routing --next "Open the pull request"'],
     addOptions: addSaveOptions,
     run: async (call) => {
-      const { project, args, folder } = call;
+      const { project, args } = call;
       const request = await readSaveRequest(call);
       if (request.auto || request.continues !== undefined) {
         const hint = "Leave out auto, continues and newTask, or run checkpoint save.";
         throw new CheckpointError("usage", "An update keeps the checkpoint's kind and its task.", hint);
       }
       const query = args[0] ?? (request.current ? `${project.settings.folder}/current.md` : undefined);
-      const { checkpoint } = await selectOwnNote(project, query, folder);
+      const { checkpoint } = await select(call, "rewrite-note", query);
       if (request.format && request.format !== checkpoint.note.format) {
         const hint = `To write it as ${request.format}, run checkpoint save --format ${request.format}.`;
         throw new CheckpointError("bad-format", `An update keeps the note's format, ${checkpoint.note.format}.`, hint);

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { errnoOf, type Problem } from "../base/errors";
 import { discoverNotes } from "../notes/discover";
-import { NOTE_SIZE_LIMIT, type Note } from "../notes/model";
+import { NOTE_SIZE_LIMIT, type Note, type NoteFile } from "../notes/model";
 import { readNote, skimNote, tooLarge, unreadNote } from "../notes/read/read";
 import type { Project } from "../project/project";
-import { Checkpoint, type NoteFile, type Reading } from "./model";
+import { Checkpoint, type Reading } from "./model";
 
 const CHECKPOINT_LIMIT = 10_000;
 

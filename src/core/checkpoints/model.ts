@@ -1,20 +1,6 @@
 import { maskCredentials } from "../base/secrets/credentials";
 import { endOf } from "../base/text/time";
-import type { Basis, Freshness } from "../freshness/model";
-import type { Note, NoteHead } from "../notes/model";
-
-/** A note on disk. */
-export type NoteFile = {
-  /** From the project's root, with forward slashes; from the main checkout's when `inMainCheckout`. */
-  readonly path: string;
-  readonly absolutePath: string;
-  /** It lives in the main checkout's `.private/`, and this is a linked worktree. */
-  readonly inMainCheckout: boolean;
-  /** It lives in the `auto` folder. */
-  readonly automatic: boolean;
-  readonly size: number;
-  readonly modifiedAt: number;
-};
+import type { Note, NoteFile, NoteHead } from "../notes/model";
 
 /** A note's head, and the rest once somebody asks for it. */
 export type Reading = { readonly head: NoteHead; readonly note: () => Note };
@@ -70,12 +56,11 @@ export class Checkpoint implements NoteFile {
     return this.note.state?.paused ?? false;
   }
 
-  judged(basis: Basis, freshness: Freshness): JudgedCheckpoint {
-    return Object.assign(new Checkpoint(this, this.id, this.#reading), { basis, freshness });
+  /** The same checkpoint with more facts, which shares this one's reading of the note. */
+  with<Facts extends object>(facts: Facts): Checkpoint & Facts {
+    return Object.assign(new Checkpoint(this, this.id, this.#reading), facts);
   }
 }
-
-export type JudgedCheckpoint = Checkpoint & { readonly basis: Basis; readonly freshness: Freshness };
 
 function instantOf({ createdAt }: NoteHead, { modifiedAt }: NoteFile): number {
   // A note that gives only its day is placed within that day by its file's time.

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { CheckpointError } from "../base/errors";
+import { count } from "../base/text/words";
 import { automaticFolderOf } from "../notes/locations";
 import type { Project } from "../project/project";
-import { findCheckpoint } from "../select/by-name";
 import { readNoteCopies } from "../snapshots/open";
 import { listSnapshotRefs, type SnapshotRef, worktreeNameOf, worktreeRootOf } from "../snapshots/refs";
 import { checkpointOf } from "./catalog";
@@ -57,22 +56,8 @@ export async function listRecoverable(
   });
 }
 
-/** The one that `query` names, by its id as a checkpoint or by its snapshot's. Of one path's notes, a lost one, else the newest. */
-export async function findRecoverable(
-  project: Project,
-  live: readonly Checkpoint[],
-  query: string,
-): Promise<Recoverable | null> {
-  const all = await listRecoverable(project, live);
-  const bySnapshot = all.find(({ ref }) => ref.id === query);
-  if (bySnapshot) return bySnapshot;
-  const leastFirst = all.toReversed().sort((a, b) => Number(a.why === "lost") - Number(b.why === "lost"));
-  const byPath = new Map(leastFirst.map(({ checkpoint }) => [checkpoint.path, checkpoint]));
-  try {
-    const found = findCheckpoint(project, [...byPath.values()], query);
-    return all.find(({ checkpoint }) => checkpoint === found) ?? null;
-  } catch (error) {
-    if (error instanceof CheckpointError && error.code === "not-found") return null;
-    throw error;
-  }
+/** For a project that lists no checkpoint, as after `git clean -x`. */
+export async function describeLostNotes(project: Project): Promise<string | null> {
+  const lost = (await listRecoverable(project, [])).filter(({ why }) => why === "lost").length;
+  return lost > 0 ? `${count(lost, "lost note")} can be put back: run checkpoint recover.` : null;
 }

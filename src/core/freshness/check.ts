@@ -1,5 +1,5 @@
 import { isReadable } from "../checkpoints/catalog";
-import type { Checkpoint, JudgedCheckpoint } from "../checkpoints/model";
+import type { Checkpoint } from "../checkpoints/model";
 import { unmergedBranches } from "../git/branches";
 import { lookUpObjects } from "../git/objects";
 import { readStatus, type Status } from "../git/status";
@@ -13,6 +13,7 @@ import type { Facts } from "./facts";
 import { gatherFileFacts, type Recorded } from "./file-facts";
 import type { History } from "./history";
 import { judge } from "./judge";
+import type { JudgedCheckpoint } from "./model";
 import { findNamedFiles, needsKnownPaths } from "./named-files";
 import { readHistory } from "./read-history";
 
@@ -72,11 +73,11 @@ export async function judgeCheckpoints(
     const { base, claim } = note.of;
     const since = note.base === undefined ? null : history.since(note.base);
     const noteBranch = claim.checkpoint.note.branch;
-    const blind = whyBlind(note.of, note.fingerprints);
+    const uncheckable = whyUncheckable(note.of, note.fingerprints);
     return conclude(project, note.of, note.fingerprints, {
-      blind,
+      uncheckable,
       since,
-      headMoved: since ? since.count > 0 || !since.isAncestor : base.kind === "missing" && blind === null,
+      headMoved: since ? since.count > 0 || !since.isAncestor : base.kind === "missing" && uncheckable === null,
       sameTree: withHeadsTree.has(note.base),
       branch,
       elsewhere: noteBranch !== null && noteBranch !== branch && unmerged.has(noteBranch),
@@ -90,7 +91,7 @@ function startOf(base: Base): string | null | undefined {
   return base.kind === "unborn" ? null : (commitOf(base) ?? undefined);
 }
 
-function whyBlind({ claim, base }: Case, fingerprints: readonly Fingerprint[]): string | null {
+function whyUncheckable({ claim, base }: Case, fingerprints: readonly Fingerprint[]): string | null {
   if (commitOf(base) !== null || fingerprints.length > 0) return null;
   if (!isReadable(claim.checkpoint)) return "The note could not be read.";
   return "It names no commit, none can be inferred, and it recorded no file.";
@@ -117,7 +118,7 @@ function judgeWithoutGit(project: Project, checkpoints: readonly Checkpoint[], w
   const claims = checkpoints.map(claimOf);
   const named = findNamedFiles(project, claims, []);
   const facts = {
-    blind: why,
+    uncheckable: why,
     since: null,
     headMoved: false,
     sameTree: false,
@@ -162,5 +163,15 @@ function conclude(
     files,
     fingerprints,
   };
-  return checkpoint.judged(basis, freshness);
+  return checkpoint.with({ basis, freshness });
+}
+
+export async function judgeOne(
+  project: Project,
+  checkpoint: Checkpoint,
+  status?: Status | null,
+): Promise<JudgedCheckpoint> {
+  const [judged] = await judgeCheckpoints(project, [checkpoint], status);
+  if (!judged) throw new Error(`${checkpoint.id} was not judged`);
+  return judged;
 }

@@ -7,11 +7,11 @@ import { isPartialClone } from "../git/repository";
 import { type Fingerprint, UNKNOWN_EDIT } from "../notes/model";
 import { isSecretLikePath } from "../snapshots/leave-out";
 import type { WorkingTree } from "../snapshots/working-tree";
+import { UNREAD } from "../snapshots/working-tree";
 import { type Base, commitOf } from "./bases";
 import type { Claim } from "./claims";
 import type { History } from "./history";
 import { latestWritingTime } from "./infer-base";
-import { UNREAD } from "./model";
 import type { NamedFile } from "./named-files";
 import { commitsMadeIn } from "./read-history";
 

@@ -17,7 +17,7 @@ export type FileFacts = {
 /** All that a verdict rests on. */
 export type Facts = {
   /** Why nothing can be compared, or null when something can. */
-  readonly blind: string | null;
+  readonly uncheckable: string | null;
   readonly base: Base;
   /** Null when there is no base to count from. */
   readonly since: Since | null;

@@ -1,5 +1,6 @@
+import { UNREAD } from "../snapshots/working-tree";
 import type { Facts, FileFacts } from "./facts";
-import { type FileChange, type FileFreshness, type Freshness, UNREAD, type Verdict } from "./model";
+import type { FileChange, FileFreshness, Freshness, Verdict } from "./model";
 import { explain } from "./reasons";
 
 export function judge(facts: Facts): Freshness {
@@ -48,7 +49,7 @@ function verdictOf(facts: Facts, files: readonly FileFreshness[]): Verdict {
   const says = (verdict: Verdict): boolean => files.some(({ makes }) => makes === verdict);
   if (facts.elsewhere) return "elsewhere";
   if (says("stale") || facts.expiredAt !== null) return "stale";
-  if (facts.blind !== null) return "unknown";
+  if (facts.uncheckable !== null) return "unknown";
   if (facts.headMoved && !facts.sameTree && files.length === 0) return "stale";
   if (says("drifted")) return "drifted";
   if (facts.omittedFiles > 0 || files.some(({ change }) => change === "unknown")) return "unknown";

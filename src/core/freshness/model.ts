@@ -1,3 +1,4 @@
+import type { Checkpoint } from "../checkpoints/model";
 import type { FileRef, Fingerprint } from "../notes/model";
 
 export type Verdict = "fresh" | "drifted" | "stale" | "elsewhere" | "unknown";
@@ -53,9 +54,6 @@ export type Freshness = {
 
 export const LISTED_COMMITS = 20;
 
-/** Stands for the content of a file that is there, but is too large to hash or cannot be read. */
-export const UNREAD = "unread";
-
 /** What the repository made of a note's claims: the state that it is judged against. */
 export type Basis = {
   /** A full id; the note's own text where git does not know the commit. */
@@ -65,3 +63,5 @@ export type Basis = {
   readonly files: readonly FileRef[];
   readonly fingerprints: readonly Fingerprint[];
 };
+
+export type JudgedCheckpoint = Checkpoint & { readonly basis: Basis; readonly freshness: Freshness };

@@ -20,7 +20,7 @@ export function explain(
       : [
           aboutExpiry(facts),
           ...aboutFiles(files, putAway),
-          aboutBlindness(facts, files),
+          aboutUnchecked(facts, files),
           aboutCommits(facts),
           aboutHistory(facts),
           aboutBranch(facts),
@@ -42,7 +42,7 @@ export function describeChange({ change, renamedTo }: FileFreshness): string {
 }
 
 /** The files to name under a verdict: those behind it, and under a calm one also those that it does not vouch for. */
-export function tellingFiles({ verdict, files }: Freshness): FileFreshness[] {
+export function filesBehindVerdict({ verdict, files }: Freshness): FileFreshness[] {
   const isCalm = verdict === "fresh" || verdict === "drifted";
   return [
     ...files.filter(({ makes }) => makes !== null),
@@ -124,18 +124,18 @@ function aboutFiles(files: readonly FileFreshness[], putAway: ReadonlySet<string
   });
 }
 
-function aboutBlindness({ blind, base, omittedFiles }: Facts, files: readonly FileFreshness[]): Finding | null {
+function aboutUnchecked({ uncheckable, base, omittedFiles }: Facts, files: readonly FileFreshness[]): Finding | null {
   const unread = files.filter(({ change }) => change === "unknown").map(({ path }) => path);
   const finding = (message: string, brief: string): Finding => ({ code: "cannot-tell", message, brief });
-  if (blind !== null) return base.kind === "missing" ? null : finding(blind, "cannot be checked");
+  if (uncheckable !== null) return base.kind === "missing" ? null : finding(uncheckable, "cannot be checked");
   if (unread.length > 0) return finding(`Too large to compare, or unreadable: ${nameSome(unread)}.`, "partly checked");
   if (omittedFiles === 0) return null;
   return finding(`${count(omittedFiles, "more changed file")} did not fit in the note.`, "partly checked");
 }
 
-function aboutCommits({ since, headMoved, sameTree, blind, files }: Facts): Finding | null {
+function aboutCommits({ since, headMoved, sameTree, uncheckable, files }: Facts): Finding | null {
   if (!headMoved) return null;
-  const [code, unchecked] = ["head-moved", files.length === 0 && !sameTree && blind === null] as const;
+  const [code, unchecked] = ["head-moved", files.length === 0 && !sameTree && uncheckable === null] as const;
   const noFiles = unchecked ? " It names no file to check against." : "";
   if (!since?.count) {
     const message = `HEAD is ${since?.isAhead ? "behind" : "not"} the commit that it was saved at.${noFiles}`;
@@ -157,8 +157,9 @@ function aboutHistory({ since, headMoved }: Facts): Finding | null {
   return { code: "history-rewritten", message, brief: since.isAhead ? null : "history rewritten" };
 }
 
-function aboutBranch({ noteBranch, branch, elsewhere, blind }: Facts): Finding | null {
-  if (noteBranch === null || noteBranch === branch || (blind !== null && branch === null && !elsewhere)) return null;
+function aboutBranch({ noteBranch, branch, elsewhere, uncheckable }: Facts): Finding | null {
+  if (noteBranch === null || noteBranch === branch || (uncheckable !== null && branch === null && !elsewhere))
+    return null;
   const here = branch === null ? "HEAD is detached" : `this is ${branch}`;
   const message = elsewhere
     ? `It belongs to ${noteBranch}, which is not merged here; ${here}.`
@@ -166,9 +167,9 @@ function aboutBranch({ noteBranch, branch, elsewhere, blind }: Facts): Finding |
   return { code: "branch-mismatch", message, brief: `${elsewhere ? "on" : "saved on"} ${noteBranch}` };
 }
 
-function aboutBase({ base, blind }: Facts): Finding | null {
+function aboutBase({ base, uncheckable }: Facts): Finding | null {
   if (base.kind === "missing") {
-    const outcome = blind === null ? "its files were compared by content" : "there is nothing to compare with";
+    const outcome = uncheckable === null ? "its files were compared by content" : "there is nothing to compare with";
     const message = `Its commit ${shortCommit(base.named)} is not in this repository, so ${outcome}.`;
     return { code: "base-commit-missing", message, brief: "its commit is missing" };
   }

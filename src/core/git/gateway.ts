@@ -1,10 +1,9 @@
 import { spawn } from "node:child_process";
-import { CheckpointError, diskFull, errnoOf, messageOf, noFolder, readOnly, throwIfCancelled } from "../base/errors";
-import { isFolder } from "../base/files/read";
+import type { SimpleGit } from "simple-git";
+import { throwIfCancelled } from "../base/errors";
+import { gitFailure, noGit, startFailure } from "./failures";
 import { findGit } from "./program";
-
-export type GitRun = { readonly args: readonly string[]; readonly exitCode: number; readonly milliseconds: number };
-export type GitResult = { readonly stdout: Buffer; readonly stderr: string; readonly exitCode: number };
+import type { GitResult, GitRun } from "./run";
 
 export type RunOptions = {
   readonly input?: string | Buffer;
@@ -28,7 +27,10 @@ const DROPPED_VARIABLE = /^SSH_ASKPASS$|^GIT_(?!(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYS
 
 let program: string | null = null;
 
-/** The one place that starts git. */
+/**
+ * The one place that starts git, by two doors that give the same errors. `porcelain` is simple-git. `run` is for
+ * plumbing that moves bytes or is on a hot path, as simple-git waits 50 ms after a command that prints nothing.
+ */
 export class Git {
   constructor(
     readonly folder: string,
@@ -47,10 +49,9 @@ export class Git {
   /** A cancelled run ends only once git has, so that whoever cleans up does not race it. */
   async run(args: readonly string[], options: RunOptions = {}): Promise<GitResult> {
     throwIfCancelled(options.signal);
-    program ??= findGit();
-    if (program === null) throw noGit();
+
     const started = Date.now();
-    const result = await runToEnd(program, args, this.folder, options).catch((error) => {
+    const result = await runToEnd(requireProgram(), args, this.folder, options).catch((error) => {
       throw startFailure(this.folder, error);
     });
     this.onRun?.({ args, exitCode: result.exitCode, milliseconds: Date.now() - started });
@@ -58,6 +59,20 @@ export class Git {
     if (result.exitCode === 0 || options.allowExit?.includes(result.exitCode)) return result;
     throw gitFailure(args, result);
   }
+
+  /** Branches, worktrees, remotes and the version. These run the user's hooks, so pathspecs keep their usual meaning. */
+  async porcelain<T>(task: (git: SimpleGit) => Promise<T>, options: Omit<RunOptions, "input"> = {}): Promise<T> {
+    throwIfCancelled(options.signal);
+    const { runSimpleGit } = await import("./porcelain");
+    const env = environmentWith({ GIT_LITERAL_PATHSPECS: "0", ...options.env });
+    return runSimpleGit(task, { ...options, env, binary: requireProgram(), folder: this.folder, onRun: this.onRun });
+  }
+}
+
+function requireProgram(): string {
+  program ??= findGit();
+  if (program === null) throw noGit();
+  return program;
 }
 
 function runToEnd(
@@ -69,7 +84,7 @@ function runToEnd(
   return new Promise((resolve, reject) => {
     const child = spawn(binary, args, {
       cwd,
-      env: Object.assign(inheritedEnvironment(), PINNED_ENVIRONMENT, env),
+      env: environmentWith(env),
       stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
       windowsHide: true,
     });
@@ -88,61 +103,8 @@ function runToEnd(
   });
 }
 
-function inheritedEnvironment(): NodeJS.ProcessEnv {
+function environmentWith(own: RunOptions["env"]): NodeJS.ProcessEnv {
   const inherited: NodeJS.ProcessEnv = {};
   for (const name of Object.keys(process.env)) if (!DROPPED_VARIABLE.test(name)) inherited[name] = process.env[name];
-  return inherited;
-}
-
-function startFailure(folder: string, cause: unknown): CheckpointError {
-  // The system gives the same code for a missing program and a missing working folder.
-  if (!isFolder(folder)) return noFolder(folder);
-  if (errnoOf(cause) === "ENOENT" || errnoOf(cause) === "EACCES") return noGit(cause);
-  return new CheckpointError("git-failed", `Git could not be started: ${messageOf(cause)}`, "Try again.", { cause });
-}
-
-function gitFailure(args: readonly string[], { stderr, exitCode }: GitResult): CheckpointError {
-  const cause = new Error(`git ${args.join(" ")} exited with ${exitCode}: ${stderr}`);
-  const known = (code: string, message: string, hint: string): CheckpointError =>
-    new CheckpointError(code, message, hint, { cause });
-  // Without its developer tools, macOS has a git that only says so.
-  if (/^(?:xcrun: error|xcode-select: )/m.test(stderr)) return noGit(cause);
-  if (/dubious ownership/.test(stderr)) {
-    return known(
-      "dubious-ownership",
-      "Git does not trust this repository, because another user owns it.",
-      "If you trust it, add its folder with: git config --global --add safe.directory FOLDER",
-    );
-  }
-  if (/not a git repository|must be run in a work tree/.test(stderr)) return noRepository(cause);
-  if (/No space left on device|Disk quota exceeded/.test(stderr)) return diskFull("to the repository", cause);
-  if (/Read-only file system|insufficient permission|unable to create.*(?:denied|not permitted)/i.test(stderr)) {
-    return readOnly("to the .git folder", cause);
-  }
-  if (/\.lock': File exists/.test(stderr)) {
-    return known("git-locked", "Another git process is using this repository.", "Let it finish and try again.");
-  }
-  if (/from promisor remote/.test(stderr)) {
-    return known(
-      "git-failed",
-      "This partial clone lacks a file that is needed, and Checkpoint fetches nothing.",
-      "Let git fetch it, as git diff COMMIT does for that commit's files, and try again.",
-    );
-  }
-  const reason = /^(?:fatal|error): (.*)$/m.exec(stderr)?.[1] ?? `exit code ${exitCode}`;
-  return known("git-failed", `git ${args[0]} failed: ${reason}`, "Run checkpoint doctor to check the repository.");
-}
-
-function noGit(cause?: unknown): CheckpointError {
-  const hint = "Install git 2.39 or later, and put it on the PATH.";
-  return new CheckpointError("no-git", "Git was not found.", hint, { cause });
-}
-
-function noRepository(cause: unknown): CheckpointError {
-  return new CheckpointError(
-    "no-repository",
-    "This folder is not in a git repository.",
-    "Run git init, or work in a folder that has one.",
-    { cause },
-  );
+  return Object.assign(inherited, PINNED_ENVIRONMENT, own);
 }

@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { realPathOf } from "../base/files/paths";
 import { entriesOf, lstatOrNull, readTextOrNull } from "../base/files/read";
-import { Git, type GitRun } from "./gateway";
+import { Git } from "./gateway";
+import type { GitRun } from "./run";
 
 /** One worktree of a repository. Every path is absolute, with symlinks resolved. */
 export type Repository = {

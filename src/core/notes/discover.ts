@@ -1,9 +1,9 @@
 import { sep } from "node:path";
 import { realPathOf, resolveInside } from "../base/files/paths";
 import { entriesOf, lstatOrNull } from "../base/files/read";
-import type { NoteFile } from "../checkpoints/model";
 import { mainRootOf, type Project } from "../project/project";
 import { automaticFolderOf, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
+import type { NoteFile } from "./model";
 
 const SKIPPED_FOLDERS = /^(?:\.git|node_modules|_?archived?|_?archives|_?templates?)$/i;
 

@@ -1,4 +1,8 @@
+// Node's own decoder reads Windows-1252 as Latin-1 in some versions.
+
 import { isUtf8 } from "node:buffer";
+import { TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { windows1252fromString } from "@exodus/bytes/single-byte.js";
 import type { Problem } from "../base/errors";
 
 /** How a note was saved, so that a revision can be saved alike. */
@@ -18,13 +22,10 @@ type DecodedNote = {
 
 const SAMPLE_LENGTH = 4096;
 
-// Bytes 0x80 to 0x9f. The rest are Latin-1, and TextDecoder is wrong about these in some versions of Node.
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-
 export function decodeNote(bytes: Uint8Array): DecodedNote {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const charset = charsetOf(buffer);
-  const decoded = decode(buffer, charset);
+  const decoded = new TextDecoder(charset, { ignoreBOM: true }).decode(buffer);
   const byteOrderMark = decoded.startsWith("\ufeff");
   const raw = byteOrderMark ? decoded.slice(1) : decoded;
   const lineEnd = lineEndOf(raw);
@@ -71,11 +72,12 @@ export function encodeNote(text: string, how: NoteEncoding): Buffer {
       return Buffer.from(whole, "utf16le");
     case "utf-16be":
       return Buffer.from(whole, "utf16le").swap16();
-    case "windows-1252": {
-      const toByte = (letter: string): string => String.fromCharCode(0x80 + WINDOWS_1252.indexOf(letter));
-      const bytes = Buffer.from(whole.replace(new RegExp(`[${WINDOWS_1252}]`, "g"), toByte), "latin1");
-      return decode(bytes, "windows-1252") === whole ? bytes : Buffer.from(whole);
-    }
+    case "windows-1252":
+      try {
+        return Buffer.from(windows1252fromString(whole));
+      } catch {
+        return Buffer.from(whole);
+      }
     case "utf-8":
       return Buffer.from(whole);
   }
@@ -104,23 +106,6 @@ function unmarkedUtf16(buffer: Buffer): "utf-16le" | "utf-16be" | null {
   }
   if (Math.max(little, big) < Math.max(length / 20, 4 * Math.min(little, big), 4)) return null;
   return little > big ? "utf-16le" : "utf-16be";
-}
-
-function decode(buffer: Buffer, charset: NoteEncoding["charset"]): string {
-  switch (charset) {
-    case "utf-16le":
-      return buffer.toString("utf16le");
-    case "utf-16be":
-      return Buffer.from(buffer.subarray(0, buffer.length & ~1))
-        .swap16()
-        .toString("utf16le");
-    case "windows-1252":
-      return buffer
-        .toString("latin1")
-        .replace(/[\x80-\x9f]/g, (byte) => WINDOWS_1252.charAt(byte.charCodeAt(0) - 0x80));
-    case "utf-8":
-      return buffer.toString();
-  }
 }
 
 function lineEndOf(text: string): NoteEncoding["lineEnd"] {

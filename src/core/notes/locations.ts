@@ -1,5 +1,4 @@
-import type { Settings } from "../project/settings";
-import type { NoteFormat } from "./model";
+import type { NoteFormat, Settings } from "../project/settings";
 
 export const PRIVATE_FOLDER = ".private";
 export const PRIVATE_ARCHIVE = `${PRIVATE_FOLDER}/archive`;

@@ -2,9 +2,7 @@ import type { Problem } from "../base/errors";
 import { MEGABYTE } from "../base/files/sizes";
 import type { Moment } from "../base/text/time";
 import type { EditorState, Landmark } from "../editors/model";
-
-export const NOTE_FORMATS = ["agent-handoff", "memory", "private", "claude"] as const;
-export type NoteFormat = (typeof NOTE_FORMATS)[number];
+import type { NoteFormat } from "../project/settings";
 
 export const NOTE_SIZE_LIMIT = MEGABYTE;
 
@@ -181,4 +179,17 @@ export type Revision = {
   /** Marks each check that has no mark yet as made at this commit, or as merely earlier. */
   readonly markChecks?: { readonly commit: string | null };
   readonly state?: SavedState;
+};
+
+/** A note on disk. */
+export type NoteFile = {
+  /** From the project's root, with forward slashes; from the main checkout's when `inMainCheckout`. */
+  readonly path: string;
+  readonly absolutePath: string;
+  /** It lives in the main checkout's `.private/`, and this is a linked worktree. */
+  readonly inMainCheckout: boolean;
+  /** It lives in the `auto` folder. */
+  readonly automatic: boolean;
+  readonly size: number;
+  readonly modifiedAt: number;
 };

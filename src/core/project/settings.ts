@@ -4,11 +4,14 @@ import type { Problem } from "../base/errors";
 import { isRepoPath } from "../base/files/paths";
 import { readTextOrNull } from "../base/files/read";
 import { isRecord } from "../base/text/json";
-import type { NoteFormat } from "../notes/model";
 import schema from "./schema.json";
 
 /** The one home of the settings that the editor, the command line and the MCP server share. */
 export const SETTINGS_FILE = ".agents/checkpoints.json";
+
+export const NOTE_FORMATS = ["agent-handoff", "memory", "private", "claude"] as const;
+
+export type NoteFormat = (typeof NOTE_FORMATS)[number];
 
 /** `schema.json` describes each of these and holds its default. */
 export type Settings = {

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { CheckpointError } from "../base/errors";
 import { folded, realPathOf } from "../base/files/paths";
-import { count, nameSome } from "../base/text/words";
-import { isReadable, stemOf } from "../checkpoints/catalog";
+import { count, nameSome, shellWord } from "../base/text/words";
 import type { Checkpoint } from "../checkpoints/model";
+import { listRecoverable, type Recoverable } from "../checkpoints/recoverable";
 import type { Project } from "../project/project";
 
 /** `query` is an id, a path from `folder` or from the root, or a part of an id that only one has. */
@@ -56,46 +56,48 @@ function ambiguous(query: string, matches: readonly Checkpoint[]): CheckpointErr
   );
 }
 
-/** The newest written checkpoint for a branch. A note that names no branch counts for every branch. */
-export function latestOn<C extends Checkpoint>(newestFirst: readonly C[], branch: string | null): C | null {
-  return newestFirst.find((each) => !each.automatic && (each.branch ?? branch) === branch && isReadable(each)) ?? null;
-}
-
-/** The checkpoint and those that it continues, newest first. */
-export function taskOf<C extends Checkpoint>(all: readonly C[], checkpoint: C): C[] {
-  const task = [checkpoint];
-  const paths = new Set([checkpoint.absolutePath]);
-  for (let earlier = continuedBy(all, checkpoint); earlier; earlier = continuedBy(all, earlier)) {
-    if (paths.has(earlier.absolutePath)) break;
-    paths.add(earlier.absolutePath);
-    task.push(earlier);
+/** The one that `query` names, by its id as a checkpoint or by its snapshot's. Of one path's notes, a lost one, else the newest. */
+export async function findRecoverable(
+  project: Project,
+  live: readonly Checkpoint[],
+  query: string,
+): Promise<Recoverable | null> {
+  const all = await listRecoverable(project, live);
+  const bySnapshot = all.find(({ ref }) => ref.id === query);
+  if (bySnapshot) return bySnapshot;
+  const leastFirst = all.toReversed().sort((a, b) => Number(a.why === "lost") - Number(b.why === "lost"));
+  const byPath = new Map(leastFirst.map(({ checkpoint }) => [checkpoint.path, checkpoint]));
+  try {
+    const found = findCheckpoint(project, [...byPath.values()], query);
+    return all.find(({ checkpoint }) => checkpoint === found) ?? null;
+  } catch (error) {
+    if (error instanceof CheckpointError && error.code === "not-found") return null;
+    throw error;
   }
-  return task;
 }
 
-const byStem = new WeakMap<readonly Checkpoint[], Map<string, Checkpoint[]>>();
-
-/** The checkpoint that this one continues; where that is gone, the nearest before it in the task. */
-export function continuedBy<C extends Checkpoint>(all: readonly C[], checkpoint: Checkpoint): C | null {
-  const { continues, ancestors = [] } = checkpoint.note.state ?? {};
-  if (continues === undefined) return null;
-  const isBefore = (other: Checkpoint): boolean => other.savedAt <= checkpoint.savedAt;
-  const direct = otherWithId(all, continues, checkpoint);
-  // An update makes a note newer than one that continues it, but a newer current.md is another note.
-  if (direct && (stemOf(direct.path) !== "current" || isBefore(direct))) return direct;
-  return ancestors.map((id) => otherWithId(all, id, checkpoint)).find((each) => each && isBefore(each)) ?? null;
-}
-
-function otherWithId<C extends Checkpoint>(all: readonly C[], id: string, checkpoint: Checkpoint): C | null {
-  let index = byStem.get(all);
-  if (!index) {
-    index = new Map();
-    for (const each of all) index.set(stemOf(each.path), [...(index.get(stemOf(each.path)) ?? []), each]);
-    byStem.set(all, index);
+/** The checkpoint that `query` names: a note that is here, or else one that is lost and that its snapshot has a copy of. */
+export async function findHereOrLost(
+  project: Project,
+  all: readonly Checkpoint[],
+  query: string,
+  folder?: string,
+): Promise<{ checkpoint: Checkpoint; lost?: Recoverable }> {
+  try {
+    return { checkpoint: findCheckpoint(project, all, query, folder) };
+  } catch (error) {
+    const isMissing = error instanceof CheckpointError && error.code === "not-found";
+    const recoverable = isMissing ? await findRecoverable(project, all, query) : null;
+    if (!recoverable) throw error;
+    const { why, checkpoint } = recoverable;
+    if (why === "deleted")
+      throw new CheckpointError("not-found", `${checkpoint.id} was deleted.`, putBackHint(checkpoint, query));
+    return { checkpoint, lost: recoverable };
   }
-  // An id grows or shrinks by a folder as other notes of the same name come and go.
-  const namesakes = (index.get(stemOf(id)) ?? []).filter(
-    (each) => each.absolutePath !== checkpoint.absolutePath,
-  ) as C[];
-  return namesakes.find((each) => each.id === id) ?? namesakes.find((each) => !each.automatic) ?? null;
+}
+
+/** Several versions of a note may be in the trash, and only their snapshots' ids tell them apart. */
+export function putBackHint({ id, note }: Checkpoint, query?: string): string {
+  const snapshot = note.state?.snapshot;
+  return `To put it back, run: checkpoint recover ${shellWord(snapshot !== undefined && snapshot === query ? snapshot : id)}`;
 }

@@ -1,43 +1,71 @@
+import { isReadable } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
+import { taskOf } from "../checkpoints/task";
 import { isBeforeDestructive } from "../retention/limits";
-import { latestOn, taskOf } from "./by-name";
-import type { Survey } from "./select";
+
+/** What is about to be done with the checkpoint. */
+export type Purpose = "read" | "rewrite-note" | "change-files";
+
+export type Asker = {
+  readonly purpose: Purpose;
+  /** The agent session that asks. A person has none. */
+  readonly session?: string | null;
+};
 
 // Finding a note's session costs a parse, and a session's own checkpoint is among the newest.
 const RECENT = 100;
 
 /**
- * The session's own checkpoint, else the branch's latest, else its newest automatic one. Work that another session
- * discarded is no place to start.
+ * The one rule for which checkpoint is meant when none is named; null when this branch has none that fits. `all` is
+ * what this worktree lists, newest first.
  */
-export function startingPoint(found: Survey, session: string | null): Checkpoint | null {
-  const written = writtenBy(found, session);
-  if (written) return written;
-  const branch = found.status?.branch ?? null;
-  const latest = latestOn(found.all, branch);
-  const automatic = found.all.slice(0, RECENT).filter((each) => each.automatic && each.branch === branch);
-  const own = automatic.find((each) => isOf(session, each));
-  if (own && (!latest || isAnotherTask(found, latest, own))) return own;
+export function defaultCheckpoint<C extends Checkpoint>(
+  all: readonly C[],
+  branch: string | null,
+  { purpose, session = null }: Asker,
+): C | null {
+  const isOwn = ({ note }: Checkpoint): boolean => session !== null && note.state?.session === session;
+  const written = all.filter((each) => isWrittenOn(each, branch)).slice(0, RECENT);
+  const automatic = all.filter((each) => each.automatic && each.branch === branch).slice(0, RECENT);
+  const [latest = null] = written;
+
+  const own =
+    written.find(isOwn) ?? automatic.find((each) => isOwn(each) && (!latest || isAnotherTask(all, latest, each)));
+  if (purpose === "rewrite-note")
+    return own?.automatic ? (written.find(({ id }) => id === carriedFrom(own)) ?? null) : (own ?? latest);
+  // A pause puts away the whole worktree's edits, the session's among them.
+  if (own) return written.find((each) => each.savedAt > own.savedAt && each.paused) ?? own;
+  // Work that somebody else discarded is no place to start.
   return latest ?? automatic.find((each) => !isBeforeDestructive(each)) ?? null;
 }
 
-/** The newest checkpoint that this session wrote on this branch. */
-export function writtenBy({ all, status }: Survey, session: string | null): Checkpoint | null {
-  const own = all
-    .filter((each) => !each.automatic)
-    .slice(0, RECENT)
-    .filter((each) => isOf(session, each));
-  return latestOn(own, status?.branch ?? null);
+/** The newest written checkpoint of a branch, which is what the rule gives a person. */
+export function latestOn<C extends Checkpoint>(all: readonly C[], branch: string | null): C | null {
+  return all.find((each) => isWrittenOn(each, branch)) ?? null;
 }
 
-function isOf(session: string | null, { note }: Checkpoint): boolean {
-  return session !== null && note.state?.session === session;
+/** A note that names no branch counts for every branch. */
+export function isWrittenOn(checkpoint: Checkpoint, branch: string | null): boolean {
+  return !checkpoint.automatic && (checkpoint.branch ?? branch) === branch && isReadable(checkpoint);
 }
 
-/** Whether someone else has begun a task since the session's automatic checkpoint. */
-function isAnotherTask({ all }: Survey, latest: Checkpoint, own: Checkpoint): boolean {
+/** What to show where the rule gives nothing. */
+export function standIn(all: readonly Checkpoint[], branch: string | null): Checkpoint | null {
+  return (
+    all.find((each) => !each.automatic && isReadable(each)) ??
+    all.find((each) => each.automatic && each.branch === branch) ??
+    all[0] ??
+    null
+  );
+}
+
+/** Whether someone else has begun a task since a session's automatic checkpoint. */
+function isAnotherTask(all: readonly Checkpoint[], latest: Checkpoint, own: Checkpoint): boolean {
   // An agent does not always pass its session on when it saves.
   const mayBeOwn = latest.note.state?.session === undefined && latest.note.author === own.note.author;
-  const carried = own.note.state?.automatic?.carried?.from;
-  return latest.savedAt > own.savedAt && !mayBeOwn && !taskOf(all, latest).some(({ id }) => id === carried);
+  return latest.savedAt > own.savedAt && !mayBeOwn && !taskOf(all, latest).some(({ id }) => id === carriedFrom(own));
+}
+
+function carriedFrom({ note }: Checkpoint): string | undefined {
+  return note.state?.automatic?.carried?.from;
 }

@@ -1,41 +1,15 @@
-import { CheckpointError } from "../base/errors";
 import { MEGABYTE } from "../base/files/sizes";
-import type { Checkpoint } from "../checkpoints/model";
 import type { UnsavedText } from "../editors/model";
 import type { Repository } from "../git/repository";
 import { NOTE_SIZE_LIMIT } from "../notes/model";
-import { type Project, requireRepository } from "../project/project";
 import { readBlobsWithin, requireBlobs } from "./blobs";
 import { damagedSnapshot, type Manifest, parseManifest, type SavedText } from "./manifest";
-import { findSnapshotRef, type SnapshotRef } from "./refs";
+import type { SnapshotRef } from "./refs";
 import { MANIFEST_FILE, NOTE_FILE } from "./store";
 
 export type Snapshot = { readonly ref: SnapshotRef; readonly manifest: Manifest };
 
 const MANIFEST_SIZE_LIMIT = 256 * MEGABYTE;
-
-/** The ref of a checkpoint's snapshot, whose `edits` says how much it holds. Null when there is none. */
-export async function snapshotRefOf(project: Project, checkpoint: Checkpoint): Promise<SnapshotRef | null> {
-  return project.repo && findSnapshotRef(project.repo, checkpoint.note.state?.snapshot);
-}
-
-/** Whether its snapshot is in this repository, and has something to bring back. */
-export async function holdsEdits(project: Project, checkpoint: Checkpoint): Promise<boolean> {
-  return Boolean((await snapshotRefOf(project, checkpoint))?.edits);
-}
-
-export async function openSnapshot(project: Project, checkpoint: Checkpoint): Promise<Snapshot> {
-  const repo = requireRepository(project);
-  const ref = await snapshotRefOf(project, checkpoint);
-  if (ref) return readSnapshot(repo, ref);
-  throw new CheckpointError(
-    "no-snapshot",
-    `${checkpoint.id} has no snapshot${checkpoint.note.state?.snapshot ? " in this repository" : ""}.`,
-    checkpoint.note.state?.snapshot
-      ? "A clone or a push does not carry snapshots. Work in the repository where it was saved, or resume the note."
-      : "It is a note alone, so there are no files to bring back. You can still resume it.",
-  );
-}
 
 export async function readSnapshot(repo: Repository, ref: SnapshotRef): Promise<Snapshot> {
   if (ref.kind === "damaged") throw damagedSnapshot(`${ref.name} does not point at a snapshot`);

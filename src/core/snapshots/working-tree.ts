@@ -3,13 +3,15 @@ import { join, posix } from "node:path";
 import { resolveInside } from "../base/files/paths";
 import { lstatOrNull } from "../base/files/read";
 import { MEGABYTE } from "../base/files/sizes";
-import { UNREAD } from "../freshness/model";
 import { type IndexListing, readIndex } from "../git/index-entries";
 import { blobId, hashFiles } from "../git/objects";
 import type { Repository } from "../git/repository";
 import type { Status, StatusEntry } from "../git/status";
 import { type Project, requireRepository } from "../project/project";
 import { isTooLarge } from "./leave-out";
+
+/** Stands for the content of a file that is there, but is too large to hash or cannot be read. */
+export const UNREAD = "unread";
 
 const trees = new WeakMap<Status, WorkingTree>();
 

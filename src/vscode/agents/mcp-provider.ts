@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Installation } from "../../core/actions/agents/launcher";
+import type { Installation } from "../../core/actions/agents";
 import type { Host } from "../host";
 
 type ServerDefinition = { cwd?: vscode.Uri };

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { SetupPlan } from "../../core/actions/agents/setup/plan";
+import type { SetupPlan } from "../../core/actions/agents";
 
 const SCHEME = "checkpoint-setup";
 const TITLE = "Set-up Preview: Close to Continue";

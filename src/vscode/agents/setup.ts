@@ -1,10 +1,20 @@
 import * as vscode from "vscode";
-import type { Installation } from "../../core/actions/agents/launcher";
-import { AGENTS, type Agent } from "../../core/actions/agents/names";
-import { agentsInUse, isSetUp, placeFor } from "../../core/actions/agents/setup/detect";
-import { SCOPE_WORDS } from "../../core/actions/agents/setup/model";
-import { applySetup, describeTarget, lastSteps, planSetup, type SetupPlan } from "../../core/actions/agents/setup/plan";
-import { type Place, PROFILES } from "../../core/actions/agents/setup/profiles";
+import {
+  AGENTS,
+  type Agent,
+  agentsInUse,
+  applySetup,
+  describeTarget,
+  type Installation,
+  isSetUp,
+  lastSteps,
+  type Place,
+  PROFILES,
+  placeFor,
+  planSetup,
+  SCOPE_WORDS,
+  type SetupPlan,
+} from "../../core/actions/agents";
 import type { Host } from "../host";
 import { ask, flash, inform, warn } from "../shell/messages";
 import { SetupPreview } from "./setup-preview";

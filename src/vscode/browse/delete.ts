@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { moveToTrash, PAUSED_WARNING } from "../../core/actions/trash/delete";
+import { moveToTrash, PAUSED_WARNING } from "../../core/actions/trash";
 import { count } from "../../core/base/text/words";
 import { listRecoverable } from "../../core/checkpoints/recoverable";
 import { removeNoteFile } from "../../core/checkpoints/trash";

@@ -12,7 +12,7 @@ import { showFileChanges } from "../snapshots/compare";
 export async function showChangesSince(host: Host, argument: unknown): Promise<void> {
   const target = await host.pickCheckpoint(argument, {
     title: "Show Changes Since Checkpoint",
-    preferLatest: true,
+    takesDefault: true,
     only: ({ freshness }) => freshness.files.some(hasChanged),
     whenNone: "No checkpoint's files have changed.",
   });

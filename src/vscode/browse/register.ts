@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { writeBriefing } from "../../core/actions/resume/briefing/briefing";
-import { pinCheckpoint, type Revised, renameCheckpoint } from "../../core/actions/save/update";
+import { writeBriefing } from "../../core/actions/resume";
+import { pinCheckpoint, type Revised, renameCheckpoint } from "../../core/actions/save";
 import { oneLine } from "../../core/base/text/words";
 import type { Host, PickOptions, Target } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";
@@ -28,7 +28,7 @@ export function registerBrowsing(host: Host): void {
   reading("openAsText", { title: "Open as Text" }, ({ checkpoint }) =>
     vscode.commands.executeCommand("vscode.open", uriOfFile(checkpoint.absolutePath)),
   );
-  reading("copyBriefing", { title: "Copy Briefing", preferLatest: true }, copyBriefing);
+  reading("copyBriefing", { title: "Copy Briefing", takesDefault: true }, copyBriefing);
   changing("rename", { title: "Rename Checkpoint", only: ({ automatic }) => !automatic }, rename);
   changing("pin", { title: "Pin Checkpoint", only: ({ pinned }) => !pinned }, (target) => pin(target, true));
   changing("unpin", { title: "Unpin Checkpoint", only: ({ pinned }) => pinned }, (target) => pin(target, false));

@@ -1,8 +1,11 @@
 import * as vscode from "vscode";
-import { ActiveWork } from "../../core/actions/automatic/active-work";
-import { endsWithCommit } from "../../core/actions/automatic/commits";
-import { isAutoSaveOn } from "../../core/actions/automatic/enabled";
-import { type AutomaticResult, saveAutomatic } from "../../core/actions/automatic/save";
+import {
+  ActiveWork,
+  type AutomaticResult,
+  endsWithCommit,
+  isAutoSaveOn,
+  saveAutomatic,
+} from "../../core/actions/automatic";
 import { describeFailure } from "../../core/base/errors";
 import type { AutomaticTrigger } from "../../core/notes/model";
 import type { Host, OpenProject } from "../host";

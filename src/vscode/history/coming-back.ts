@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { maskCredentials } from "../../core/base/secrets/credentials";
 import { describeAge, HOUR, MINUTE } from "../../core/base/text/time";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { readHeadMoves } from "../../core/git/reflog";
 import type { CheckpointRef, Host, OpenProject } from "../host";
 import { asLine } from "../shell/inert";

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { runDoctor } from "../../core/actions/doctor/doctor";
-import type { Finding } from "../../core/actions/doctor/finding";
+import { type Finding, runDoctor } from "../../core/actions/doctor";
 import { count } from "../../core/base/text/words";
 import type { Host, OpenProject } from "../host";
 import { asLabel, asLine } from "../shell/inert";

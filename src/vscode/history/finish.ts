@@ -1,8 +1,13 @@
 import * as vscode from "vscode";
-import { type FinishPlan, finishTask, planFinish } from "../../core/actions/finish/finish";
-import type { Lesson } from "../../core/actions/finish/lessons";
-import { planOf } from "../../core/actions/finish/plans";
-import { describeFinished, describeFinishPlan } from "../../core/actions/finish/report";
+import {
+  describeFinished,
+  describeFinishPlan,
+  type FinishPlan,
+  finishTask,
+  type Lesson,
+  planFinish,
+  planOf,
+} from "../../core/actions/finish";
 import type { Host } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";
 import { asLabel, asLine } from "../shell/inert";
@@ -15,7 +20,8 @@ export async function finish(host: Host, argument: unknown): Promise<void> {
   requireTrust();
   const picked = await host.pickCheckpoint(argument, {
     title: "Finish Task",
-    preferLatest: true,
+    purpose: "rewrite-note",
+    takesDefault: true,
     only: ({ automatic }) => !automatic,
     whenNone: "There is no task to finish. A task starts with a checkpoint that you save.",
   });
@@ -36,7 +42,7 @@ export async function finish(host: Host, argument: unknown): Promise<void> {
 }
 
 export async function openPlan(host: Host, argument: unknown): Promise<void> {
-  const target = await host.pickCheckpoint(argument, { title: "Open Plan", preferLatest: true });
+  const target = await host.pickCheckpoint(argument, { title: "Open Plan", takesDefault: true });
   if (!target) return;
   const plan = planOf(target.open.project, target.checkpoint);
   if (plan) return show(plan.absolutePath);

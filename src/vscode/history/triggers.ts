@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { workIn } from "../../core/actions/automatic/digest";
+import { workIn } from "../../core/actions/automatic";
 import { lstatOrNull } from "../../core/base/files/read";
 import type { Status } from "../../core/git/status";
 import type { Project } from "../../core/project/project";

@@ -1,20 +1,18 @@
 import * as vscode from "vscode";
-import { setAutoSave } from "../../core/actions/automatic/enabled";
+import { setAutoSave } from "../../core/actions/automatic";
 import {
   applyCleanup,
   countCleanup,
   describeCleaned,
   describeCleanup,
-  planCleanup,
-} from "../../core/actions/doctor/cleanup";
-import {
   describeRemoval,
   describeRemoved,
   isNothingStored,
+  planCleanup,
   planRemoval,
   type RemovalPlan,
   removeEverything,
-} from "../../core/actions/doctor/everything";
+} from "../../core/actions/doctor";
 import {
   applyPrune,
   DEFAULT_KEEP,
@@ -22,7 +20,7 @@ import {
   describePrunePlan,
   howToPruneOthers,
   planPrune,
-} from "../../core/actions/trash/prune";
+} from "../../core/actions/trash";
 import { count } from "../../core/base/text/words";
 import { type Project, requireRepository } from "../../core/project/project";
 import { SETTINGS_FILE } from "../../core/project/settings";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { showCommit } from "../../core/actions/validate/references";
+import { showCommit } from "../../core/actions/validate";
 import { shortCommit } from "../../core/base/text/words";
 import { isObjectId } from "../../core/git/objects";
 import type { Host, OpenProject } from "../host";

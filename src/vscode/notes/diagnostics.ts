@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import type { Finding, Fix } from "../../core/actions/validate/rules/finding";
-import { inspectNote } from "../../core/actions/validate/validate";
+import { type Finding, type Fix, inspectNote } from "../../core/actions/validate";
 import { hasPrompt, scaffoldSnippet } from "../../core/notes/write/prompts";
 import { asLabel, asLine } from "../shell/inert";
 import { commandOn } from "./lenses";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { commitLikeWords, fileReferences, mentionSpan } from "../../core/actions/validate/references";
+import { commitLikeWords, fileReferences, mentionSpan } from "../../core/actions/validate";
 import { asMarkdown } from "../shell/inert";
 import { commitUri } from "./commits";
 import type { Reading } from "./live-note";

@@ -1,8 +1,9 @@
 import type * as vscode from "vscode";
-import { commitLikeWords } from "../../core/actions/validate/references";
+import { commitLikeWords } from "../../core/actions/validate";
 import { checkpointOf } from "../../core/checkpoints/catalog";
-import type { Checkpoint, JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { Checkpoint } from "../../core/checkpoints/model";
 import { judgeCheckpoints } from "../../core/freshness/check";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { resolveCommits } from "../../core/git/objects";
 import { NOTE_SIZE_LIMIT } from "../../core/notes/model";
 import type { Target } from "../host";
@@ -42,7 +43,7 @@ export class LiveNote {
         project.repo ? resolveCommits(project.repo, words) : new Map(),
       ),
     ]);
-    return { open, checkpoint: typed.judged(judged.basis, judged.freshness), text, commits };
+    return { open, checkpoint: typed.with({ basis: judged.basis, freshness: judged.freshness }), text, commits };
   }
 }
 

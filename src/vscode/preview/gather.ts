@@ -1,12 +1,11 @@
-import { planOf } from "../../core/actions/finish/plans";
-import { fileReferences } from "../../core/actions/validate/references";
-import { validateCheckpoint } from "../../core/actions/validate/validate";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import { planOf } from "../../core/actions/finish";
+import { fileReferences, validateCheckpoint } from "../../core/actions/validate";
 import type { Recoverable } from "../../core/checkpoints/recoverable";
+import { snapshotRefOf } from "../../core/checkpoints/snapshot-of";
+import { continuedBy, taskOf } from "../../core/checkpoints/task";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { FileRef } from "../../core/notes/model";
 import type { Project } from "../../core/project/project";
-import { continuedBy, taskOf } from "../../core/select/by-name";
-import { snapshotRefOf } from "../../core/snapshots/open";
 import type { FileNames } from "./markdown";
 import type { PageFacts } from "./page";
 

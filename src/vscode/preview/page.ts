@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { nextStepIn } from "../../core/actions/resume/next-step";
 import type { Problem } from "../../core/base/errors";
 import { describeAge } from "../../core/base/text/time";
 import { count, oneLine, shortCommit, shorten } from "../../core/base/text/words";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
 import type { Recoverable } from "../../core/checkpoints/recoverable";
+import { nextStepIn } from "../../core/checkpoints/task";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { describeChange } from "../../core/freshness/reasons";
-import { hasChanged, joinFacts, VERDICT_LOOKS, weightiestFiles } from "../shell/verdicts";
+import { filesByImportance, hasChanged, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
 import { Actions } from "./actions";
 import type { Page } from "./document";
 import { type Content, type Html, html } from "./html";
@@ -123,7 +123,7 @@ function renderVerdict({ checkpoint, gone, later }: PageFacts, actions: Actions)
 
 function renderFiles({ checkpoint, later }: PageFacts, actions: Actions): Content {
   const lines = new Map(checkpoint.basis.files.toReversed().map(({ path, line }) => [path, line]));
-  return section("Files in play", weightiestFiles(checkpoint), (file) => {
+  return section("Files in play", filesByImportance(checkpoint), (file) => {
     const { path, change, makes } = file;
     const line = lines.get(path) ?? null;
     const name = `${posix.basename(path)}${line === null ? "" : `:${line}`}`;

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { writeFallbackBriefing } from "../../core/actions/resume/briefing/fallback";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import { writeFallbackBriefing } from "../../core/actions/resume";
 import type { Recoverable } from "../../core/checkpoints/recoverable";
+import { judgeOne } from "../../core/freshness/check";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { Project } from "../../core/project/project";
-import { judgeOne } from "../../core/select/select";
 import type { OpenProject, ProjectState, Target } from "../host";
 import { commitUri } from "../notes/commits";
 import { openFile } from "../resume/open-file";

@@ -1,4 +1,4 @@
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { canUpdate } from "../shell/verdicts";
 import type { Actions } from "./actions";
 import { type Html, html } from "./html";

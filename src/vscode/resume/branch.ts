@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { findBranch, switchBranch } from "../../core/git/switch-branch";
+import { findBranch, switchBranch } from "../../core/git/branches";
 import type { ProjectState, Target } from "../host";
 import { asLine } from "../shell/inert";
 import { ask } from "../shell/messages";

@@ -20,8 +20,8 @@ export function registerResume(host: Host): void {
     const { checkpoints } = await open.refresh();
     if (!isNamed && checkpoints.length === 0) return vscode.commands.executeCommand("checkpoints.preview", project);
     // A row that was clicked while the tree redrew arrives as an empty argument, and may not have been the latest.
-    const preferLatest = args.length === 0 || textField(argument, "root") !== undefined;
-    const target = await host.pickCheckpoint(isNamed ? argument : project, { title: "Resume", preferLatest });
+    const takesDefault = args.length === 0 || textField(argument, "root") !== undefined;
+    const target = await host.pickCheckpoint(isNamed ? argument : project, { title: "Resume", takesDefault });
     // A double click would ask each question twice, and leave Back with nothing to undo.
     if (!target || underWay.has(target.checkpoint.absolutePath)) return;
     underWay.add(target.checkpoint.absolutePath);

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { planReopening, type ResumePlan } from "../../core/actions/resume/plan";
+import { planReopening, type ResumePlan } from "../../core/actions/resume";
 import { createQueue } from "../../core/base/queue";
 import { count, nameSome } from "../../core/base/text/words";
 import { mapTabs, tabsOf } from "../../core/editors/grid";

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { planResume, type ResumePlan } from "../../core/actions/resume/plan";
+import { planResume, type ResumePlan } from "../../core/actions/resume";
+import { holdsEdits } from "../../core/checkpoints/snapshot-of";
+import { judgeOne } from "../../core/freshness/check";
 import { missingWork } from "../../core/freshness/reasons";
-import { judgeOne } from "../../core/select/select";
-import { holdsEdits } from "../../core/snapshots/open";
 import { reopenTerminals } from "../editors/terminals";
 import type { Host, ProjectState, Target } from "../host";
 import { asLine } from "../shell/inert";

@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { continuesTask } from "../../core/actions/save/task";
+import { continuesTask } from "../../core/actions/save";
 import { oneLine } from "../../core/base/text/words";
 import type { Checkpoint } from "../../core/checkpoints/model";
+import { taskOf } from "../../core/checkpoints/task";
 import type { Words } from "../../core/notes/model";
-import { taskOf } from "../../core/select/by-name";
 import { asLine, asMessage } from "../shell/inert";
 
 export type Answers = { readonly title: string; readonly words: Partial<Words> };

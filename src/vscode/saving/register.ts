@@ -1,10 +1,15 @@
 import * as vscode from "vscode";
-import { type SaveRequest, type SaveResult, saveCheckpoint } from "../../core/actions/save/save";
-import { openTask } from "../../core/actions/save/task";
-import { refuseUnlessUpdatable, updateCheckpoint } from "../../core/actions/save/update";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import {
+  openTask,
+  refuseUnlessUpdatable,
+  type SaveRequest,
+  type SaveResult,
+  saveCheckpoint,
+  updateCheckpoint,
+} from "../../core/actions/save";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { scaffoldSnippet } from "../../core/notes/write/prompts";
-import type { Host, OpenProject } from "../host";
+import type { Host, OpenProject, PickOptions } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";
 import { refreshed, stateOf } from "../shell/pick";
 import { uriOfFile } from "../shell/uris";
@@ -48,7 +53,13 @@ async function update(host: Host, argument: unknown): Promise<void> {
   // A paused latest is refused with its reason, rather than passed over.
   const only = (each: JudgedCheckpoint): boolean =>
     canUpdate(each) || (each.paused && each.freshness.verdict !== "elsewhere");
-  const options = { title: "Update Checkpoint", preferLatest: true, only, whenNone };
+  const options: PickOptions = {
+    title: "Update Checkpoint",
+    purpose: "rewrite-note",
+    takesDefault: true,
+    only,
+    whenNone,
+  };
   const target = await host.pickCheckpoint(argument, options);
   if (!target) return;
   await saveOpenNote(target.checkpoint);

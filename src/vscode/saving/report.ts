@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { SaveFailure } from "../../core/actions/save/partial";
-import type { SaveResult } from "../../core/actions/save/save";
+import { SaveFailure, type SaveResult } from "../../core/actions/save";
 import type { OpenProject } from "../host";
 import { asLine } from "../shell/inert";
 import { flash, inform, showNotices, withProgress } from "../shell/messages";

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { CheckpointError } from "../../core/base/errors";
 import { realPathOf } from "../../core/base/files/paths";
 import { describeAge } from "../../core/base/text/time";
+import { defaultCheckpoint } from "../../core/select/rule";
 import type { OpenProject, PickOptions, ProjectState, Target } from "../host";
 import { asLabel } from "./inert";
 import { inform } from "./messages";
@@ -70,10 +71,13 @@ export async function pickCheckpoint(
   if (!open) return undefined;
   const path = textField(argument, "path");
   if (path !== undefined) return findTarget([open], basename(path), (found) => found.path === path);
-  const { checkpoints, latest } = await stateOf(open);
-  const offered = checkpoints.filter((checkpoint) => options.only?.(checkpoint) ?? true);
-  const takeLatest = options.preferLatest && textField(argument, "row") !== LOST_ROW.row;
-  if (takeLatest && latest && offered.includes(latest)) return { open, checkpoint: latest };
+  const { checkpoints, status } = await stateOf(open);
+  const meant = defaultCheckpoint(checkpoints, status?.branch ?? null, { purpose: options.purpose ?? "read" });
+  const offered = checkpoints
+    .filter((checkpoint) => options.only?.(checkpoint) ?? true)
+    .sort((a, b) => Number(b === meant) - Number(a === meant));
+  const takesDefault = options.takesDefault && textField(argument, "row") !== LOST_ROW.row;
+  if (takesDefault && meant && offered[0] === meant) return { open, checkpoint: meant };
   if (offered.length === 0) {
     void inform(options.whenNone ?? "No checkpoints yet. Save one with Checkpoint: Save.");
     return undefined;

@@ -1,13 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CheckpointError } from "../../core/base/errors";
 import type { Catalog } from "../../core/checkpoints/catalog";
-import type { Checkpoint, JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { Checkpoint } from "../../core/checkpoints/model";
+import { survey } from "../../core/checkpoints/survey";
 import { judgeCheckpoints } from "../../core/freshness/check";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { operationInProgress } from "../../core/git/repository";
 import type { Status } from "../../core/git/status";
 import type { Project } from "../../core/project/project";
-import { latestOn } from "../../core/select/by-name";
-import { survey } from "../../core/select/select";
+import { latestOn } from "../../core/select/rule";
 import type { ProjectState } from "../host";
 
 const FIRST_ROWS = 10;

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { describeAge } from "../../core/base/text/time";
 import { shortCommit } from "../../core/base/text/words";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { asMarkdown } from "./inert";
 import { joinFacts, VERDICT_LOOKS } from "./verdicts";
 

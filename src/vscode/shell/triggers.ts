@@ -1,9 +1,8 @@
 import { join, posix } from "node:path";
-import { archiveFolders } from "../../core/actions/finish/archive";
-import { MEMORY_INDEX, memoryFolders } from "../../core/actions/finish/memory";
+import { archiveFolders, MEMORY_INDEX, memoryFolders } from "../../core/actions/finish";
 import { lstatOrNull } from "../../core/base/files/read";
 import { endOf } from "../../core/base/text/time";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { Repository } from "../../core/git/repository";
 import { isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "../../core/notes/locations";
 import { mainRootOf, type Project } from "../../core/project/project";

@@ -1,8 +1,6 @@
-import { type NextStep, nextStepIn } from "../../core/actions/resume/next-step";
 import { isReadable } from "../../core/checkpoints/catalog";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import type { FileFreshness, Verdict } from "../../core/freshness/model";
-import { taskOf } from "../../core/select/by-name";
+import { type NextStep, nextStepIn, taskOf } from "../../core/checkpoints/task";
+import type { FileFreshness, JudgedCheckpoint, Verdict } from "../../core/freshness/model";
 import type { Target } from "../host";
 
 type Look = { readonly word: string; readonly icon: string; readonly color?: string };
@@ -44,7 +42,7 @@ export function canUpdate(checkpoint: JudgedCheckpoint): boolean {
 }
 
 /** Each file once, those that make the checkpoint stale or drifted first. */
-export function weightiestFiles({ freshness }: JudgedCheckpoint): FileFreshness[] {
+export function filesByImportance({ freshness }: JudgedCheckpoint): FileFreshness[] {
   const weight = ({ makes }: FileFreshness): number => (makes === "stale" ? 2 : makes === "drifted" ? 1 : 0);
   const files = new Map(freshness.files.map((file) => [file.path, file]));
   return [...files.values()].sort((a, b) => weight(b) - weight(a));

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { realPathOf, relativeInside } from "../../core/base/files/paths";
 import { MINUTE } from "../../core/base/text/time";
 import { shorten } from "../../core/base/text/words";
-import type { GitRun } from "../../core/git/gateway";
+import type { GitRun } from "../../core/git/run";
 import { openProject } from "../../core/project/project";
 import type { HeadChange, OpenProject } from "../host";
 import { FolderWatch } from "./folder-watch";

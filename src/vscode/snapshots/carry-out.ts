@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
-import type { Application, ApplyOptions } from "../../core/actions/restore/apply";
 import {
   ACTIONS,
   type Action,
+  type Application,
+  type ApplyOptions,
   describeConflict,
   describeLeftAlone,
+  type Plan,
   pathsFor,
-} from "../../core/actions/restore/describe";
-import type { Plan } from "../../core/actions/restore/model";
+} from "../../core/actions/restore";
 import { count, nameSome } from "../../core/base/text/words";
 import { requireRepository } from "../../core/project/project";
 import { readUnsaved } from "../../core/snapshots/open";

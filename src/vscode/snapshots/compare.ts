@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { type Comparison, compare, savedContentOf } from "../../core/actions/compare/compare";
+import { type Comparison, compare, savedContentOf } from "../../core/actions/compare";
 import { isFileInside } from "../../core/base/files/paths";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { Host, OpenProject, Target } from "../host";
 import { asLine } from "../shell/inert";
 import { inform, showNotices, withProgress } from "../shell/messages";

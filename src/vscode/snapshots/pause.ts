@@ -1,8 +1,6 @@
 import * as vscode from "vscode";
-import { previewPlan } from "../../core/actions/restore/apply";
-import { describeConflict } from "../../core/actions/restore/describe";
-import { pauseWork, planPause } from "../../core/actions/restore/pause";
-import { openTask } from "../../core/actions/save/task";
+import { describeConflict, pauseWork, planPause, previewPlan } from "../../core/actions/restore";
+import { openTask } from "../../core/actions/save";
 import { count } from "../../core/base/text/words";
 import { closeEditors } from "../editors/unsaved";
 import type { Host } from "../host";

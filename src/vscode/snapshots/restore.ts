@@ -1,8 +1,11 @@
 import * as vscode from "vscode";
-import { type RestoreChoice, restoreChoices } from "../../core/actions/restore/choices";
-import { actionOf } from "../../core/actions/restore/describe";
-import type { RestoreMode } from "../../core/actions/restore/plan-restore";
-import { restoreCheckpoint } from "../../core/actions/restore/run";
+import {
+  actionOf,
+  type RestoreChoice,
+  type RestoreMode,
+  restoreCheckpoint,
+  restoreChoices,
+} from "../../core/actions/restore";
 import { count } from "../../core/base/text/words";
 import type { Host, Target } from "../host";
 import { asLabel, asLine } from "../shell/inert";

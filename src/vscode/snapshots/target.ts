@@ -1,10 +1,11 @@
 import { CheckpointError } from "../../core/base/errors";
 import { listRecoverable, type Recoverable } from "../../core/checkpoints/recoverable";
-import { judgeOne } from "../../core/select/select";
+import { judgeOne } from "../../core/freshness/check";
 import type { Host, OpenProject, PickOptions, Target } from "../host";
 import { stateOf, textField } from "../shell/pick";
 
 export const WITH_SNAPSHOT: Omit<PickOptions, "title"> = {
+  purpose: "change-files",
   only: ({ note }) => note.state?.snapshot !== undefined,
   whenNone: "No checkpoint has a snapshot yet. Every save takes one, unless snapshots are turned off.",
 };

@@ -1,7 +1,4 @@
-import { previewPlan } from "../../core/actions/restore/apply";
-import { questionFor } from "../../core/actions/restore/describe";
-import { undoChanges } from "../../core/actions/restore/run";
-import { planUndo } from "../../core/actions/restore/undo";
+import { planUndo, previewPlan, questionFor, undoChanges } from "../../core/actions/restore";
 import { count } from "../../core/base/text/words";
 import type { Host } from "../host";
 import { ask, inform, withProgress } from "../shell/messages";

@@ -1,9 +1,15 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { createForks } from "../../core/actions/forks/create";
-import { planFork } from "../../core/actions/forks/plan";
-import { findFork, listForks, planForkRemoval, removeFork, requireRemovable } from "../../core/actions/forks/remove";
-import { describeOtherWorktrees } from "../../core/actions/forks/worktrees";
+import {
+  createForks,
+  describeOtherWorktrees,
+  findFork,
+  listForks,
+  planFork,
+  planForkRemoval,
+  removeFork,
+  requireRemovable,
+} from "../../core/actions/forks";
 import { CheckpointError } from "../../core/base/errors";
 import { nameSome } from "../../core/base/text/words";
 import type { Host } from "../host";
@@ -13,7 +19,7 @@ import { textField } from "../shell/pick";
 import { pickTarget } from "./target";
 
 export async function fork(host: Host, argument: unknown): Promise<void> {
-  const target = await pickTarget(host, argument, { title: "Fork into a New Worktree" });
+  const target = await pickTarget(host, argument, { title: "Fork into a New Worktree", purpose: "change-files" });
   if (!target) return;
   const { open, checkpoint } = target;
   const { forks, notices } = await withProgress(

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { describeAge } from "../../core/base/text/time";
 import { isReadable } from "../../core/checkpoints/catalog";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { OpenProject, ProjectState } from "../host";
 import { checkpointTooltip, textTooltip } from "../shell/tooltip";
 import { canUpdate, joinFacts, mayBeDone, VERDICT_LOOKS } from "../shell/verdicts";

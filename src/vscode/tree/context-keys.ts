@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { isPrivate } from "../../core/actions/share";
 import { isOurs } from "../../core/checkpoints/catalog";
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { OpenProject } from "../host";
 import { hasLinkedWorktrees, mayHaveSnapshots } from "../shell/folders";
 import { hasChanged } from "../shell/verdicts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { planOf } from "../../core/actions/finish/plans";
+import { planOf } from "../../core/actions/finish";
 import { describeAge } from "../../core/base/text/time";
 import { count, shortCommit } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
@@ -8,7 +8,7 @@ import { describeChange } from "../../core/freshness/reasons";
 import type { CheckpointRef, Target } from "../host";
 import { commitUri } from "../notes/commits";
 import { textTooltip } from "../shell/tooltip";
-import { describeStep, hasChanged, joinFacts, nextStepFor, VERDICT_LOOKS, weightiestFiles } from "../shell/verdicts";
+import { describeStep, filesByImportance, hasChanged, joinFacts, nextStepFor, VERDICT_LOOKS } from "../shell/verdicts";
 import { folder, itemOf, type Look, paged, type Row } from "./row";
 
 const FILES_AT_FIRST = 10;
@@ -87,7 +87,7 @@ function planRows(shown: Shown): Row[] {
 }
 
 function fileRows(shown: Shown): Row[] {
-  const files = weightiestFiles(shown.checkpoint);
+  const files = filesByImportance(shown.checkpoint);
   return paged(shown.ref.root, `${shown.id}/files`, files, (file) => fileRow(shown, file), FILES_AT_FIRST);
 }
 

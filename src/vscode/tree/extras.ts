@@ -1,9 +1,7 @@
 import { basename } from "node:path";
 import type * as vscode from "vscode";
-import { listArchive } from "../../core/actions/finish/archive";
-import type { Document } from "../../core/actions/finish/documents";
-import { listMemory } from "../../core/actions/finish/memory";
-import { describeOtherWorktrees } from "../../core/actions/forks/worktrees";
+import { type Document, listArchive, listMemory } from "../../core/actions/finish";
+import { describeOtherWorktrees } from "../../core/actions/forks";
 import { describeAge } from "../../core/base/text/time";
 import { isRetired, listRecoverable, type Recoverable } from "../../core/checkpoints/recoverable";
 import type { OpenProject, ProjectState } from "../host";

@@ -1,5 +1,5 @@
-import type { JudgedCheckpoint } from "../../core/checkpoints/model";
-import { continuedBy } from "../../core/select/by-name";
+import { continuedBy } from "../../core/checkpoints/task";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { ProjectState } from "../host";
 
 /** A checkpoint that no later one replaces, with the earlier ones of its task, newest first. */

@@ -5,7 +5,7 @@ import { saveCheckpoint } from "../../../src/core/actions/save/save";
 import { NO_EDITORS, tabsOf } from "../../../src/core/editors/grid";
 import { landmarkAt, splitLines } from "../../../src/core/editors/landmarks";
 import { locateFiles } from "../../../src/core/freshness/places/locate";
-import { findBranch, switchBranch } from "../../../src/core/git/switch-branch";
+import { findBranch, switchBranch } from "../../../src/core/git/branches";
 import { openProject, requireRepository } from "../../../src/core/project/project";
 import { selectCheckpoint } from "../../../src/core/select/select";
 import { TestRepo } from "../../support/repo";

@@ -2,8 +2,8 @@ import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { statusBlockOf } from "../../../src/core/actions/finish/plans";
 import { writeFallbackBriefing } from "../../../src/core/actions/resume/briefing/fallback";
+import { survey } from "../../../src/core/checkpoints/survey";
 import { openProject } from "../../../src/core/project/project";
-import { survey } from "../../../src/core/select/select";
 import { TestRepo } from "../../support/repo";
 
 async function briefing(repo: TestRepo) {

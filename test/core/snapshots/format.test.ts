@@ -3,9 +3,10 @@ import { expect, test } from "vitest";
 import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
 import { putBack } from "../../../src/core/checkpoints/put-back";
 import { listRecoverable } from "../../../src/core/checkpoints/recoverable";
+import { openSnapshot } from "../../../src/core/checkpoints/snapshot-of";
+import { taskOf } from "../../../src/core/checkpoints/task";
 import { openProject } from "../../../src/core/project/project";
-import { taskOf } from "../../../src/core/select/by-name";
-import { openSnapshot, readUnsaved } from "../../../src/core/snapshots/open";
+import { readUnsaved } from "../../../src/core/snapshots/open";
 import { TestRepo } from "../../support/repo";
 import { filesOf, restore, undo } from "./support";
 

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { openSnapshot } from "../../../src/core/checkpoints/snapshot-of";
 import { readStatus } from "../../../src/core/git/status";
 import { openProject } from "../../../src/core/project/project";
 import { isSecretLikePath } from "../../../src/core/snapshots/leave-out";
-import { openSnapshot, readUnsaved } from "../../../src/core/snapshots/open";
+import { readUnsaved } from "../../../src/core/snapshots/open";
 import { newSnapshotId, takeSnapshot } from "../../../src/core/snapshots/take";
 import { TestRepo, temporaryFolder } from "../../support/repo";
 import {

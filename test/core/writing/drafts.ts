@@ -1,4 +1,5 @@
-import { NO_WORDS, type NoteDraft, type NoteFormat, type Observations } from "../../../src/core/notes/model";
+import { NO_WORDS, type NoteDraft, type Observations } from "../../../src/core/notes/model";
+import type { NoteFormat } from "../../../src/core/project/settings";
 
 export const HEAD = "5be10c4f0a9d4b7e8c1f2a3b4c5d6e7f8a9b0c1d";
 export const LATER = "7d41e0b9c2a84f6d0b3e5a7c9e1f2d4b6a8c0e13";

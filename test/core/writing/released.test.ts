@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { NOTE_FORMATS } from "../../../src/core/notes/model";
 import { reviseNote } from "../../../src/core/notes/write/revise";
+import { NOTE_FORMATS } from "../../../src/core/project/settings";
 import { read } from "../notes/reading";
 import { HEAD, LATER, observations, PATHS, WORDS } from "./drafts";
 

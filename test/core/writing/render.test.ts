@@ -1,17 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { KnownPaths, resolveMentions } from "../../../src/core/notes/mentions";
-import {
-  NO_WORDS,
-  NOTE_FORMATS,
-  NOTE_SIZE_LIMIT,
-  type NoteDraft,
-  type NoteFormat,
-} from "../../../src/core/notes/model";
+import { NO_WORDS, NOTE_SIZE_LIMIT, type NoteDraft } from "../../../src/core/notes/model";
 import { readNote } from "../../../src/core/notes/read/read";
 import { Cleaner } from "../../../src/core/notes/write/clean";
 import { scaffoldSnippet } from "../../../src/core/notes/write/prompts";
 import { renderNote } from "../../../src/core/notes/write/render";
+import { NOTE_FORMATS, type NoteFormat } from "../../../src/core/project/settings";
 import { draft, HEAD, LATER, observations, PATHS, WORDS } from "./drafts";
 import { brokenRules, parseHandoff } from "./handoff-rules";
 import { hostileText, hostileWords } from "./hostile";

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodeNote, encodeNote } from "../../../src/core/notes/encoding";
-import { NO_WORDS, NOTE_FORMATS, type Revision } from "../../../src/core/notes/model";
+import { NO_WORDS, type Revision } from "../../../src/core/notes/model";
 import { splitStateComment } from "../../../src/core/notes/state-comment";
 import { Cleaner } from "../../../src/core/notes/write/clean";
 import { textsOf } from "../../../src/core/notes/write/lay-out";
 import { renderNote } from "../../../src/core/notes/write/render";
 import { reviseNote } from "../../../src/core/notes/write/revise";
+import { NOTE_FORMATS } from "../../../src/core/project/settings";
 import { COMMIT, read, SAMPLES } from "../notes/reading";
 import { draft, HEAD, LATER, moment, observations, PATHS, WORDS } from "./drafts";
 import { brokenRules } from "./handoff-rules";

@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, utimes, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
@@ -6,7 +5,6 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { version } from "../../../../package.json";
 import { writeFailure } from "../../base/errors";
-import { readCodeCache } from "../../base/files/code-cache";
 import { ownPath } from "../../base/files/home";
 import { lstatOrNull, readTextOrNull } from "../../base/files/read";
 import { DAY } from "../../base/text/time";
@@ -35,7 +33,7 @@ export async function installLauncher({ bundles, runtime }: Installation): Promi
     await utimes(ownPath("cli", copy), new Date(), new Date());
     await writeScript("checkpoint", shellLauncher(runtime, ownPath("cli", copy, "cli.js")));
     if (process.platform === "win32") await writeScript("checkpoint.cmd", batchLauncher(runtime, copy, homedir()));
-    await precompile(ownPath("cli", copy), runtime);
+
     for (const name of copies) {
       // Another window may have just chosen a different copy, so only one long unused goes.
       const usedAt = lstatOrNull(ownPath("cli", name))?.mtimeMs ?? Date.now();
@@ -44,13 +42,6 @@ export async function installLauncher({ bundles, runtime }: Installation): Promi
   } catch (error) {
     throw writeFailure(error, ownPath());
   }
-}
-
-/** Once for each copy and runtime. Where it fails, commands only start more slowly. */
-async function precompile(bundles: string, runtime: string): Promise<void> {
-  if (readCodeCache(bundles)) return;
-  const options = { env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" }, windowsHide: true, timeout: 30_000 };
-  await new Promise((done) => execFile(runtime, [join(bundles, "precompile.js")], options, done));
 }
 
 function compareVersions(a: string, b: string): number {

@@ -1,13 +1,15 @@
 import { describeAge } from "../../base/text/time";
 import { shortCommit } from "../../base/text/words";
-import type { Checkpoint, JudgedCheckpoint } from "../../checkpoints/model";
+import type { Checkpoint } from "../../checkpoints/model";
+import { taskOf } from "../../checkpoints/task";
 import { judgeCheckpoints } from "../../freshness/check";
 import { claimOf } from "../../freshness/claims";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import { isObjectId } from "../../git/objects";
 import type { Status } from "../../git/status";
 import type { CarriedWords, Words } from "../../notes/model";
 import type { Project } from "../../project/project";
-import { latestOn, taskOf } from "../../select/by-name";
+import { defaultCheckpoint } from "../../select/rule";
 
 export type Carried = { readonly words: Pick<Words, "goal" | "next">; readonly origin: CarriedWords };
 
@@ -40,18 +42,14 @@ export async function carryWords(
   };
 }
 
-/** Newest first. */
+/** The task that an update from this session would rewrite, passing over notes that say nothing. Newest first. */
 function lastTaskWithWords(all: readonly Checkpoint[], branch: string | null, session?: string): Checkpoint[] {
-  const here = all.filter((checkpoint) => latestOn([checkpoint], branch));
   const hasWords = ({ note: { words } }: Checkpoint): boolean => words.goal !== null || words.next.length > 0;
-  const isOwn = ({ note }: Checkpoint): boolean => session !== undefined && note.state?.session === session;
-  const previous = all.find((each) => each.automatic && each.branch === branch && isOwn(each));
-  // Once under way, a session keeps to the task that it started from, whatever another session saves.
-  const mayFollow = ({ id, note }: Checkpoint): boolean =>
-    !previous || note.state?.session === undefined || id === previous.note.state?.automatic?.carried?.from;
-  const last =
-    here.find((each) => isOwn(each) && hasWords(each)) ?? here.find((each) => mayFollow(each) && hasWords(each));
-  return last ? taskOf(all, last).filter(({ automatic }) => !automatic) : [];
+  for (let left = all; ; ) {
+    const last = defaultCheckpoint(left, branch, { purpose: "rewrite-note", session });
+    if (!last || hasWords(last)) return last ? taskOf(all, last).filter(({ automatic }) => !automatic) : [];
+    left = left.filter((each) => each !== last);
+  }
 }
 
 /** A save that continues a task repeats its goal, which does not make the goal any newer. */

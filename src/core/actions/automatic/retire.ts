@@ -1,6 +1,7 @@
 import { readTextOrNull } from "../../base/files/read";
 import { listCheckpoints } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
+import { snapshotRefOf } from "../../checkpoints/snapshot-of";
 import { deleteCheckpoints } from "../../checkpoints/trash";
 import { unmergedBranches } from "../../git/branches";
 import { readTree } from "../../git/objects";
@@ -9,7 +10,7 @@ import type { Fingerprint } from "../../notes/model";
 import { type Project, requireRepository } from "../../project/project";
 import { automaticPastLimits, isSameSession } from "../../retention/limits";
 import { sweepStore } from "../../retention/sweep";
-import { readNoteCopies, snapshotRefOf } from "../../snapshots/open";
+import { readNoteCopies } from "../../snapshots/open";
 
 const SAVE_TAKES = 5000;
 

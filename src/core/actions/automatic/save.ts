@@ -10,7 +10,7 @@ import { type SaveResult, saveCheckpoint } from "../save/save";
 import { carryWords } from "./carry";
 import { digestOf, formatDigest } from "./digest";
 import { retireAutomatic } from "./retire";
-import { holderOfPresent } from "./unchanged";
+import { findSaveOfSameState } from "./unchanged";
 
 export type AutomaticRequest = {
   readonly trigger: AutomaticTrigger;
@@ -40,10 +40,10 @@ const TITLES: Record<AutomaticTrigger, string> = {
 export async function saveAutomatic(project: Project, request: AutomaticRequest): Promise<AutomaticResult> {
   const repo = requireRepository(project);
   return (
-    halfWay(repo, request) ??
+    skipIfMidOperation(repo, request) ??
     withLock(repo, "automatic", async () => {
       const status = await readStatus(repo);
-      const result = halfWay(repo, request) ?? (await saveIfChanged(project, request, status));
+      const result = skipIfMidOperation(repo, request) ?? (await saveIfChanged(project, request, status));
       if (result.kind === "skipped") return result;
       // The checkpoint is safe by now, whatever becomes of the old ones.
       const problems = await retireAutomatic(project, status, result.checkpoint).then(
@@ -56,7 +56,7 @@ export async function saveAutomatic(project: Project, request: AutomaticRequest)
 }
 
 /** Work that is about to be discarded is worth saving in any state, as the conflicts of a rebase are. */
-function halfWay(repo: Repository, { trigger }: AutomaticRequest): AutomaticResult | null {
+function skipIfMidOperation(repo: Repository, { trigger }: AutomaticRequest): AutomaticResult | null {
   if (trigger === "destructive") return null;
   if (operationInProgress(repo) === "rebase") {
     return { kind: "skipped", why: "rebase", message: "Nothing was saved, because a rebase is in progress." };
@@ -70,8 +70,8 @@ async function saveIfChanged(project: Project, request: AutomaticRequest, status
   const session = request.session ?? undefined;
   const all = listCheckpoints(project);
   const digest = await digestOf(project, status, editors?.unsaved ?? []);
-  const holder = await holderOfPresent(project, { all, status, digest, trigger });
-  if (holder) return { kind: "skipped", why: "unchanged", message: `Nothing has changed since ${holder.id}.` };
+  const same = await findSaveOfSameState(project, { all, status, digest, trigger });
+  if (same) return { kind: "skipped", why: "unchanged", message: `Nothing has changed since ${same.id}.` };
   const carried = await carryWords(project, all, status, session);
   const { checkpoint, notices } = await saveCheckpoint(project, {
     title: request.title || TITLES[trigger],

@@ -1,18 +1,18 @@
 import { MINUTE } from "../../base/text/time";
 import type { Checkpoint } from "../../checkpoints/model";
+import { snapshotRefOf } from "../../checkpoints/snapshot-of";
+import { judgeOne } from "../../freshness/check";
 import type { Status } from "../../git/status";
 import type { AutomaticTrigger } from "../../notes/model";
 import type { Project } from "../../project/project";
 import { isAutomaticSave, isBeforeDestructive } from "../../retention/limits";
-import { latestOn } from "../../select/by-name";
-import { judgeOne } from "../../select/select";
-import { snapshotRefOf } from "../../snapshots/open";
+import { latestOn } from "../../select/rule";
 import { covers, type Digest, hasSameTree, workIn } from "./digest";
 
 /** A run of destructive commands on an unchanged tree shares one checkpoint for this long. */
 const SAME_DANGER = 10 * MINUTE;
 
-export type Present = {
+export type CurrentState = {
   /** Newest first. */
   readonly all: readonly Checkpoint[];
   readonly status: Status;
@@ -20,14 +20,14 @@ export type Present = {
   readonly trigger: AutomaticTrigger;
 };
 
-/** The checkpoint that already holds the present state, for as long as this trigger needs it held. */
-export async function holderOfPresent(project: Project, present: Present): Promise<Checkpoint | null> {
-  const holder = automaticHolder(project, present) ?? (await writtenHolder(project, present));
+/** The checkpoint that already holds the current state, for as long as this trigger needs it held. */
+export async function findSaveOfSameState(project: Project, current: CurrentState): Promise<Checkpoint | null> {
+  const holder = automaticSaveOfSameState(project, current) ?? (await writtenSaveOfSameState(project, current));
   const needsSnapshot = holder !== null && project.settings.snapshots;
   return needsSnapshot && (await snapshotRefOf(project, holder))?.kind !== "saved" ? null : holder;
 }
 
-function automaticHolder(project: Project, { all, status, digest, trigger }: Present): Checkpoint | null {
+function automaticSaveOfSameState(project: Project, { all, status, digest, trigger }: CurrentState): Checkpoint | null {
   const digestIn = ({ note }: Checkpoint): string | undefined => note.state?.automatic?.digest;
   const automatic = all.filter((each) => each.automatic && each.branch === status.branch && isAutomaticSave(each));
   if (trigger === "destructive") {
@@ -46,7 +46,10 @@ function automaticHolder(project: Project, { all, status, digest, trigger }: Pre
 }
 
 /** A written checkpoint has no digest, but its fingerprints say as much. It may be updated or deleted at any time. */
-async function writtenHolder(project: Project, { all, status, digest, trigger }: Present): Promise<Checkpoint | null> {
+async function writtenSaveOfSameState(
+  project: Project,
+  { all, status, digest, trigger }: CurrentState,
+): Promise<Checkpoint | null> {
   const latest = trigger === "destructive" || digest.unsaved !== null ? null : latestOn(all, status.branch);
   const fingerprints = latest?.note.state?.fingerprints;
   if (!latest || !fingerprints) return null;

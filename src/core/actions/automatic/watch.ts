@@ -25,7 +25,7 @@ export type WatchOptions = {
   readonly onFailure: (error: unknown) => void;
 };
 
-type Sight = { readonly head: string | null; readonly tree: string };
+type SeenState = { readonly head: string | null; readonly tree: string };
 
 /** Takes automatic checkpoints without an editor, and says in the end whether the last attempt failed. */
 export async function watchProject(project: Project, options: WatchOptions): Promise<{ isFailing: boolean }> {
@@ -44,7 +44,7 @@ export async function watchProject(project: Project, options: WatchOptions): Pro
 export class Watcher {
   isFailing = false;
   private readonly work: ActiveWork;
-  private seen: Sight = { head: null, tree: "" };
+  private seen: SeenState = { head: null, tree: "" };
   private lookedAt = 0;
   private reflog = "";
   private dueAt = Infinity;
@@ -88,7 +88,7 @@ export class Watcher {
     return now >= this.dueAt ? "timer" : null;
   }
 
-  private async look(): Promise<Sight> {
+  private async look(): Promise<SeenState> {
     this.lookedAt = this.project.now().getTime();
     const stamp = this.reflogStamp();
     const isMoving = stamp !== this.reflog;

@@ -1,7 +1,8 @@
 import { CheckpointError, type Problem, throwIfCancelled } from "../../base/errors";
 import { isAtOrBelow, isRepoPath } from "../../base/files/paths";
 import { nameSome, shellWord, shortCommit } from "../../base/text/words";
-import type { JudgedCheckpoint } from "../../checkpoints/model";
+import { snapshotRefOf } from "../../checkpoints/snapshot-of";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import { readStatus, type TreeEntry } from "../../git/status";
 import { isNotePath } from "../../notes/locations";
 import { type Project, requireRepository } from "../../project/project";
@@ -9,7 +10,7 @@ import { type Content, type Scratch, sameEntry, withScratch } from "../../snapsh
 import { lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../../snapshots/disk";
 import { type Candidate, decideLeftOut, describeLeftOut, isSecretLikePath } from "../../snapshots/leave-out";
 import type { SavedFile, SavedText } from "../../snapshots/manifest";
-import { readSnapshot, snapshotRefOf } from "../../snapshots/open";
+import { readSnapshot } from "../../snapshots/open";
 import { commitAsTree, readCommitChanges, readContents, readEntries, type SavedTree } from "../../snapshots/saved-tree";
 import { fileCandidates } from "../../snapshots/take";
 import { refuseUnknownPaths } from "../restore/chosen-paths";

@@ -1,11 +1,11 @@
 import { count, shortCommit } from "../../base/text/words";
 import type { Checkpoint } from "../../checkpoints/model";
 import { listRecoverable, type Recoverable } from "../../checkpoints/recoverable";
-import { sameVersionsOf } from "../../checkpoints/same-version";
+import { unchangedOnDisk } from "../../checkpoints/same-version";
+import type { Survey } from "../../checkpoints/survey";
 import { deleteCheckpoints, trashSnapshot } from "../../checkpoints/trash";
 import { type Project, requireRepository } from "../../project/project";
 import { expiredRefs } from "../../retention/sweep";
-import type { Survey } from "../../select/select";
 import { dropRefs, type SnapshotRef } from "../../snapshots/refs";
 import { overdueAutomatic } from "../automatic/retire";
 import type { Fork } from "../forks/marker";
@@ -62,7 +62,7 @@ export async function applyCleanup(project: Project, plan: CleanupPlan, { withLo
   await removeFiles(project, plan.temporary);
   // First, since a damaged ref can make git refuse other work.
   await dropRefs(repo, [...plan.damaged, ...plan.expired]);
-  await deleteCheckpoints(project, sameVersionsOf(plan.overdue), "replaced");
+  await deleteCheckpoints(project, unchangedOnDisk(plan.overdue), "replaced");
   for (const { ref } of withLost ? plan.lost : []) await trashSnapshot(project, ref.id, "deleted");
   return removeForks(project, plan.forks);
 }

@@ -17,7 +17,8 @@ const OLDEST_GIT = [2, 39] as const;
 export async function checkGit({ repo, root, whyNoRepo }: Project): Promise<Finding[]> {
   const unusable = whyNoRepo ? [problem("repository", whyNoRepo.message, whyNoRepo.hint)] : [];
   if (whyNoRepo && ["no-git", "untrusted"].includes(whyNoRepo.code)) return unusable;
-  return [judgeGitVersion(await (repo?.git ?? new Git(root)).text(["version"])), ...unusable];
+  const version = await (repo?.git ?? new Git(root)).porcelain((git) => git.version());
+  return [judgeGitVersion(String(version)), ...unusable];
 }
 
 export function judgeGitVersion(output: string): Finding {

@@ -7,14 +7,14 @@ import { createFile, makeFolder } from "../../base/files/write";
 import { momentOf } from "../../base/text/time";
 import { keepIgnored, makeNotesFolder } from "../../checkpoints/folders";
 import type { Checkpoint } from "../../checkpoints/model";
-import { sameVersionsOf } from "../../checkpoints/same-version";
+import { unchangedOnDisk } from "../../checkpoints/same-version";
+import type { Survey } from "../../checkpoints/survey";
 import { deleteCheckpoints, removeNoteFile } from "../../checkpoints/trash";
 import type { Git } from "../../git/gateway";
 import { matchIgnoreRules } from "../../git/ignored";
 import { slugOf } from "../../notes/write/names";
 import type { Project } from "../../project/project";
 import { sweepStore } from "../../retention/sweep";
-import type { Survey } from "../../select/select";
 import { archiveFolderFor, archiveRootOf } from "./archive";
 import { type Lesson, lessonsOf, remember } from "./lessons";
 import { memoryFolderOf } from "./memory";
@@ -71,7 +71,7 @@ export function pickLessons({ lessons }: FinishPlan, positions: readonly number[
 
 /** Writes everything before it removes anything, so an interrupted finish loses nothing and can be run again. */
 export async function finishTask(project: Project, plan: FinishPlan, choices: FinishChoices = {}): Promise<Finished> {
-  if (sameVersionsOf(plan.archived).length < plan.archived.length) {
+  if (unchangedOnDisk(plan.archived).length < plan.archived.length) {
     const message = "A checkpoint of this task changed after the plan was made, so nothing was done.";
     throw new CheckpointError("plan-outdated", message, "Finish the task again.");
   }
@@ -79,7 +79,7 @@ export async function finishTask(project: Project, plan: FinishPlan, choices: Fi
   const summary = await archive(project, plan, choices.outcome?.trim() || null).catch((error: unknown) => {
     throw writeFailure(error, plan.archiveFolder);
   });
-  const done = sameVersionsOf([...plan.archived, ...plan.automatic]);
+  const done = unchangedOnDisk([...plan.archived, ...plan.automatic]);
   if (project.repo) {
     await deleteCheckpoints(project, done);
     await sweepStore(project);

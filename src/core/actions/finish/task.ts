@@ -1,8 +1,8 @@
 import { CheckpointError } from "../../base/errors";
 import { isOurs, isReadable } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
+import { continuedBy, taskOf } from "../../checkpoints/task";
 import { isAutomaticSave, isBeforeDestructive } from "../../retention/limits";
-import { continuedBy, taskOf } from "../../select/by-name";
 
 export type Staying = { readonly checkpoint: Checkpoint; readonly because: string };
 

@@ -5,6 +5,8 @@ import { lstatOrNull, readTextOrNull } from "../../base/files/read";
 import { makeFolder, replaceFile } from "../../base/files/write";
 import type { Checkpoint } from "../../checkpoints/model";
 import { makeRoomForNote } from "../../checkpoints/put-back";
+import { createBranch } from "../../git/branches";
+import { addLockedWorktree, removeWorktree, unlockWorktree } from "../../git/worktrees";
 import { isNotePath, PRIVATE_FOLDER } from "../../notes/locations";
 import { reviseNote } from "../../notes/write/revise";
 import { type Project, requireRepository } from "../../project/project";
@@ -39,7 +41,7 @@ async function createAll(project: Project, plan: ForkPlan, { signal, onProgress 
       onProgress?.(`Making ${site.branch}`);
       await addWorktree(project, plan, site, reversals, signal);
       forks.push({ ...site, notePath: await fill(projectAt(project, site.root), plan, site, note, reversals, signal) });
-      await repo.git.run(["worktree", "unlock", "--", site.root]);
+      await unlockWorktree(repo, site.root);
     }
     return forks;
   } catch (error) {
@@ -61,18 +63,18 @@ async function addWorktree(
   reversals: Reversal[],
   signal?: AbortSignal,
 ): Promise<void> {
-  const { git } = requireRepository(project);
+  const repo = requireRepository(project);
   const newFolders: string[] = [];
   for (let folder = dirname(root); !lstatOrNull(folder); folder = dirname(folder)) newFolders.unshift(folder);
   for (const folder of newFolders) if (await makeFolder(folder)) reversals.push(() => rmdir(folder));
   // Both fail if the name has been taken meanwhile, so a reversal never removes what is someone else's.
   await mkdir(root);
   reversals.push(() => rm(root, { recursive: true, force: true, maxRetries: 3 }));
-  await git.run(["branch", "--no-track", "--", branch, base]);
-  reversals.push(() => git.run(["update-ref", "-d", `refs/heads/${branch}`, base]));
-  reversals.push(() => git.run(["worktree", "remove", "--force", "--force", "--", root]));
+  await createBranch(repo, branch, base);
+  reversals.push(() => repo.git.run(["update-ref", "-d", `refs/heads/${branch}`, base]));
+  reversals.push(() => removeWorktree(repo, root, { evenIfLocked: true }));
   const reason = unfinishedReason({ version: 1, branch, snapshot: snapshot?.ref.id ?? null });
-  await git.run(["worktree", "add", "--quiet", "--lock", "--reason", reason, "--", root, branch], { signal });
+  await addLockedWorktree(repo, { root, branch, reason }, signal);
 }
 
 /** Restores the snapshot there, and gives the fork a note and a snapshot of its own. Returns the note's path. */

@@ -12,7 +12,7 @@ import type { SavedFile } from "../../snapshots/manifest";
 import { readSnapshot } from "../../snapshots/open";
 import { findSnapshotRef } from "../../snapshots/refs";
 import { stillAsSaved } from "../restore/pause";
-import { type Present, readPresent } from "../restore/present";
+import { type GitState, readGitState } from "../restore/present";
 import { type Fork, projectAt } from "./marker";
 
 /** What would go with a fork. */
@@ -35,7 +35,7 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
 
   const there = projectAt(project, fork.root);
   const repo = requireRepository(there);
-  const [present, ignored] = await Promise.all([readPresent(repo), listIgnored(repo)]);
+  const [present, ignored] = await Promise.all([readGitState(repo), listIgnored(repo)]);
   const listed = new Set([...present.entries.map(({ path }) => path), ...ignored]);
   const notes = listCheckpoints(there).filter(({ inMainCheckout }) => !inMainCheckout);
   const checkpoints = notes.filter(({ path }) => listed.has(path) || !present.index.has(path));
@@ -55,14 +55,14 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
 }
 
 /** The paths that still hold what the fork was made with. */
-async function asForked(fork: Project, present: Present, saved: readonly SavedFile[]): Promise<string[]> {
+async function asForked(fork: Project, present: GitState, saved: readonly SavedFile[]): Promise<string[]> {
   const heads = new Map(present.entries.map(({ path, head }) => [path, head]));
   const files = saved.map((file) => (file.staged === undefined ? { ...file, staged: heads.get(file.path) } : file));
   return [...(await stillAsSaved(fork, present, files))].map(({ path }) => path);
 }
 
 /** In a fork that was never finished, the index means nothing, and a file may be missing, committed or saved. */
-async function halfWritten(fork: Project, { entries }: Present, saved: readonly SavedFile[]): Promise<string[]> {
+async function halfWritten(fork: Project, { entries }: GitState, saved: readonly SavedFile[]): Promise<string[]> {
   const repo = requireRepository(fork);
   const look = lookAtPaths(repo.root, []);
   const savedWork = new Map(saved.map(({ path, work }) => [path, work]));
@@ -100,7 +100,7 @@ async function listIgnored(repo: Repository): Promise<string[]> {
 }
 
 /** What status does not show: edits under a flag, and submodules, whose commits would go with the worktree. */
-async function hiddenWork(repo: Repository, { index }: Present): Promise<string[]> {
+async function hiddenWork(repo: Repository, { index }: GitState): Promise<string[]> {
   const look = lookAtPaths(repo.root, []);
   const hidden: string[] = [];
   const flagged = new Map<string, string>();

@@ -4,13 +4,15 @@ import { CheckpointError, type Problem } from "../../base/errors";
 import { realPathOf, relativeInside } from "../../base/files/paths";
 import { lstatOrNull, nearestExisting } from "../../base/files/read";
 import { count, formatBytes, shortCommit } from "../../base/text/words";
-import type { JudgedCheckpoint } from "../../checkpoints/model";
+import { snapshotRefOf } from "../../checkpoints/snapshot-of";
+import type { JudgedCheckpoint } from "../../freshness/model";
+import { listBranches } from "../../git/branches";
 import { lookUpObjects } from "../../git/objects";
 import type { Repository } from "../../git/repository";
 import { slugOf } from "../../notes/write/names";
 import { type Project, requireRepository } from "../../project/project";
 import { describeLeftOut } from "../../snapshots/leave-out";
-import { readSnapshot, type Snapshot, snapshotRefOf } from "../../snapshots/open";
+import { readSnapshot, type Snapshot } from "../../snapshots/open";
 import { defaultForkFolder } from "./marker";
 
 const MOST_FORKS = 16;
@@ -72,8 +74,7 @@ export async function planFork(
 }
 
 export async function freeSites(repo: Repository, into: string, title: string, amount: number): Promise<ForkSite[]> {
-  const branches = (await repo.git.text(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])).toLowerCase();
-  const taken = new Set(branches.split("\n").map((branch) => branch.split("/")[0]));
+  const taken = new Set((await listBranches(repo)).map((branch) => branch.toLowerCase().split("/")[0]));
   const sites: ForkSite[] = [];
   for (let number = 1; sites.length < amount; number++) {
     const branch = `${slugOf(title)}-fork-${number}`;

@@ -5,7 +5,9 @@ import { realPathOf } from "../../base/files/paths";
 import { filesIn, lstatOrNull, readTextOrNull } from "../../base/files/read";
 import { nameSome } from "../../base/text/words";
 import { deleteCheckpoints } from "../../checkpoints/trash";
+import { deleteBranch } from "../../git/branches";
 import { WORKING_TREE_LOCK, withLock } from "../../git/lock";
+import { removeWorktree } from "../../git/worktrees";
 import { type Project, requireRepository } from "../../project/project";
 import { dropRefs, listSnapshotRefs } from "../../snapshots/refs";
 import { type Holdings, holdingsOf } from "./holdings";
@@ -82,11 +84,10 @@ async function removeNow(project: Project, fork: Fork, withIgnored: boolean): Pr
     const removal = await planForkRemoval(project, fork);
     requireRemovable(removal, withIgnored);
     if (there) await deleteCheckpoints(there, removal.checkpoints);
-    await repo.git.run(["worktree", "remove", "--force", ...(fork.isUnfinished ? ["--force"] : []), "--", fork.root]);
+    await removeWorktree(repo, fork.root, { evenIfLocked: fork.isUnfinished });
   };
   await (there ? withLock(requireRepository(there), WORKING_TREE_LOCK, remove) : remove());
-  // This refuses, rightly, when another worktree has the branch checked out by now.
-  await repo.git.run(["branch", "--delete", "--force", "--", fork.branch], { allowExit: [1] });
+  await deleteBranch(repo, fork.branch);
   // A later worktree may get the same name, and must not find something to undo.
   const refs = await listSnapshotRefs(repo);
   await dropRefs(

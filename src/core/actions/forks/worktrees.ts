@@ -4,7 +4,7 @@ import { listCheckpoints } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
 import { listWorktrees, type Worktree } from "../../git/worktrees";
 import { type Project, requireRepository } from "../../project/project";
-import { latestOn } from "../../select/by-name";
+import { latestOn } from "../../select/rule";
 import { projectAt, readForkMarker } from "./marker";
 
 export type OtherWorktree = Worktree & {

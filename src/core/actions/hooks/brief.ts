@@ -1,8 +1,9 @@
 import { shellWord } from "../../base/text/words";
+import { describeLostNotes } from "../../checkpoints/recoverable";
+import { survey } from "../../checkpoints/survey";
+import { judgeOne } from "../../freshness/check";
 import type { Project } from "../../project/project";
-import { latestOn } from "../../select/by-name";
-import { startingPoint } from "../../select/rule";
-import { describeLostNotes, judgeOne, survey } from "../../select/select";
+import { defaultCheckpoint, latestOn } from "../../select/rule";
 import { hasHooks, placeFor } from "../agents/setup/detect";
 import { BRIEFING_LINES, writeBriefing } from "../resume/briefing/briefing";
 import type { HookEvent } from "./events";
@@ -21,9 +22,10 @@ export async function brief(projects: readonly Project[], event: HookEvent): Pro
 
 async function briefingOf(project: Project, session: string | null): Promise<string | null> {
   const found = await survey(project);
-  const chosen = startingPoint(found, session);
+  const branch = found.status?.branch ?? null;
+  const chosen = defaultCheckpoint(found.all, branch, { purpose: "read", session });
   if (!chosen && !project.repo) return null;
-  const latest = latestOn(found.all, found.status?.branch ?? null);
+  const latest = latestOn(found.all, branch);
   const briefing = chosen
     ? await writeBriefing(project, await judgeOne(project, chosen, found.status), found)
     : "This branch has no checkpoint yet.";

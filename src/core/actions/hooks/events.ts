@@ -1,30 +1,7 @@
 import { quoteForShell } from "../../base/text/words";
+import { EVENT_NAMES, type EventKind } from "../agents/event-names";
 import { sessionIdOf } from "../agents/identity";
 import type { Agent } from "../agents/names";
-
-/** `prompt` is any later chance to add context, for the agents that have no event after a compaction. */
-type EventKind = "start" | "compact" | "shell" | "stop" | "prompt";
-
-/** What each agent calls the events that we use. opencode's are the words of our own plugin. */
-export const EVENT_NAMES: Readonly<Record<Agent, Partial<Record<EventKind, string>>>> = {
-  "claude-code": { start: "SessionStart", compact: "PreCompact", shell: "PreToolUse", stop: "Stop" },
-  codex: { start: "SessionStart", compact: "PreCompact", shell: "PreToolUse", stop: "Stop" },
-  opencode: { start: "SessionStart", compact: "PreCompact", shell: "PreToolUse", stop: "Stop" },
-  gemini: {
-    start: "SessionStart",
-    compact: "PreCompress",
-    shell: "BeforeTool",
-    stop: "AfterAgent",
-    prompt: "BeforeAgent",
-  },
-  cursor: {
-    start: "sessionStart",
-    compact: "preCompact",
-    shell: "beforeShellExecution",
-    stop: "stop",
-    prompt: "postToolUse",
-  },
-};
 
 export type HookEvent = {
   /** The agent that is running. */

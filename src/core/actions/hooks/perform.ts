@@ -1,10 +1,10 @@
 import { isFolder } from "../../base/files/read";
 import { askOpenWindow } from "../../editors/window-client";
 import { openProject, type Project } from "../../project/project";
+import { EVENT_NAMES } from "../agents/event-names";
 import { saveAutomatic } from "../automatic/save";
 import { brief } from "./brief";
 import { rememberCompaction } from "./compactions";
-import { EVENT_NAMES } from "./events";
 import { protect } from "./protect";
 import type { HookTask } from "./task";
 

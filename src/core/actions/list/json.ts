@@ -1,7 +1,7 @@
 import type { Problem } from "../../base/errors";
 import { findCredentials, maskCredentialsIn } from "../../base/secrets/credentials";
 import { momentOf } from "../../base/text/time";
-import type { JudgedCheckpoint } from "../../checkpoints/model";
+import type { JudgedCheckpoint } from "../../freshness/model";
 
 export type CheckpointJson = ReturnType<typeof fieldsOf>;
 

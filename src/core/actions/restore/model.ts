@@ -13,7 +13,7 @@ export type ConflictKind = "marked" | "unmergeable" | "deleted-since" | "changed
 export type Conflict = { readonly path: string; readonly kind: ConflictKind };
 
 /** What a path should become. A part that is absent stays as it is. */
-export type Wish = {
+export type DesiredFile = {
   readonly path: string;
   readonly work?: Content | null;
   readonly staged?: Staged;
@@ -24,8 +24,8 @@ export type Wish = {
   readonly stagedBytes?: Buffer;
 };
 
-/** A wish that changes something, with what it would replace. */
-export type Step = Wish & {
+/** A desired file that differs from the present one, with what it would replace. */
+export type Step = DesiredFile & {
   readonly found: DiskEntry;
   readonly workBefore: TreeEntry | null;
   readonly stagedBefore: Staged;

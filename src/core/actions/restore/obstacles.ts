@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { foldersAbove } from "../../base/files/paths";
 import { lookAtPaths } from "../../snapshots/disk";
 import type { Step } from "./model";
-import type { Present } from "./present";
+import type { GitState } from "./present";
 
 /**
  * A file cannot be written where a folder stays, or below a file or a symlink that stays. Git would make room in the
@@ -11,7 +11,7 @@ import type { Present } from "./present";
  */
 export function avoidObstacles(
   root: string,
-  present: Present,
+  present: GitState,
   steps: readonly Step[],
 ): { steps: Step[]; blocked: string[] } {
   const pathsOf = (has: (step: Step) => unknown): Set<string> => new Set(steps.filter(has).map(({ path }) => path));
@@ -38,7 +38,7 @@ export function avoidObstacles(
   };
 }
 
-function indexClashes(present: Present, steps: readonly Step[]): Set<string> {
+function indexClashes(present: GitState, steps: readonly Step[]): Set<string> {
   const added = steps.filter(({ staged, stagedBefore }) => staged && !stagedBefore).map(({ path }) => path);
   if (added.length === 0) return new Set();
   const after = new Set([...present.index.keys(), ...added]);

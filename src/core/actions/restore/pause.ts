@@ -1,23 +1,24 @@
 import { CheckpointError } from "../../base/errors";
 import { nameSome } from "../../base/text/words";
 import type { Checkpoint } from "../../checkpoints/model";
+import { openSnapshot } from "../../checkpoints/snapshot-of";
 import type { UnsavedText } from "../../editors/model";
+import { judgeOne } from "../../freshness/check";
 import { type Project, requireRepository } from "../../project/project";
-import { judgeOne } from "../../select/select";
 import { requireStaged } from "../../snapshots/blobs";
 import { committed, raw, sameEntry, withScratch } from "../../snapshots/content";
 import { lookAtPaths, rawEntryOf } from "../../snapshots/disk";
 import { decideLeftOut, type LeftOut } from "../../snapshots/leave-out";
 import { type Manifest, type SavedFile, stagedEntries } from "../../snapshots/manifest";
-import { openSnapshot, readUnsaved } from "../../snapshots/open";
+import { readUnsaved } from "../../snapshots/open";
 import { readEntries } from "../../snapshots/saved-tree";
 import { fileCandidates } from "../../snapshots/take";
 import { type SaveRequest, type SaveResult, saveCheckpoint } from "../save/save";
 import { applyPlan, type Progress } from "./apply";
 import type { Plan } from "./model";
-import { type Present, readPresent, refuseDuringOperation, sameStaged, stagedAt } from "./present";
-import { markPaused, pauseChange, tidied } from "./run";
-import { sparingSettings } from "./settings-file";
+import { type GitState, readGitState, refuseDuringOperation, sameStaged, stagedAt } from "./present";
+import { markPaused, pauseChange, sweepAfter } from "./run";
+import { withoutSettingsFile } from "./settings-file";
 import { type Steps, stepsFor } from "./steps";
 
 export type Paused = SaveResult & {
@@ -30,7 +31,7 @@ export type Paused = SaveResult & {
 export async function planPause(project: Project, signal?: AbortSignal): Promise<Plan> {
   const repo = requireRepository(project);
   refuseDuringOperation(repo);
-  const present = await readPresent(repo, signal);
+  const present = await readGitState(repo, signal);
   const candidates = await fileCandidates(project, present);
   const reasons = decideLeftOut(project.settings, candidates);
   const held = candidates.flatMap((file) => {
@@ -39,7 +40,7 @@ export async function planPause(project: Project, signal?: AbortSignal): Promise
   });
   const steps = await stepsToHead(project, present, held, signal);
   const leftAlone = [...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason }));
-  return sparingSettings({ ...steps, leftAlone, cause: "pause", remarks: [], unsaved: [], closing: [] });
+  return withoutSettingsFile({ ...steps, leftAlone, cause: "pause", remarks: [], unsaved: [], closing: [] });
 }
 
 /** Saves, reads the snapshot back, and only then clears the tree of exactly what the snapshot holds. */
@@ -54,7 +55,7 @@ export async function pauseWork(project: Project, request: SaveRequest, progress
     const { manifest } = await openSnapshot(project, checkpoint);
     const stored = await verify(project, manifest, signal);
     const planner = (): Promise<Plan> => planClearing(project, checkpoint, manifest, signal);
-    const { plan } = await tidied(project, await applyPlan(project, planner, progress));
+    const { plan } = await sweepAfter(project, await applyPlan(project, planner, progress));
     return { checkpoint: await judgeOne(project, checkpoint), notices, plan, stored };
   } catch (error) {
     // The work is still in the tree, so what remains is an ordinary checkpoint.
@@ -87,11 +88,11 @@ async function planClearing(
 ): Promise<Plan> {
   const repo = requireRepository(project);
   refuseDuringOperation(repo);
-  const present = await readPresent(repo, signal);
+  const present = await readGitState(repo, signal);
   const held = await stillAsSaved(project, present, manifest.files);
   const dirty = new Set(present.entries.map(({ path }) => path));
   const changed = manifest.files.filter((file) => !held.has(file) && dirty.has(file.path)).map(({ path }) => path);
-  return sparingSettings({
+  return withoutSettingsFile({
     ...(await stepsToHead(project, present, [...held], signal)),
     cause: `pause of ${checkpoint.id}`,
     remarks: changed.length > 0 ? [`Left alone as changed after the save: ${nameSome(changed, 10)}.`] : [],
@@ -104,7 +105,7 @@ async function planClearing(
 /** The saved files whose working and staged versions are exactly what is there now. */
 export async function stillAsSaved(
   project: Project,
-  present: Present,
+  present: GitState,
   files: readonly SavedFile[],
 ): Promise<Set<SavedFile>> {
   const repo = requireRepository(project);
@@ -124,7 +125,7 @@ export async function stillAsSaved(
 /** A file with no `work` keeps its bytes on disk. */
 async function stepsToHead(
   project: Project,
-  present: Present,
+  present: GitState,
   files: readonly SavedFile[],
   signal?: AbortSignal,
 ): Promise<Steps> {
@@ -134,10 +135,10 @@ async function stepsToHead(
     present.head,
     files.map(({ path }) => path),
   );
-  const wishes = files.map(({ path, work }) => ({
+  const desired = files.map(({ path, work }) => ({
     path,
     work: work === undefined ? undefined : committed(present.head, head.get(path)),
     staged: head.get(path) ?? null,
   }));
-  return withScratch(repo, (scratch) => stepsFor({ project, present, scratch, signal }, wishes), { signal });
+  return withScratch(repo, (scratch) => stepsFor({ project, present, scratch, signal }, desired), { signal });
 }

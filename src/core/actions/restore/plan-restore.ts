@@ -1,20 +1,20 @@
 import { isAtOrBelow, isRepoPath } from "../../base/files/paths";
 import { count, shortCommit } from "../../base/text/words";
 import type { Checkpoint } from "../../checkpoints/model";
+import { openSnapshot } from "../../checkpoints/snapshot-of";
 import { isNotePath } from "../../notes/locations";
 import { type Project, requireRepository } from "../../project/project";
 import { SETTINGS_FILE } from "../../project/settings";
 import { committed, raw, withScratch } from "../../snapshots/content";
 import type { Manifest, SavedFile } from "../../snapshots/manifest";
-import { openSnapshot } from "../../snapshots/open";
 import { readCommitChanges, readEntries } from "../../snapshots/saved-tree";
 import { refuseUnknownPaths } from "./chosen-paths";
-import type { Plan, Wish } from "./model";
-import { type Present, readPresent, refuseDuringOperation, sameStaged } from "./present";
+import type { DesiredFile, Plan } from "./model";
+import { type GitState, readGitState, refuseDuringOperation, sameStaged } from "./present";
 import { type Edit, replayEdits } from "./replay";
-import { sparingSettings } from "./settings-file";
+import { withoutSettingsFile } from "./settings-file";
 import { spareProtected } from "./spare";
-import { type Survey, stepsFor } from "./steps";
+import { type Planning, stepsFor } from "./steps";
 
 /**
  * `replace`: HEAD plus the saved edits. `keep-edits`: the files as they are, plus the saved edits. `exact`: the saved
@@ -39,16 +39,19 @@ export async function planRestore(
   const repo = requireRepository(project);
   refuseDuringOperation(repo);
   const { manifest } = await openSnapshot(project, checkpoint);
-  const present = await readPresent(repo, signal);
+  const present = await readGitState(repo, signal);
   if (request.paths) await requireKnown(project, present, manifest, request.paths);
   const chosen = request.paths && new Set(request.paths);
   const isChosen = (path: string): boolean =>
     isRepoPath(path) && !isNotePath(project.settings, path) && (!chosen || isAtOrBelow(path, chosen));
-  const plan = async (survey: Survey): Promise<Plan> => {
-    const wishes = await wishesFor(survey, manifest, request.mode, isChosen);
+  const plan = async (planning: Planning): Promise<Plan> => {
+    const desired = await desiredFiles(planning, manifest, request.mode, isChosen);
     const isNamed = (path: string): boolean => request.isFork === true || chosen?.has(path) === true;
-    const { allowed, spared } = await spareProtected(survey, manifest, wishes, { paused: checkpoint.paused, isNamed });
-    const steps = await stepsFor(survey, allowed);
+    const { allowed, spared } = await spareProtected(planning, manifest, desired, {
+      paused: checkpoint.paused,
+      isNamed,
+    });
+    const steps = await stepsFor(planning, allowed);
     const whole: Plan = {
       ...steps,
       cause: `restore of ${checkpoint.id}`,
@@ -57,17 +60,17 @@ export async function planRestore(
       unsaved: manifest.unsaved.filter(({ path }) => (path === null ? !chosen : isChosen(path))),
       closing: [],
     };
-    return warnOfReplacedEdits(isNamed(SETTINGS_FILE) ? whole : sparingSettings(whole), present, request.mode);
+    return warnOfReplacedEdits(isNamed(SETTINGS_FILE) ? whole : withoutSettingsFile(whole), present, request.mode);
   };
   return withScratch(repo, (scratch) => plan({ project, present, scratch, signal }), { signal });
 }
 
-async function wishesFor(
-  { project, present, scratch }: Survey,
+async function desiredFiles(
+  { project, present, scratch }: Planning,
   manifest: Manifest,
   mode: RestoreMode,
   isChosen: (path: string) => boolean,
-): Promise<Wish[]> {
+): Promise<DesiredFile[]> {
   const { repo } = scratch;
   const since = await readCommitChanges(repo, manifest.base, present.head);
   const saved = new Map(manifest.files.map((file) => [file.path, file]));
@@ -90,10 +93,10 @@ async function wishesFor(
   });
   const [commit, source] = mode === "exact" ? [manifest.base, base] : [present.head, head];
   const reverted = others.map(
-    (path): Wish => ({ path, work: committed(commit, source.get(path)), staged: head.get(path) ?? null }),
+    (path): DesiredFile => ({ path, work: committed(commit, source.get(path)), staged: head.get(path) ?? null }),
   );
   if (mode === "exact") return [...reverted, ...edits.map(exactly)];
-  const deletedYetRenamed = files.flatMap(({ path, work }): Wish[] => {
+  const deletedYetRenamed = files.flatMap(({ path, work }): DesiredFile[] => {
     const renamedTo = work === null ? since.renames.get(path) : undefined;
     return renamedTo === undefined || saved.has(renamedTo) ? [] : [{ path: renamedTo, conflict: "changed-since" }];
   });
@@ -102,7 +105,7 @@ async function wishesFor(
   return [...reverted, ...deletedYetRenamed, ...(await replayEdits(replay, edits))];
 }
 
-function exactly({ path, saved, base, head }: Edit): Wish {
+function exactly({ path, saved, base, head }: Edit): DesiredFile {
   const wasStaged = saved.staged !== undefined && !sameStaged(saved.staged, base);
   return {
     path,
@@ -113,7 +116,7 @@ function exactly({ path, saved, base, head }: Edit): Wish {
 
 async function requireKnown(
   project: Project,
-  present: Present,
+  present: GitState,
   manifest: Manifest,
   paths: readonly string[],
 ): Promise<void> {
@@ -125,7 +128,7 @@ async function requireKnown(
 }
 
 /** "overwrite" alone does not tell a file that git has from one with work in it. */
-function warnOfReplacedEdits(plan: Plan, present: Present, mode: RestoreMode): Plan {
+function warnOfReplacedEdits(plan: Plan, present: GitState, mode: RestoreMode): Plan {
   const dirty = new Set(present.entries.map(({ path }) => path));
   const replaced = plan.steps.filter(
     ({ path, work, workBefore }) => work !== undefined && workBefore && dirty.has(path),
@@ -135,7 +138,7 @@ function warnOfReplacedEdits(plan: Plan, present: Present, mode: RestoreMode): P
   return { ...plan, remarks: [...plan.remarks, remark] };
 }
 
-function remarksOn({ base, branch }: Manifest, present: Present, mode: RestoreMode): string[] {
+function remarksOn({ base, branch }: Manifest, present: GitState, mode: RestoreMode): string[] {
   const remarks: string[] = [];
   if (branch !== null && branch !== present.branch) {
     remarks.push(`It was saved on ${branch}, and ${present.branch ?? "a detached HEAD"} stays checked out.`);

@@ -7,7 +7,7 @@ import { isConflict, type Staged } from "../../snapshots/manifest";
 import { stagedByStatus } from "../../snapshots/staged";
 
 /** What git knows of the worktree now. */
-export type Present = Status & {
+export type GitState = Status & {
   readonly index: ReadonlyMap<string, IndexEntry>;
   /** For the paths that status lists. The index's own listing shows neither an intent to add nor a conflict. */
   readonly staged: ReadonlyMap<string, Staged>;
@@ -24,12 +24,12 @@ export function refuseDuringOperation(repo: Repository): void {
   );
 }
 
-export async function readPresent(repo: Repository, signal?: AbortSignal): Promise<Present> {
+export async function readGitState(repo: Repository, signal?: AbortSignal): Promise<GitState> {
   const [status, { entries: index }] = await Promise.all([readStatus(repo, signal), readIndex(repo)]);
   return { ...status, index, staged: await stagedByStatus(repo, status) };
 }
 
-export function stagedAt({ index, staged }: Present, path: string): Staged {
+export function stagedAt({ index, staged }: GitState, path: string): Staged {
   const [entry, special] = [index.get(path), staged.get(path)];
   if (special !== undefined && !isPlain(special)) return special;
   return entry ? { mode: entry.mode, id: entry.id } : null;

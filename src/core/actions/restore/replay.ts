@@ -5,8 +5,8 @@ import { type DiskFile, lookAtPaths, SUBMODULE_MODE } from "../../snapshots/disk
 import { isTooLarge } from "../../snapshots/leave-out";
 import type { SavedFile, Staged } from "../../snapshots/manifest";
 import { mergeFile } from "./merge";
-import type { Wish } from "./model";
-import { isPlain, type Present, sameStaged, stagedAt } from "./present";
+import type { DesiredFile } from "./model";
+import { type GitState, isPlain, sameStaged, stagedAt } from "./present";
 
 /** A saved edit, and the place where it now belongs. */
 export type Edit = {
@@ -20,7 +20,7 @@ export type Edit = {
 export type Replay = {
   readonly scratch: Scratch;
   readonly settings: Settings;
-  readonly present: Present;
+  readonly present: GitState;
   /** The commit on which the edits were made. */
   readonly baseCommit: string | null;
   /** Merge into the files and the index as they are, rather than into HEAD. */
@@ -30,7 +30,7 @@ export type Replay = {
 const LABELS = { ours: "now", base: "base", saved: "checkpoint" };
 
 /** Makes the saved edits again on top of what is there now: a three-way merge of each file and of its staged version. */
-export async function replayEdits(replay: Replay, edits: readonly Edit[]): Promise<Wish[]> {
+export async function replayEdits(replay: Replay, edits: readonly Edit[]): Promise<DesiredFile[]> {
   const mergeable = edits.filter(({ base, head }) => base?.mode !== SUBMODULE_MODE && head?.mode !== SUBMODULE_MODE);
   const work = await replayWork(replay, mergeable);
   const staged = await replayStaged(replay, mergeable);
@@ -42,7 +42,7 @@ export async function replayEdits(replay: Replay, edits: readonly Edit[]): Promi
   });
 }
 
-async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<Edit, Partial<Wish>>> {
+async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<Edit, Partial<DesiredFile>>> {
   const { scratch, settings, present, baseCommit, keepEdits } = replay;
   const dirty = new Set(present.entries.map(({ path }) => path));
   const look = lookAtPaths(
@@ -59,15 +59,15 @@ async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<E
   const isOutsideSparseTree = ({ path }: Edit): boolean =>
     present.index.get(path)?.skipsWorktree === true && look(path).kind === "absent";
   const usesDisk = (edit: Edit): boolean => keepEdits && !isAsCommitted(edit) && !isOutsideSparseTree(edit);
-  const wishes = new Map<Edit, Partial<Wish>>();
+  const desired = new Map<Edit, Partial<DesiredFile>>();
   const contested: Edit[] = [];
   for (const edit of edits) {
     const found = look(edit.path);
     // What cannot be read cannot be merged; the plan then refuses to overwrite it.
     const isUnread = found.kind === "file" && isTooLarge(settings, found.size, present.index.has(edit.path));
     const isDirect = usesDisk(edit) ? isUnread : sameEntry(edit.base, edit.head);
-    if (edit.saved.work === undefined) wishes.set(edit, {});
-    else if (isDirect) wishes.set(edit, { work: raw(edit.saved.work) });
+    if (edit.saved.work === undefined) desired.set(edit, {});
+    else if (isDirect) desired.set(edit, { work: raw(edit.saved.work) });
     else contested.push(edit);
   }
   const bases = await writeSide(scratch, contested, ({ base }) => committed(baseCommit, base));
@@ -84,24 +84,24 @@ async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<E
       LABELS,
     );
     const unchanged = keepEdits ? undefined : committed(present.head, edit.head);
-    wishes.set(edit, { work: take === "saved" ? raw(edit.saved.work) : take === "ours" ? unchanged : take, conflict });
+    desired.set(edit, { work: take === "saved" ? raw(edit.saved.work) : take === "ours" ? unchanged : take, conflict });
   }
-  return wishes;
+  return desired;
 }
 
 /** A staged version that does not merge cleanly is not staged. The working file carries the conflict, if it has the edit. */
 async function replayStaged(
   { scratch, present, keepEdits }: Replay,
   edits: readonly Edit[],
-): Promise<Map<Edit, Partial<Wish>>> {
+): Promise<Map<Edit, Partial<DesiredFile>>> {
   const oursOf = ({ path, head }: Edit): Staged => (keepEdits ? stagedAt(present, path) : head);
   const plain = (staged: Staged | undefined): Content | null => (isPlain(staged) ? raw(staged) : null);
-  const wishes = new Map<Edit, Partial<Wish>>();
+  const desired = new Map<Edit, Partial<DesiredFile>>();
   const contested: Edit[] = [];
   for (const edit of edits) {
     const [ours, saved = edit.base] = [oursOf(edit), edit.saved.staged];
     const isUntouched = sameStaged(ours, edit.base);
-    wishes.set(edit, { staged: isUntouched ? saved : ours });
+    desired.set(edit, { staged: isUntouched ? saved : ours });
     if (!isUntouched && plain(ours) && plain(saved) && !sameStaged(saved, edit.base)) contested.push(edit);
   }
   const bases = await writeSide(scratch, contested, ({ base }) => raw(base));
@@ -111,11 +111,11 @@ async function replayStaged(
     const sides = { base: bases.get(edit), saved: saveds.get(edit), ours: ours.get(edit) };
     const { take, conflict } = await mergeFile(scratch, sides, LABELS);
     if (conflict && sameEntry(edit.saved.work, edit.base))
-      wishes.set(edit, { ...wishes.get(edit), conflict: "staged" });
+      desired.set(edit, { ...desired.get(edit), conflict: "staged" });
     if (conflict || typeof take === "string" || take.form !== "merged") continue;
-    wishes.set(edit, { staged: { mode: take.mode, id: take.id }, stagedBytes: take.bytes });
+    desired.set(edit, { staged: { mode: take.mode, id: take.id }, stagedBytes: take.bytes });
   }
-  return wishes;
+  return desired;
 }
 
 async function writeSide(

@@ -2,10 +2,10 @@ import { isAtOrBelow } from "../../base/files/paths";
 import { lstatOrNull } from "../../base/files/read";
 import { listCheckpoints } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
+import { openSnapshot } from "../../checkpoints/snapshot-of";
 import type { Project } from "../../project/project";
 import { sweepStore } from "../../retention/sweep";
 import type { PauseChange } from "../../snapshots/manifest";
-import { openSnapshot } from "../../snapshots/open";
 import { reviseCheckpoint } from "../save/update";
 import { type Application, type ApplyOptions, applyPlan } from "./apply";
 import type { Plan, Planner } from "./model";
@@ -25,7 +25,7 @@ export async function restoreCheckpoint(
   };
   const application = await applyPlan(project, planner, options);
   if (application.applied && application.plan.pause) await markPaused(project, checkpoint, false);
-  return tidied(project, application);
+  return sweepAfter(project, application);
 }
 
 export async function undoChanges(
@@ -46,7 +46,7 @@ export async function undoChanges(
   const application = await applyPlan(project, planner, options);
   const { pause } = application.plan;
   if (application.applied && pause && marked) await markPaused(project, marked, pause.paused);
-  return tidied(project, application);
+  return sweepAfter(project, application);
 }
 
 async function choosesAll(project: Project, checkpoint: Checkpoint, { paths }: RestoreRequest): Promise<boolean> {
@@ -75,7 +75,7 @@ export async function markPaused(project: Project, checkpoint: Checkpoint, pause
 }
 
 /** Old safety snapshots go as new ones come. Should that fail, the next operation does it. */
-export async function tidied(project: Project, application: Application): Promise<Application> {
+export async function sweepAfter(project: Project, application: Application): Promise<Application> {
   if (application.applied && application.plan.steps.length > 0) await sweepStore(project).catch(() => {});
   return application;
 }

@@ -5,7 +5,7 @@ import type { Plan } from "./model";
  * Leaves an existing settings file as it is. It says where the notes are and how long things are kept, so taking an
  * edit of it away could hide the very checkpoint that holds the work.
  */
-export function sparingSettings(plan: Plan): Plan {
+export function withoutSettingsFile(plan: Plan): Plan {
   const isElse = ({ path }: { readonly path: string }): boolean => path !== SETTINGS_FILE;
   if (plan.steps.every((step) => isElse(step) || !step.workBefore)) return plan;
   return {

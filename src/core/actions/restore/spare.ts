@@ -4,50 +4,50 @@ import { isBeyondFile, lookAtPaths } from "../../snapshots/disk";
 import type { LeftOut } from "../../snapshots/leave-out";
 import type { Manifest } from "../../snapshots/manifest";
 import { commitAsTree, ignoredThen } from "../../snapshots/saved-tree";
-import type { Wish } from "./model";
-import type { Survey } from "./steps";
+import type { DesiredFile } from "./model";
+import type { Planning } from "./steps";
 
 /**
  * Takes out of a restore what the snapshot left out, and every file that is ignored under the present or the saved
  * rules: the snapshot knows nothing of these, so their absence from it is no reason to delete them.
  */
 export async function spareProtected(
-  survey: Survey,
+  planning: Planning,
   manifest: Manifest,
-  wishes: readonly Wish[],
+  desired: readonly DesiredFile[],
   { paused, isNamed }: { readonly paused: boolean; readonly isNamed: (path: string) => boolean },
-): Promise<{ allowed: Wish[]; spared: LeftOut[] }> {
+): Promise<{ allowed: DesiredFile[]; spared: LeftOut[] }> {
   const held = new Set(manifest.files.map(({ path }) => path));
   const leftOut = manifest.leftOut.filter(({ path }) => !held.has(path));
   const places = new Set(leftOut.map(({ path }) => path));
-  const open = wishes.filter(({ path }) => !isAtOrBelow(path, places));
-  const wished = new Set(wishes.map(({ path }) => path));
-  const ignored = await findIgnored(survey, manifest, open, (path) => paused || isNamed(path));
+  const open = desired.filter(({ path }) => !isAtOrBelow(path, places));
+  const desiredPaths = new Set(desired.map(({ path }) => path));
+  const ignored = await findIgnored(planning, manifest, open, (path) => paused || isNamed(path));
   // Paused work exists nowhere else, so the pause must not end without it.
-  const spare = (wish: Wish): Wish => ({
-    ...wish,
+  const spare = (file: DesiredFile): DesiredFile => ({
+    ...file,
     work: undefined,
-    conflict: paused && wish.work && held.has(wish.path) ? "blocked" : undefined,
+    conflict: paused && file.work && held.has(file.path) ? "blocked" : undefined,
   });
   return {
-    allowed: open.map((wish) => (ignored.has(wish.path) ? spare(wish) : wish)),
+    allowed: open.map((file) => (ignored.has(file.path) ? spare(file) : file)),
     spared: [
-      ...leftOut.filter(({ path }) => wished.has(path)),
+      ...leftOut.filter(({ path }) => desiredPaths.has(path)),
       ...[...ignored].map((path): LeftOut => ({ path, reason: "ignored" })),
     ],
   };
 }
 
 async function findIgnored(
-  { project, present, scratch }: Survey,
+  { project, present, scratch }: Planning,
   manifest: Manifest,
-  wishes: readonly Wish[],
+  desired: readonly DesiredFile[],
   isAskedFor: (path: string) => boolean,
 ): Promise<Set<string>> {
   const { repo } = scratch;
   const look = lookAtPaths(project.root, []);
   const exists = (path: string): boolean => look(path).kind === "file";
-  const touched = wishes.filter(({ path, work }) => work || (work === null && exists(path)));
+  const touched = desired.filter(({ path, work }) => work || (work === null && exists(path)));
   const untracked = touched
     .map(({ path }) => path)
     .filter((path) => !present.index.has(path) && !isBeyondFile(repo.root, path));

@@ -7,42 +7,42 @@ import { type Scratch, sameEntry } from "../../snapshots/content";
 import { type DiskEntry, lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../../snapshots/disk";
 import { decideLeftOut, describeReason, type LeftOut, type LeftOutReason } from "../../snapshots/leave-out";
 import { damagedSnapshot } from "../../snapshots/manifest";
-import type { Conflict, Plan, Step, Wish } from "./model";
+import type { Conflict, DesiredFile, Plan, Step } from "./model";
 import { avoidObstacles } from "./obstacles";
-import { type Present, sameStaged, stagedAt } from "./present";
+import { type GitState, sameStaged, stagedAt } from "./present";
 
-export type Survey = {
+export type Planning = {
   readonly project: Project;
-  readonly present: Present;
+  readonly present: GitState;
   readonly scratch: Scratch;
   readonly signal?: AbortSignal;
 };
 
 export type Steps = Pick<Plan, "head" | "branch" | "steps" | "conflicts" | "leftAlone">;
 
-type Sighted = Wish & { readonly source: DiskEntry; readonly tracked: boolean };
+type InspectedFile = DesiredFile & { readonly source: DiskEntry; readonly tracked: boolean };
 
 /**
- * Turns wishes into steps. It reads every path from disk, whatever status says; drops what is already so; and leaves
+ * Turns desired files into steps. It reads every path from disk, whatever status says; drops what is already so; and leaves
  * alone, or refuses to overwrite, whatever a safety snapshot could not hold.
  */
-export async function stepsFor(survey: Survey, wishes: readonly Wish[]): Promise<Steps> {
-  const { project, present } = survey;
+export async function stepsFor(planning: Planning, desired: readonly DesiredFile[]): Promise<Steps> {
+  const { project, present } = planning;
   const leftAlone: LeftOut[] = [];
   const unheld: LeftOut[] = [];
-  const mayTouch = (wish: Sighted, reason: LeftOutReason | undefined): boolean => {
+  const mayTouch = (file: InspectedFile, reason: LeftOutReason | undefined): boolean => {
     if (!reason) return true;
-    const overwrites = wish.work && (wish.source.kind === "file" || wish.source.kind === "unreadable");
+    const overwrites = file.work && (file.source.kind === "file" || file.source.kind === "unreadable");
     // A tracked secret that merely differs from HEAD is no reason to refuse everything else.
-    const isRefused = overwrites && reason !== "repository" && (reason !== "secret" || wish.work.form !== "committed");
-    (isRefused ? unheld : leftAlone).push({ path: wish.path, reason });
+    const isRefused = overwrites && reason !== "repository" && (reason !== "secret" || file.work.form !== "committed");
+    (isRefused ? unheld : leftAlone).push({ path: file.path, reason });
     return false;
   };
   // Each alone first, so that a huge file is never read; then the total of those that really change.
-  const sighted = sight(survey, wishes).filter((wish) =>
-    mayTouch(wish, decideLeftOut(project.settings, [wish]).get(wish)),
+  const inspected = inspect(planning, desired).filter((file) =>
+    mayTouch(file, decideLeftOut(project.settings, [file]).get(file)),
   );
-  const changes = await dropUnchanged(survey, sighted);
+  const changes = await dropUnchanged(planning, inspected);
   const overTotal = decideLeftOut(
     project.settings,
     changes.filter(({ work }) => work !== undefined),
@@ -53,7 +53,7 @@ export async function stepsFor(survey: Survey, wishes: readonly Wish[]): Promise
   const { steps, blocked } = avoidObstacles(project.root, present, allowed);
   const spared = new Set([...leftAlone.map(({ path }) => path), ...blocked]);
   const conflicts = [
-    ...sighted.flatMap(({ path, conflict }): Conflict[] =>
+    ...inspected.flatMap(({ path, conflict }): Conflict[] =>
       conflict && !spared.has(path) ? [{ path, kind: conflict }] : [],
     ),
     ...blocked.map((path): Conflict => ({ path, kind: "blocked" })),
@@ -61,8 +61,8 @@ export async function stepsFor(survey: Survey, wishes: readonly Wish[]): Promise
   return { head: present.head, branch: present.branch, steps, conflicts, leftAlone };
 }
 
-function sight({ project, present }: Survey, wishes: readonly Wish[]): Sighted[] {
-  const work = wishes
+function inspect({ project, present }: Planning, desired: readonly DesiredFile[]): InspectedFile[] {
+  const work = desired
     .filter(({ path }) => !isNotePath(project.settings, path))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const look = lookAtPaths(
@@ -72,41 +72,41 @@ function sight({ project, present }: Survey, wishes: readonly Wish[]): Sighted[]
   const inHead = new Set(present.entries.filter(({ head }) => head).map(({ path }) => path));
   const submodules = new Set(present.entries.filter(({ isRepository }) => isRepository).map(({ path }) => path));
   for (const [path, { mode }] of present.index) if (mode === SUBMODULE_MODE) submodules.add(path);
-  return work.map((wish) => {
-    const { path } = wish;
-    if (wish.work && !isRepoPath(path))
+  return work.map((file) => {
+    const { path } = file;
+    if (file.work && !isRepoPath(path))
       throw damagedSnapshot(`it names ${JSON.stringify(path)}, outside the working tree`);
-    const isSubmodule = wish.work?.mode === SUBMODULE_MODE || isAtOrBelow(path, submodules);
+    const isSubmodule = file.work?.mode === SUBMODULE_MODE || isAtOrBelow(path, submodules);
     const source: DiskEntry = isSubmodule
       ? { kind: "repository" }
-      : wish.work === undefined
+      : file.work === undefined
         ? { kind: "absent" }
         : look(path);
-    return { ...wish, source, tracked: wish.tracked || present.index.has(path) || inHead.has(path) };
+    return { ...file, source, tracked: file.tracked || present.index.has(path) || inHead.has(path) };
   });
 }
 
 async function dropUnchanged(
-  { present, scratch, signal }: Survey,
-  wishes: readonly Sighted[],
-): Promise<(Step & Sighted)[]> {
+  { present, scratch, signal }: Planning,
+  desired: readonly InspectedFile[],
+): Promise<(Step & InspectedFile)[]> {
   const checkedOut = await scratch.write(
-    wishes.flatMap(({ path, work, source }) =>
+    desired.flatMap(({ path, work, source }) =>
       work?.form === "committed" && source.kind === "file" ? [{ path, content: work }] : [],
     ),
   );
-  const steps: (Step & Sighted)[] = [];
-  for (const wish of wishes) {
+  const steps: (Step & InspectedFile)[] = [];
+  for (const file of desired) {
     throwIfCancelled(signal);
-    const { path, source } = wish;
+    const { path, source } = file;
     const [workBefore, stagedBefore] = [await rawEntryOf(scratch.repo, source), stagedAt(present, path)];
-    const after = (await rawEntryOf(scratch.repo, checkedOut.get(path))) ?? wish.work;
+    const after = (await rawEntryOf(scratch.repo, checkedOut.get(path))) ?? file.work;
     const isOutsideSparseTree =
-      !workBefore && wish.work?.form === "committed" && present.index.get(path)?.skipsWorktree;
-    const work = sameEntry(after, workBefore) || isOutsideSparseTree ? undefined : wish.work;
-    const staged = wish.staged === undefined || sameStaged(wish.staged, stagedBefore) ? undefined : wish.staged;
+      !workBefore && file.work?.form === "committed" && present.index.get(path)?.skipsWorktree;
+    const work = sameEntry(after, workBefore) || isOutsideSparseTree ? undefined : file.work;
+    const staged = file.staged === undefined || sameStaged(file.staged, stagedBefore) ? undefined : file.staged;
     if (work !== undefined || staged !== undefined)
-      steps.push({ ...wish, work, staged, found: source, workBefore, stagedBefore });
+      steps.push({ ...file, work, staged, found: source, workBefore, stagedBefore });
   }
   return steps;
 }

@@ -8,8 +8,8 @@ import type { Manifest } from "../../snapshots/manifest";
 import { readSnapshot } from "../../snapshots/open";
 import { listSnapshotRefs, type SnapshotRef, worktreeNameOf } from "../../snapshots/refs";
 import { readEntries } from "../../snapshots/saved-tree";
-import type { Plan, Step, Wish } from "./model";
-import { type Present, readPresent, refuseDuringOperation } from "./present";
+import type { DesiredFile, Plan, Step } from "./model";
+import { type GitState, readGitState, refuseDuringOperation } from "./present";
 import { stepsFor } from "./steps";
 
 /** This worktree's safety snapshots, newest first. */
@@ -24,12 +24,12 @@ export async function planUndo(project: Project, id?: string, signal?: AbortSign
   refuseDuringOperation(repo);
   const ref = choosePoint(await listUndoPoints(repo), id);
   const { manifest } = await readSnapshot(repo, ref);
-  const present = await readPresent(repo, signal);
+  const present = await readGitState(repo, signal);
   const hasMoved = manifest.base !== present.head;
   const paths = hasMoved ? manifest.files.map(({ path }) => path) : [];
   const [base, head] = [await readEntries(repo, manifest.base, paths), await readEntries(repo, present.head, paths)];
-  const wishes = manifest.files.map(
-    ({ path, work, staged }): Wish => ({
+  const desired = manifest.files.map(
+    ({ path, work, staged }): DesiredFile => ({
       path,
       tracked: true,
       work: work === undefined ? undefined : raw(work),
@@ -37,7 +37,7 @@ export async function planUndo(project: Project, id?: string, signal?: AbortSign
       staged: sameEntry(base.get(path), head.get(path)) ? staged : undefined,
     }),
   );
-  const steps = await withScratch(repo, (scratch) => stepsFor({ project, present, scratch, signal }, wishes), {
+  const steps = await withScratch(repo, (scratch) => stepsFor({ project, present, scratch, signal }, desired), {
     signal,
   });
   const cause = ref.cause ?? "restore";
@@ -57,7 +57,7 @@ export async function planUndo(project: Project, id?: string, signal?: AbortSign
 }
 
 /** The files about to be replaced that hold neither what the operation left nor what is committed. */
-function editedSince({ files }: Manifest, present: Present, steps: readonly Step[]): string[] {
+function editedSince({ files }: Manifest, present: GitState, steps: readonly Step[]): string[] {
   const left = new Map(files.map((file) => [file.path, file.left]));
   const dirty = new Set(present.entries.map(({ path }) => path));
   const isEdited = ({ path, work, workBefore }: Step): boolean =>

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { isFileInside } from "../../base/files/paths";
-import type { JudgedCheckpoint } from "../../checkpoints/model";
 import { mapTabs, NO_EDITORS, tabsOf } from "../../editors/grid";
 import type { EditorState, Tab } from "../../editors/model";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import { absentPaths, findRenamesSince, locateFiles } from "../../freshness/places/locate";
 import { findRenames } from "../../freshness/places/renames";
 import type { FileRef } from "../../notes/model";

@@ -1,6 +1,7 @@
 import type { Problem } from "../../base/errors";
+import { survey } from "../../checkpoints/survey";
 import type { Project } from "../../project/project";
-import { selectFrom, survey } from "../../select/select";
+import { type SelectRequest, selectFrom } from "../../select/select";
 import { briefingJson } from "../list/json";
 import { writeBriefing } from "./briefing/briefing";
 import { writeFallbackBriefing } from "./briefing/fallback";
@@ -13,9 +14,9 @@ export type Resumed = {
 };
 
 /** The briefing for a checkpoint, by default the latest; with none at all, one built from the repository. */
-export async function resume(project: Project, query?: string, folder?: string): Promise<Resumed> {
+export async function resume(project: Project, request: Omit<SelectRequest, "purpose"> = {}): Promise<Resumed> {
   const found = await survey(project);
-  const selected = await selectFrom(project, found, query, folder);
+  const selected = await selectFrom(project, found, { ...request, purpose: "read" });
   if (!selected) {
     const briefing = await writeFallbackBriefing(project, found);
     return { briefing, json: () => ({ id: null, fallback: true, briefing }), notices: found.notices };

@@ -4,7 +4,6 @@ import { count, nameSome, oneLine, shorten } from "../../base/text/words";
 import { tabsOf } from "../../editors/grid";
 import { landmarkAt } from "../../editors/landmarks";
 import type { EditorCapture } from "../../editors/model";
-import { UNREAD } from "../../freshness/model";
 import { readSourceLines } from "../../freshness/places/source";
 import { readIndex } from "../../git/index-entries";
 import { readLog } from "../../git/log";
@@ -14,20 +13,20 @@ import { isNotePath } from "../../notes/locations";
 import type { FileRef, Fingerprint, Observations, SavedState } from "../../notes/model";
 import type { Project } from "../../project/project";
 import { isSecretLikePath } from "../../snapshots/leave-out";
-import { WorkingTree } from "../../snapshots/working-tree";
+import { UNREAD, WorkingTree } from "../../snapshots/working-tree";
 
 /** As many as leave room for words in a note of 1 MB. */
 const MOST_FILES_IN_PLAY = 2000;
 const RECENT_COMMITS = 5;
 const LISTED_ERRORS = 5;
 
-export type Sighting = {
+export type WorkingState = {
   readonly status: Status | null;
   readonly observed: Observations;
   readonly state: Pick<SavedState, "fingerprints" | "omittedFiles" | "editors">;
 };
 
-export type Watch = {
+export type ObserveRequest = {
   readonly named: readonly FileRef[];
   readonly editors: EditorCapture | null;
   readonly status?: Status;
@@ -35,13 +34,13 @@ export type Watch = {
 };
 
 /** Looks at git and the editors. In play are the named files, the visible editors and the changed files. */
-export async function observe(project: Project, watch: Watch): Promise<Sighting> {
+export async function observe(project: Project, request: ObserveRequest): Promise<WorkingState> {
   const { repo, settings } = project;
-  const { editors } = watch;
+  const { editors } = request;
   const isWork = ({ path }: { readonly path: string }): boolean => !isNotePath(settings, path);
   const cursors = cursorsOf(editors);
   const unsaved = editors?.unsaved.flatMap(({ path }) => (path === null ? [] : [{ path, line: null }])) ?? [];
-  const chosen = [...watch.named, ...visibleFiles(editors), ...unsaved].filter(isWork);
+  const chosen = [...request.named, ...visibleFiles(editors), ...unsaved].filter(isWork);
   const editorState =
     editors?.state.groups.length || editors?.state.terminals.length || editors?.state.breakpoints.length;
   const state = editorState ? { editors: editors?.state } : {};
@@ -57,7 +56,7 @@ export async function observe(project: Project, watch: Watch): Promise<Sighting>
 
   const paths = chosen.map(({ path }) => path);
   const [status, recentCommits, listing] = await Promise.all([
-    watch.status ?? readStatus(repo, watch.signal),
+    request.status ?? readStatus(repo, request.signal),
     readLog(repo, ["HEAD"], [`--max-count=${RECENT_COMMITS}`, "--ignore-missing"]),
     paths.length > 0 ? readIndex(repo, paths) : null,
   ]);

@@ -26,10 +26,10 @@ export class SaveFailure extends CheckpointError {
   }
 }
 
-export type Typed = { readonly title?: string; readonly words?: Partial<Words> };
+export type TypedWords = { readonly title?: string; readonly words?: Partial<Words> };
 
 /** Runs a save or an update. If it fails, what was typed goes to a partial file, and with the error. */
-export async function keepingTyped<T>(project: Project, typed: Typed, work: () => Promise<T>): Promise<T> {
+export async function keepWordsOnFailure<T>(project: Project, typed: TypedWords, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
@@ -40,7 +40,7 @@ export async function keepingTyped<T>(project: Project, typed: Typed, work: () =
   }
 }
 
-function describeTyped({ title, words = {} }: Typed): string {
+function describeTyped({ title, words = {} }: TypedWords): string {
   const bullets = Object.entries(LABELS).flatMap(([name, label]) =>
     [words[name as keyof Words] ?? []].flat().map((text) => `- ${label}: ${text}\n`),
   );

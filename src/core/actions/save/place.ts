@@ -8,12 +8,13 @@ import { maskCredentials } from "../../base/secrets/credentials";
 import { momentOf } from "../../base/text/time";
 import { isOurs } from "../../checkpoints/catalog";
 import { keepIgnored, makeNotesFolder } from "../../checkpoints/folders";
-import type { Checkpoint, NoteFile } from "../../checkpoints/model";
+import type { Checkpoint } from "../../checkpoints/model";
 import { deleteCheckpoints } from "../../checkpoints/trash";
 import { automaticFolderOf, folderFor } from "../../notes/locations";
-import type { NoteDraft, NoteFormat } from "../../notes/model";
+import type { NoteDraft, NoteFile } from "../../notes/model";
 import { noteNames } from "../../notes/write/names";
 import { mainRootOf, type Project } from "../../project/project";
+import type { NoteFormat } from "../../project/settings";
 
 export type Placement = {
   readonly format: NoteFormat;

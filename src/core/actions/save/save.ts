@@ -3,31 +3,27 @@ import { CheckpointError, describeFailure, type Problem, throwIfCancelled } from
 import { replaceFile } from "../../base/files/write";
 import { momentOf } from "../../base/text/time";
 import { checkpointOf, listCheckpoints, stemOf } from "../../checkpoints/catalog";
-import type { Checkpoint, JudgedCheckpoint } from "../../checkpoints/model";
+import type { Checkpoint } from "../../checkpoints/model";
+import { whileGitRuns } from "../../checkpoints/survey";
 import type { EditorCapture } from "../../editors/model";
+import { judgeOne } from "../../freshness/check";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import { waitForWorkingTree } from "../../git/lock";
 import type { Status } from "../../git/status";
-import {
-  type FileRef,
-  NO_WORDS,
-  type NoteDraft,
-  type NoteFormat,
-  type SavedState,
-  type Words,
-} from "../../notes/model";
+import { type FileRef, NO_WORDS, type NoteDraft, type SavedState, type Words } from "../../notes/model";
 import { renderNote } from "../../notes/write/render";
 import { type Project, requireRepository } from "../../project/project";
+import type { NoteFormat } from "../../project/settings";
 import { findCheckpoint } from "../../select/by-name";
-import { judgeOne, whileGitRuns } from "../../select/select";
 import { newSnapshotId, takeSnapshot } from "../../snapshots/take";
 import { observe } from "./observe";
-import { keepingTyped } from "./partial";
+import { keepWordsOnFailure } from "./partial";
 import { placeNote } from "./place";
 import { ancestorsAfter, continuesTask, defaultTitle, inheritedWords, openTask } from "./task";
 import { expiryAfter, filesNamedIn, givenWords, missingFileNotices } from "./user-input";
 
 /** What a save and an update share. */
-export type Request = {
+export type WriteRequest = {
   readonly title?: string;
   readonly words?: Partial<Words>;
   readonly files?: readonly FileRef[];
@@ -43,7 +39,7 @@ export type Request = {
   readonly signal?: AbortSignal;
 };
 
-export type SaveRequest = Request & {
+export type SaveRequest = WriteRequest & {
   readonly format?: NoteFormat;
   /** Write `current.md`, in place of the last one. */
   readonly current?: boolean;
@@ -65,7 +61,7 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
   const expiresAt = expiryAfter(now, request.pinned ? 0 : days);
   const format = formatFor(project, request);
   if (request.paused) requireRepository(project);
-  return keepingTyped(project, request.automatic ? {} : request, async () => {
+  return keepWordsOnFailure(project, request.automatic ? {} : request, async () => {
     const { signal, automatic, editors = null, files = [] } = request;
     const typed = givenWords(request.words);
     const title = request.title?.trim();
@@ -169,6 +165,6 @@ function earlierInTask(
 ): Checkpoint | null {
   if (continues === null || automatic) return null;
   if (continues !== undefined) return findCheckpoint(project, existing, continues);
-  const latest = openTask(project, existing, branch);
+  const latest = openTask(project, existing, branch, session);
   return latest && continuesTask(latest, { title, goal: words?.goal, session }) ? latest : null;
 }

@@ -3,15 +3,22 @@ import { maskCredentials } from "../../base/secrets/credentials";
 import { nameSome, oneLine, shorten } from "../../base/text/words";
 import { isOurs, stemOf } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
-import type { NoteFormat, Observations, Words } from "../../notes/model";
+import { taskOf } from "../../checkpoints/task";
+import type { Observations, Words } from "../../notes/model";
 import type { Project } from "../../project/project";
-import { latestOn, taskOf } from "../../select/by-name";
+import type { NoteFormat } from "../../project/settings";
+import { defaultCheckpoint } from "../../select/rule";
 
 export type Intent = { readonly title?: string; readonly goal?: string | null; readonly session?: string | null };
 
 /** The checkpoint whose task a save would continue if it were given no new title or goal. */
-export function openTask<C extends Checkpoint>(project: Project, all: readonly C[], branch: string | null): C | null {
-  const latest = latestOn(all, branch);
+export function openTask<C extends Checkpoint>(
+  project: Project,
+  all: readonly C[],
+  branch: string | null,
+  session?: string | null,
+): C | null {
+  const latest = defaultCheckpoint(all, branch, { purpose: "rewrite-note", session });
   if (!latest || !isOurs(latest) || latest.paused) return null;
   const { expiresAt } = latest.note;
   const hasExpired = expiresAt !== null && expiresAt !== "never" && expiresAt.instant <= project.now().getTime();

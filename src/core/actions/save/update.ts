@@ -4,20 +4,21 @@ import { replaceFile } from "../../base/files/write";
 import { momentOf } from "../../base/text/time";
 import { nameSome } from "../../base/text/words";
 import { checkpointOf, isOurs, isReadable } from "../../checkpoints/catalog";
-import type { Checkpoint, JudgedCheckpoint } from "../../checkpoints/model";
+import type { Checkpoint } from "../../checkpoints/model";
+import { holdsEdits } from "../../checkpoints/snapshot-of";
 import { trashSnapshot } from "../../checkpoints/trash";
+import { judgeOne } from "../../freshness/check";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import { locateFiles } from "../../freshness/places/locate";
 import { missingWork } from "../../freshness/reasons";
 import { waitForWorkingTree, withLock } from "../../git/lock";
 import type { FileRef, Revision, Words } from "../../notes/model";
 import { reviseNote } from "../../notes/write/revise";
 import { type Project, requireRepository } from "../../project/project";
-import { judgeOne } from "../../select/select";
-import { holdsEdits } from "../../snapshots/open";
 import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../../snapshots/take";
 import { observe } from "./observe";
-import { keepingTyped } from "./partial";
-import { type Request, type SaveResult, snapshotFailed } from "./save";
+import { keepWordsOnFailure } from "./partial";
+import { type SaveResult, snapshotFailed, type WriteRequest } from "./save";
 import { expiryAfter, filesNamedIn, givenWords, missingFileNotices } from "./user-input";
 
 export type Revised = { readonly checkpoint: Checkpoint; readonly notices: readonly Problem[] };
@@ -26,7 +27,7 @@ export type Revised = { readonly checkpoint: Checkpoint; readonly notices: reado
 export async function updateCheckpoint(
   project: Project,
   old: JudgedCheckpoint,
-  request: Request = {},
+  request: WriteRequest = {},
 ): Promise<SaveResult> {
   await refuseUnlessUpdatable(project, old);
   const now = project.now();
@@ -36,7 +37,7 @@ export async function updateCheckpoint(
     now,
     pinned || keepsNever ? 0 : (request.expiresInDays ?? project.settings.expiresInDays),
   );
-  return keepingTyped(project, request, async () => {
+  return keepWordsOnFailure(project, request, async () => {
     // Without git, new words would stand beside the old commit and lose their snapshot.
     if (old.note.state?.fingerprints) requireRepository(project);
     const { signal, editors = null, files = [] } = request;

@@ -3,12 +3,12 @@ import { CheckpointError } from "../../base/errors";
 import { count, listLines, nameSome, shellWord } from "../../base/text/words";
 import { isOurs, isReadable, listCheckpoints } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
-import { sameVersionsOf } from "../../checkpoints/same-version";
+import { unchangedOnDisk } from "../../checkpoints/same-version";
+import { taskOf } from "../../checkpoints/task";
 import { deleteCheckpoints } from "../../checkpoints/trash";
 import { type Project, requireRepository } from "../../project/project";
 import { byBranch } from "../../retention/limits";
 import { sweepStore } from "../../retention/sweep";
-import { taskOf } from "../../select/by-name";
 
 export const DEFAULT_KEEP = 5;
 
@@ -66,7 +66,7 @@ function soleHolders(task: readonly Checkpoint[], going: ReadonlySet<Checkpoint>
 
 /** Returns what went. A note that was pinned or edited since the plan stays. */
 export async function applyPrune(project: Project, plan: PrunePlan): Promise<Checkpoint[]> {
-  const removed = sameVersionsOf(plan.remove);
+  const removed = unchangedOnDisk(plan.remove);
   await deleteCheckpoints(project, removed);
   await sweepStore(project);
   return removed;

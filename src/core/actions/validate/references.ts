@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { isFileInside } from "../../base/files/paths";
-import type { JudgedCheckpoint } from "../../checkpoints/model";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import type { Repository } from "../../git/repository";
 import { KnownPaths, resolveMentions } from "../../notes/mentions";
 import type { FileMention, FileRef } from "../../notes/model";
 import type { Project } from "../../project/project";
-import { type Span, spanAt } from "./rules/finding";
+import { type Span, spanAt } from "./finding";
 
 /** Past this many of a kind, a note's references stay text. */
 const MOST_REFERENCES = 2000;

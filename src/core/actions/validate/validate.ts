@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { CheckpointError, type Problem } from "../../base/errors";
 import { isReadable } from "../../checkpoints/catalog";
-import type { JudgedCheckpoint } from "../../checkpoints/model";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import { decodeNote } from "../../notes/encoding";
 import { analyseNote } from "../../notes/read/analyse";
 import { findStateComment, splitStateComment } from "../../notes/state-comment";
 import { lengthNotices } from "../../notes/write/fit";
 import type { Project } from "../../project/project";
-import { type Finding, lineSpan, positionsIn, replacement, UPDATE } from "./rules/finding";
+import { type Finding, lineSpan, positionsIn, replacement, UPDATE } from "./finding";
 import { missingFileFindings, unknownCommitFindings } from "./rules/repository";
 import { structureFindings } from "./rules/sections";
 import { credentialFindings, todoFindings } from "./rules/text";

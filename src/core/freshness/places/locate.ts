@@ -1,10 +1,10 @@
 import { isFileInside } from "../../base/files/paths";
-import type { JudgedCheckpoint } from "../../checkpoints/model";
 import { findLine, landmarkAt } from "../../editors/landmarks";
 import type { Landmark } from "../../editors/model";
 import { isObjectId } from "../../git/objects";
 import type { FileRef } from "../../notes/model";
 import type { Project } from "../../project/project";
+import type { JudgedCheckpoint } from "../model";
 import { findRenames, type Sought } from "./renames";
 import { readSourceLines, readStoredLines } from "./source";
 

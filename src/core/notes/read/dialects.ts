@@ -1,4 +1,4 @@
-import type { NoteFormat } from "../model";
+import type { NoteFormat } from "../../project/settings";
 
 type Dialect = {
   readonly format: NoteFormat;

@@ -1,4 +1,4 @@
-import type { NoteFormat } from "../model";
+import type { NoteFormat } from "../../project/settings";
 import { type Block, parseBlocks, type Range } from "./blocks";
 import { dialectOf, HANDOFF_SCHEMA } from "./dialects";
 import { findParts, headingText } from "./find-parts";

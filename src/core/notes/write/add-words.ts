@@ -1,7 +1,7 @@
 import { EARLIER_LABEL, FILLER } from "../conventions";
 import { escapeText } from "../escapes";
 import type { Words } from "../model";
-import type { Part } from "../read/outline";
+import type { Part } from "../read/parts";
 import { fillerOf, fitsOnALine, itemsOf, OBJECTIVE, placeholderItem } from "./lay-out";
 import { fieldsIn, type SectionLayout } from "./layouts";
 import type { NoteText } from "./note-text";

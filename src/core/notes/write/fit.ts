@@ -1,6 +1,7 @@
 import { CheckpointError, type Problem } from "../../base/errors";
 import { count, formatBytes } from "../../base/text/words";
-import { NOTE_SIZE_LIMIT, type NoteFormat, type SavedState } from "../model";
+import type { NoteFormat } from "../../project/settings";
+import { NOTE_SIZE_LIMIT, type SavedState } from "../model";
 
 const PRIVATE_LINE_LIMIT = 40;
 /** Left free in a new note, so that it can still be updated and edited. */

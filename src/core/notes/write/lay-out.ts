@@ -1,6 +1,7 @@
+import type { NoteFormat } from "../../project/settings";
 import { FILLER, LABELS } from "../conventions";
 import { escapeText } from "../escapes";
-import type { NoteDraft, NoteFormat, Words } from "../model";
+import type { NoteDraft, Words } from "../model";
 import { fieldsIn, LAYOUTS, type SectionLayout } from "./layouts";
 import { item, labelled, wordItem } from "./markdown";
 import { promptFor } from "./prompts";

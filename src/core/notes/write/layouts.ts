@@ -1,6 +1,7 @@
 import { count } from "../../base/text/words";
+import type { NoteFormat } from "../../project/settings";
 import { escapeFrontMatter, escapeText } from "../escapes";
-import type { NoteDraft, NoteFormat, Observations, Words } from "../model";
+import type { NoteDraft, Observations, Words } from "../model";
 import {
   describeBranch,
   fileItems,

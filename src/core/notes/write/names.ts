@@ -1,5 +1,6 @@
 import { maskCredentials, REDACTED } from "../../base/secrets/credentials";
-import type { NoteDraft, NoteFormat } from "../model";
+import type { NoteFormat } from "../../project/settings";
+import type { NoteDraft } from "../model";
 
 const SLUG_BYTES = 60;
 const RESERVED_BY_WINDOWS = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])$/;

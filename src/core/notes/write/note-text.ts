@@ -2,7 +2,7 @@ import { isAscii } from "node:buffer";
 import { CheckpointError, type Problem } from "../../base/errors";
 import { decodeNote, encodeNote, type NoteEncoding } from "../encoding";
 import { type Analysis, analyseNote } from "../read/analyse";
-import type { Span } from "../read/facts";
+import type { Span } from "../read/sources";
 import { splitStateComment } from "../state-comment";
 
 /** `end` is null for a line that takes the note's usual line end. */

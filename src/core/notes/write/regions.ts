@@ -1,4 +1,5 @@
-import type { Outline, Part } from "../read/outline";
+import type { Outline } from "../read/outline";
+import type { Part } from "../read/parts";
 import { LAYOUTS, type SectionLayout } from "./layouts";
 
 /** A section's own lines: those after its heading and before any subsection, less blank lines at the end. */

@@ -1,5 +1,6 @@
 import type { Problem } from "../../base/errors";
-import type { NoteDraft, NoteFormat } from "../model";
+import type { NoteFormat } from "../../project/settings";
+import type { NoteDraft } from "../model";
 import { renderStateComment } from "../state-comment";
 import { Cleaner } from "./clean";
 import { lineDigestOf } from "./digest";

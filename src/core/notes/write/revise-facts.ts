@@ -1,9 +1,10 @@
 import type { Moment } from "../../base/text/time";
 import { escapeFrontMatter, escapeText, unescapeText } from "../escapes";
 import { findDate } from "../read/dates";
-import type { Span } from "../read/facts";
+import { headingText } from "../read/find-parts";
 import type { Meaning } from "../read/meanings";
-import { headingText, type Part } from "../read/outline";
+import type { Part } from "../read/parts";
+import type { Span } from "../read/sources";
 import { saysNothing } from "../read/vocabulary";
 import { UNKNOWN } from "./generated";
 import { frontMatterValue, timestamp } from "./markdown";

@@ -1,4 +1,4 @@
-import { EVENT_NAMES } from "../../hooks/events";
+import { EVENT_NAMES } from "../event-names";
 import type { Agent } from "../names";
 import { GIT_RULES, PROGRAM_RULES } from "../shell/rules";
 import { isHookCommand, isServerEntry } from "./commands";

@@ -1,7 +1,10 @@
 import { maskCredentials } from "../../../base/secrets/credentials";
 import { describeAge } from "../../../base/text/time";
 import { count, nameSome, oneLine, shellWord, shortCommit, shorten, withoutControls } from "../../../base/text/words";
-import type { Checkpoint, JudgedCheckpoint } from "../../../checkpoints/model";
+import type { Checkpoint } from "../../../checkpoints/model";
+import { holdsEdits } from "../../../checkpoints/snapshot-of";
+import { continuedBy } from "../../../checkpoints/task";
+import type { JudgedCheckpoint } from "../../../freshness/model";
 import { locateFiles } from "../../../freshness/places/locate";
 import { describeChange, missingWork } from "../../../freshness/reasons";
 import { operationInProgress } from "../../../git/repository";
@@ -10,8 +13,6 @@ import { isNotePath } from "../../../notes/locations";
 import type { Note, Words } from "../../../notes/model";
 import { outlineOf } from "../../../notes/read/outline";
 import type { Project } from "../../../project/project";
-import { continuedBy } from "../../../select/by-name";
-import { holdsEdits } from "../../../snapshots/open";
 import { fitParts, type Part } from "./layout";
 
 export const BRIEFING_LINES = 40;

@@ -1,10 +1,11 @@
 import { maskCredentials } from "../../../base/secrets/credentials";
 import { describeAge } from "../../../base/text/time";
 import { count, listLines, shortCommit, shorten, withoutControls } from "../../../base/text/words";
+import { describeLostNotes } from "../../../checkpoints/recoverable";
+import type { Survey } from "../../../checkpoints/survey";
 import type { Status } from "../../../git/status";
 import { isNotePath, PRIVATE_FOLDER } from "../../../notes/locations";
 import { mainRootOf, type Project } from "../../../project/project";
-import { describeLostNotes, type Survey } from "../../../select/select";
 import { type Document, documentsIn, textOf, titleOf } from "../../finish/documents";
 import { memoryIndexes } from "../../finish/memory";
 import { newestPlan, statusBlockOf } from "../../finish/plans";

@@ -3,15 +3,15 @@ import { isRepoPath } from "../../../base/files/paths";
 import { lstatOrNull } from "../../../base/files/read";
 import { shortCommit } from "../../../base/text/words";
 import { isOurs } from "../../../checkpoints/catalog";
-import type { JudgedCheckpoint } from "../../../checkpoints/model";
+import type { JudgedCheckpoint } from "../../../freshness/model";
 import { escapeText } from "../../../notes/escapes";
 import type { FileMention } from "../../../notes/model";
 import type { Analysis } from "../../../notes/read/analyse";
 import { unquote } from "../../../notes/read/front-matter";
 import { UNKNOWN } from "../../../notes/write/generated";
 import type { Project } from "../../../project/project";
+import { type Finding, lineRemoval, replacement, type Span, spanAt, UPDATE } from "../finding";
 import { type FileReference, fileReferences, mentionSpan } from "../references";
-import { type Finding, lineRemoval, replacement, type Span, spanAt, UPDATE } from "./finding";
 
 /** The note knows that the file is not there. */
 const SAYS_ABSENT =

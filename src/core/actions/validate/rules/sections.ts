@@ -14,7 +14,7 @@ import {
   lineForSection,
   topOf,
 } from "../../../notes/write/regions";
-import { type Finding, type Fix, insertionAbove, lineSpan, UPDATE } from "./finding";
+import { type Finding, type Fix, insertionAbove, lineSpan, UPDATE } from "../finding";
 
 const REQUIRED_KEYS = ["title", "created_at", "checkpoint_schema", "branch"];
 const KNOWN_VALUES: Readonly<Record<string, string>> = { checkpoint_schema: "agent-handoff/v1" };

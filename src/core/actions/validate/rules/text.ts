@@ -4,7 +4,7 @@ import { escapeText, findLookalikes } from "../../../notes/escapes";
 import type { Outline } from "../../../notes/read/outline";
 import { item } from "../../../notes/write/markdown";
 import { hasPrompt } from "../../../notes/write/prompts";
-import { type Finding, lineRemoval, lineSpan, positionsIn, replacement, spanAt } from "./finding";
+import { type Finding, lineRemoval, lineSpan, positionsIn, replacement, spanAt } from "../finding";
 
 /** The word where a line's value should be, after any list marker and label. */
 const PLACEHOLDER = new RegExp(

@@ -1,5 +1,5 @@
-import type { Problem } from "../../../base/errors";
-import type { Position } from "../../../editors/model";
+import type { Problem } from "../../base/errors";
+import type { Position } from "../../editors/model";
 
 export type Span = { readonly start: Position; readonly end: Position };
 

@@ -1,0 +1,7 @@
+export { archiveFolders, listArchive } from "./archive";
+export type { Document } from "./documents";
+export { type FinishPlan, finishTask, pickLessons, planFinish } from "./finish";
+export { describeLesson, type Lesson } from "./lessons";
+export { listMemory, MEMORY_INDEX, memoryFolders } from "./memory";
+export { planOf } from "./plans";
+export { describeFinished, describeFinishPlan, finishJson } from "./report";

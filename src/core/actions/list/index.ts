@@ -1,0 +1,1 @@
+export { briefingJson, checkpointJson } from "./json";

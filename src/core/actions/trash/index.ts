@@ -1,0 +1,10 @@
+export { moveToTrash, PAUSED_WARNING } from "./delete";
+export {
+  applyPrune,
+  DEFAULT_KEEP,
+  describePruned,
+  describePrunePlan,
+  howToPruneOthers,
+  type PrunePlan,
+  planPrune,
+} from "./prune";

@@ -1,0 +1,26 @@
+import type { Problem } from "../base/errors";
+import { readStatus, type Status } from "../git/status";
+import type { Project } from "../project/project";
+import { Catalog } from "./catalog";
+import type { Checkpoint } from "./model";
+
+/** The notes and git's state, as of one moment. */
+export type Survey = {
+  readonly all: readonly Checkpoint[];
+  readonly status: Status | null;
+  readonly notices: readonly Problem[];
+};
+
+/** Holds back work that blocks until the git processes that were just asked for have started. */
+export async function whileGitRuns<T>(work: () => T): Promise<T> {
+  await new Promise((next) => setImmediate(next));
+  return work();
+}
+
+export async function survey(project: Project, known?: Status, catalog = new Catalog(project)): Promise<Survey> {
+  const [status, all] = await Promise.all([
+    known ?? (project.repo && readStatus(project.repo)),
+    whileGitRuns(() => catalog.list()),
+  ]);
+  return { all, status, notices: catalog.notices };
+}
