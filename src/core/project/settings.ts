@@ -18,6 +18,8 @@ export type Settings = {
   readonly folder: string;
   readonly format: NoteFormat;
   readonly extraLocations: readonly string[];
+  readonly hiddenNotes: readonly string[];
+  readonly staleness: "regions" | "files";
   readonly expiresInDays: number;
   readonly snapshots: boolean;
   readonly maxFileMegabytes: number;
@@ -27,6 +29,7 @@ export type Settings = {
   readonly keepAutomatic: number;
   readonly keepAutomaticDays: number;
   readonly recoverableDays: number;
+  readonly turnPrompts: boolean;
 };
 
 type Rule = {
