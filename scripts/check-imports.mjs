@@ -12,6 +12,7 @@ const LAYERS = [
   "editors",
   "notes",
   "snapshots",
+  "turns",
   "checkpoints",
   "freshness",
   "retention",
