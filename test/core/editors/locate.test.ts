@@ -15,7 +15,7 @@ const code = (name: string, length = 20) =>
 
 async function latest(repo: TestRepo, onGitRun?) {
   const project = await openProject(repo.root, { onGitRun });
-  return [project, (await selectCheckpoint(project)).checkpoint] as const;
+  return [project, (await selectCheckpoint(project, { purpose: "read" })).checkpoint] as const;
 }
 
 /** Where a background tab of old.ts is after `change`. */

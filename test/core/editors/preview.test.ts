@@ -26,7 +26,7 @@ function render(markdown: string, ...paths: string[]) {
 
 async function pageOf(repo: TestRepo) {
   const project = await openProject(repo.root);
-  const { checkpoint, all } = await selectCheckpoint(project);
+  const { checkpoint, all } = await selectCheckpoint(project, { purpose: "read" });
   const page = renderCheckpoint(await gatherFacts(project, checkpoint, await judgeCheckpoints(project, all)));
   const parts = Object.fromEntries(messageFor("", page).parts.map(({ name, markup }) => [name, markup]));
   return { parts, actionsIn: (part: string) => offered(parts[part], page.actions) };

@@ -134,7 +134,7 @@ describe("carried words", () => {
       verified: [],
     });
     expect(checkpoint.freshness).toMatchObject({ verdict: "stale", commitsSince: 1 });
-    expect((await selectCheckpoint(project)).checkpoint.id).toBe(written.checkpoint.id);
+    expect((await selectCheckpoint(project, { purpose: "read" })).checkpoint.id).toBe(written.checkpoint.id);
   });
 
   test("a save that only repeats the goal neither renews it nor hides the next step", async () => {
@@ -273,7 +273,11 @@ describe("limits", () => {
     };
     expect(await retired(MINUTE)).toEqual([id]);
     expect(await retired(3 * DAY)).toContain(id);
-    await restoreCheckpoint(project, (await selectCheckpoint(project, id)).checkpoint, { mode: "replace" });
+    await restoreCheckpoint(
+      project,
+      (await selectCheckpoint(project, { purpose: "change-files", query: id })).checkpoint,
+      { mode: "replace" },
+    );
     expect(repo.read("a.ts")).toBe("my version\n");
     expect(await retired(MINUTE)).not.toContain(id);
   });

@@ -24,7 +24,7 @@ async function withTasks() {
 }
 
 async function plan(project, query?: string) {
-  const selected = await selectCheckpoint(project, query);
+  const selected = await selectCheckpoint(project, { purpose: "rewrite-note", query });
   return planFinish(project, selected, selected.checkpoint);
 }
 

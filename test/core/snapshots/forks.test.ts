@@ -46,7 +46,9 @@ describe("forking", () => {
     expect(forks.map(({ branch }) => branch)).toEqual(["chat-routing-fork-1", "chat-routing-fork-3"]);
     for (const { root, branch } of forks) {
       expect(stateOf(new TestRepo(root))).toMatchObject({ files, index });
-      const { checkpoint: latest, isFromOtherBranch } = await selectCheckpoint(await openProject(root));
+      const { checkpoint: latest, isFromOtherBranch } = await selectCheckpoint(await openProject(root), {
+        purpose: "read",
+      });
       expect([latest.branch, latest.freshness.verdict, isFromOtherBranch]).toEqual([branch, "fresh", false]);
     }
     expect([stateOf(repo), refsOf(repo, "saved").length, refsOf(repo, "safety")]).toEqual([before, 3, []]);
