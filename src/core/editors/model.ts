@@ -2,6 +2,9 @@
 export type Position = { readonly line: number; readonly column: number };
 export type Selection = { readonly anchor: Position; readonly active: Position };
 
+/** The first and the last of some lines. These count from 1, as people read them. */
+export type LineSpan = readonly [first: number, last: number];
+
 /** Short hashes of a line and its neighbours. It finds the line again after edits, and holds none of its text. */
 export type Landmark = string;
 

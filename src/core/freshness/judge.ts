@@ -12,6 +12,7 @@ export function judge(facts: Facts): Freshness {
   return {
     verdict,
     putAway,
+    landedIn: null,
     ...explain(verdict, facts, files, new Set(putAway)),
     commitsSince: facts.since?.count ?? null,
     commits: facts.since?.commits ?? [],
@@ -42,7 +43,7 @@ function outcome(
   makes: FileFreshness["makes"],
   renamedTo: string | null = null,
 ): FileFreshness {
-  return { path, change, renamedTo, makes };
+  return { path, change, renamedTo, makes, regions: [], conflict: null };
 }
 
 function verdictOf(facts: Facts, files: readonly FileFreshness[]): Verdict {

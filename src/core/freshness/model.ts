@@ -16,9 +16,26 @@ export type ReasonCode =
   | "base-commit-missing"
   | "base-inferred"
   | "expired"
+  | "future-date"
+  | "landed"
+  | "changed-elsewhere"
+  | "conflict"
   | "cannot-tell";
 
 export type Reason = { readonly code: ReasonCode; readonly message: string };
+
+/** Commits make a region `modified` or `deleted`; an `edited` one has uncommitted changes only. */
+export type RegionChange = "unchanged" | "edited" | "work-missing" | "modified" | "moved" | "deleted";
+
+/** A function, class or section that the checkpoint is about. */
+export type RegionFreshness = {
+  readonly name: string;
+  /** Where it starts now, from 1; in `movedTo` when it moved. Null when it is gone. */
+  readonly line: number | null;
+  readonly change: RegionChange;
+  /** The other file that holds it now. */
+  readonly movedTo: string | null;
+};
 
 export type FileFreshness = {
   readonly path: string;
@@ -26,6 +43,10 @@ export type FileFreshness = {
   readonly renamedTo: string | null;
   /** What this file alone makes of the note. */
   readonly makes: "stale" | "drifted" | null;
+  /** Empty for a file that is judged whole. Those of an unchanged file are found only by `withEveryRegion`. */
+  readonly regions: readonly RegionFreshness[];
+  /** Git has it in conflict now, or the saved edits would conflict if they were brought back. */
+  readonly conflict: "now" | "on-restore" | null;
 };
 
 export type CommitSummary = {
@@ -50,6 +71,8 @@ export type Freshness = {
   readonly files: readonly FileFreshness[];
   /** The files whose edits a pause has put away and that are not back, whatever else became of them. */
   readonly putAway: readonly string[];
+  /** The branch that its own was merged into, also by a squash or a rebase. Its task can then be finished. */
+  readonly landedIn: string | null;
 };
 
 export const LISTED_COMMITS = 20;
