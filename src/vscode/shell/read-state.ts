@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { CheckpointError } from "../../core/base/errors";
+import { mapYielding } from "../../core/base/yielding";
 import type { Catalog } from "../../core/checkpoints/catalog";
 import type { Checkpoint } from "../../core/checkpoints/model";
 import { survey } from "../../core/checkpoints/survey";
@@ -14,7 +14,6 @@ import type { ProjectState } from "../host";
 const FIRST_ROWS = 10;
 /** Up to this many, judging all takes hardly longer than judging the first rows. */
 const FEW_CHECKPOINTS = 30;
-const LONGEST_TURN_MILLISECONDS = 15;
 
 export type ReadOptions = {
   readonly previous: ProjectState | null;
@@ -49,7 +48,8 @@ async function readAndJudge(project: Project, catalog: Catalog, options: ReadOpt
   if (!previous && onFirstRows && all.length > FEW_CHECKPOINTS) {
     onFirstRows(stateOf(await judge(firstRowsOf(all, status)), wasRebasing));
   }
-  await parseInTurns(all);
+  // A note is parsed when first used, which would otherwise be all at once.
+  await mapYielding(all, ({ note }) => note);
   const judged = await judge(all);
   const rebasing = wasRebasing || isRebasing(project);
   return stateOf(rebasing && previous ? withEarlierVerdicts(judged, previous.checkpoints) : judged, rebasing);
@@ -58,17 +58,6 @@ async function readAndJudge(project: Project, catalog: Catalog, options: ReadOpt
 function firstRowsOf(all: readonly Checkpoint[], status: Status | null): Checkpoint[] {
   const latest = latestOn(all, status?.branch ?? null);
   return all.filter((checkpoint, index) => index < FIRST_ROWS || checkpoint === latest);
-}
-
-/** A note is parsed when first used. Doing that here, in short turns, keeps other extensions responsive. */
-async function parseInTurns(all: readonly Checkpoint[]): Promise<void> {
-  let turnStarted = performance.now();
-  for (const checkpoint of all) {
-    void checkpoint.note;
-    if (performance.now() - turnStarted < LONGEST_TURN_MILLISECONDS) continue;
-    await nextTurn();
-    turnStarted = performance.now();
-  }
 }
 
 /** Half-way through a rebase the files say nothing about the notes, so each unchanged note keeps its verdict. */
