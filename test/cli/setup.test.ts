@@ -27,7 +27,7 @@ describe.each(AGENTS)("%s", (agent) => {
     const text = Object.values(installed).join("\n");
     for (const part of [
       `checkpoint hook ${agent}`,
-      "checkpoint mcp",
+      ...(agent === "vscode" ? [] : ["checkpoint mcp"]),
       "name: checkpoint-save",
       "name: checkpoint-resume",
     ]) {

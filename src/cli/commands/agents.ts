@@ -91,11 +91,10 @@ async function setUp({ project, args, options }: Call<SetupOptions>): Promise<Ou
 
 function agentNamed(name: string): Agent {
   if (isAgent(name)) return name;
-  const likely = AGENTS.find((agent) => agent.startsWith(name.toLowerCase().slice(0, 3)));
-  const hint =
-    /code$|copilot/i.test(name) && !likely
-      ? "VS Code's own agent needs no set-up: the extension registers the MCP server."
-      : `Use ${likely ?? `one of ${NAMES}`}.`;
+  const likely = /^(?:code|vs.?code.*|.*copilot)$/i.test(name)
+    ? "vscode"
+    : AGENTS.find((agent) => agent.startsWith(name.toLowerCase().slice(0, 3)));
+  const hint = `Use ${likely ?? `one of ${NAMES}`}.`;
   throw new CheckpointError("unknown-agent", `"${name}" is not an agent that can be set up.`, hint);
 }
 

@@ -46,7 +46,7 @@ async function chooseSetup(root: string): Promise<Choice | undefined> {
   const found = agentsInUse(root);
   const agents = await pickAgents(
     title,
-    "Choose the agents. VS Code's own needs no set-up.",
+    "Choose the agents",
     AGENTS.map((agent) => {
       const setUp = [project, user].find((place) => isSetUp(agent, place));
       const description = setUp ? `already set up ${SCOPE_WORDS[setUp.scope]}` : found.includes(agent) ? "found" : "";

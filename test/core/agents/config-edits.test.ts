@@ -10,7 +10,7 @@ import { ownFile } from "../../../src/core/actions/agents/setup/own-file";
 import { tomlServer } from "../../../src/core/actions/agents/setup/toml-server";
 
 const handler = { type: "command", command: hookCommand("codex", "linux") };
-const hooks = groupedHooks("hooks.json", "codex", handler, "Bash");
+const hooks = groupedHooks("hooks.json", "codex", handler);
 const server = jsonServer("mcp.json", "mcpServers", { command: "checkpoint", args: ["mcp"] });
 const toml = tomlServer("config.toml", serverCommand("linux"));
 
@@ -110,7 +110,7 @@ test("an older file of ours is replaced, and one that the user edited is not", (
 });
 
 test("an entry made on Windows is recognised elsewhere", () => {
-  const made = groupedHooks("hooks.json", "codex", { command: hookCommand("codex", "win32") }, "Bash").add(null).text;
+  const made = groupedHooks("hooks.json", "codex", { command: hookCommand("codex", "win32") }).add(null).text;
   expect(hooks.add(made).changes).toEqual([]);
   expect(hooks.remove(made).text).toBeNull();
   expect(toml.remove(tomlServer("config.toml", serverCommand("win32")).add(null).text).text).toBeNull();

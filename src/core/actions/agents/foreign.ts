@@ -13,12 +13,16 @@ const HOOKS_OF_A_SAVE = ["reference-transaction", "post-index-change"];
  * that the agent was not started in is used only if git would run no program on that repository's word.
  */
 export async function refuseForeignCode({ repo }: Project, own: readonly Project[]): Promise<void> {
-  if (!repo || own.some((each) => each.repo?.commonDir === repo.commonDir) || !(await mayRunCode(repo))) return;
+  if (!repo || own.some((each) => each.repo?.commonDir === repo.commonDir) || (await isSafeToOpen(repo))) return;
   throw new CheckpointError(
     "foreign-repository",
     `${repo.root} is not the repository that the agent was started in, and its git settings or submodules could run programs.`,
     "Run checkpoint in that folder from the shell, or start the agent there.",
   );
+}
+
+export async function isSafeToOpen(repo: Repository): Promise<boolean> {
+  return !(await mayRunCode(repo));
 }
 
 async function mayRunCode({ git }: Repository): Promise<boolean> {

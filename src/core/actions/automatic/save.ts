@@ -18,6 +18,8 @@ export type AutomaticRequest = {
   readonly author?: string | null;
   readonly editors?: EditorCapture | null;
   readonly title?: string;
+  /** From a caller that has just read it. */
+  readonly status?: Status;
 };
 
 export type AutomaticResult =
@@ -42,7 +44,7 @@ export async function saveAutomatic(project: Project, request: AutomaticRequest)
   return (
     skipIfMidOperation(repo, request) ??
     withLock(repo, "automatic", async () => {
-      const status = await readStatus(repo);
+      const status = request.status ?? (await readStatus(repo));
       const result = skipIfMidOperation(repo, request) ?? (await saveIfChanged(project, request, status));
       if (result.kind === "skipped") return result;
       // The checkpoint is safe by now, whatever becomes of the old ones.

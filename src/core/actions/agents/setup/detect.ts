@@ -1,15 +1,16 @@
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { lstatOrNull, readTextOrNull } from "../../../base/files/read";
+import { HOOKS } from "../event-names";
 import { AGENTS, type Agent } from "../names";
-import type { Part, Scope } from "./model";
+import type { HooksPart, Part, Scope } from "./model";
 import { type Place, PROFILES } from "./profiles";
 
 export function placeFor(scope: Scope, root: string): Place {
   return { scope, base: scope === "user" ? homedir() : root, env: process.env, platform: process.platform };
 }
 
-export function partsOf(agent: Agent, place: Place): [hooks: Part, server: Part] {
+export function partsOf(agent: Agent, place: Place): [hooks: HooksPart, ...server: Part[]] {
   return PROFILES[agent].parts(place, PROFILES[agent].folder(place));
 }
 
@@ -22,7 +23,7 @@ export function agentsInUse(root: string): Agent[] {
       folder(placeFor("project", root)),
       folder(placeFor("user", root)),
       ...signs.map((sign) => join(root, sign)),
-      ...programFolders.flatMap((bin) => [join(bin, program), join(bin, `${program}.exe`)]),
+      ...programFolders.flatMap((bin) => (program ? [join(bin, program), join(bin, `${program}.exe`)] : [])),
     ].some((path) => lstatOrNull(path));
   });
 }
@@ -34,6 +35,22 @@ export function isSetUp(agent: Agent, place: Place): boolean {
 export function hasHooks(agent: Agent, place: Place): boolean {
   const [hooks] = partsOf(agent, place);
   return isInstalled(hooks);
+}
+
+export function hookedEvents(agent: Agent, place: Place): string[] {
+  const [hooks] = partsOf(agent, place);
+  try {
+    return hooks.events(readTextOrNull(hooks.path));
+  } catch {
+    // The agent cannot read such a file either.
+    return [];
+  }
+}
+
+/** The events that a set-up from an earlier release does not hand to us yet. */
+export function missingEvents(agent: Agent, place: Place): string[] {
+  const hooked = hookedEvents(agent, place);
+  return hooked.length === 0 ? [] : HOOKS[agent].map(({ name }) => name).filter((name) => !hooked.includes(name));
 }
 
 function isInstalled(part: Part): boolean {

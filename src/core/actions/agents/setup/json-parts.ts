@@ -1,9 +1,9 @@
-import { EVENT_NAMES } from "../event-names";
+import { HOOKS, type Hook } from "../event-names";
 import type { Agent } from "../names";
 import { GIT_RULES, PROGRAM_RULES } from "../shell/rules";
 import { isHookCommand, isServerEntry } from "./commands";
 import { JsonFile } from "./json-file";
-import { nameTaken, type Part } from "./model";
+import { type HooksPart, nameTaken, type Part } from "./model";
 
 export type Handler = { readonly command: string; readonly [setting: string]: unknown };
 
@@ -11,23 +11,25 @@ export type Handler = { readonly command: string; readonly [setting: string]: un
 type Edit = (file: JsonFile) => string[];
 
 /** Hooks as Claude Code, Codex and Gemini CLI list them: in groups, each with its matcher. */
-export function groupedHooks(path: string, agent: Agent, handler: Handler, shellTools: string): Part {
-  const groupFor = (kind: string): object => ({ ...(kind === "shell" && { matcher: shellTools }), hooks: [handler] });
-  return jsonPart(
-    path,
-    (file) => addHooks(file, agent, handler, groupFor),
-    (file) => removeHooks(file, agent),
-  );
+export function groupedHooks(path: string, agent: Agent, handler: Handler): HooksPart {
+  return hooksPart(path, agent, handler, ({ matcher, seconds }) => ({
+    ...(matcher && { matcher }),
+    hooks: [{ ...handler, ...(seconds && { timeout: seconds }) }],
+  }));
 }
 
-export function cursorHooks(path: string, handler: Handler): Part {
-  return jsonPart(
+/** Hooks as VS Code lists them: each handler straight under its event. */
+export function flatHooks(path: string, agent: Agent, handler: Handler): HooksPart {
+  return hooksPart(path, agent, handler, () => handler);
+}
+
+export function cursorHooks(path: string, handler: Handler): HooksPart {
+  const entryFor = ({ kind }: Hook): object => (kind === "shell" ? { ...handler, matcher: riskyWords() } : handler);
+  const versioned = jsonPart(
     path,
     (file) => {
       if (file.get(["version"]) === undefined) file.set(["version"], 1);
-      return addHooks(file, "cursor", handler, (kind) =>
-        kind === "shell" ? { ...handler, matcher: riskyWords() } : handler,
-      );
+      return addHooks(file, "cursor", handler, entryFor);
     },
     (file) => {
       const changes = removeHooks(file, "cursor");
@@ -36,6 +38,16 @@ export function cursorHooks(path: string, handler: Handler): Part {
       return changes;
     },
   );
+  return { ...versioned, events: (text) => eventsIn(new JsonFile(path, text), "cursor") };
+}
+
+function hooksPart(path: string, agent: Agent, handler: Handler, entryFor: (hook: Hook) => object): HooksPart {
+  const part = jsonPart(
+    path,
+    (file) => addHooks(file, agent, handler, entryFor),
+    (file) => removeHooks(file, agent),
+  );
+  return { ...part, events: (text) => eventsIn(new JsonFile(path, text), agent) };
 }
 
 /** Cursor may not accept an answer with no decision, so it asks only about commands that could discard work. */
@@ -74,16 +86,20 @@ function jsonPart(path: string, add: Edit, remove: Edit): Part {
   return { path, add: editWith(add), remove: editWith(remove) };
 }
 
-function addHooks(file: JsonFile, agent: Agent, { command }: Handler, entryFor: (kind: string) => object): string[] {
-  const missing = Object.entries(EVENT_NAMES[agent]).filter(([, event]) => !findHook(file, agent, event));
-  for (const [kind, event] of missing) file.append(["hooks", event], entryFor(kind));
+function addHooks(file: JsonFile, agent: Agent, { command }: Handler, entryFor: (hook: Hook) => object): string[] {
+  const missing = HOOKS[agent].filter(({ name }) => !findHook(file, agent, name));
+  for (const hook of missing) file.append(["hooks", hook.name], entryFor(hook));
   return missing.length > 0
-    ? [`+ hooks for ${missing.map(([, event]) => event).join(", ")}`, `+ each runs: ${command}`]
+    ? [`+ hooks for ${missing.map(({ name }) => name).join(", ")}`, `+ each runs: ${command}`]
     : [];
 }
 
+function eventsIn(file: JsonFile, agent: Agent): string[] {
+  return Object.keys(Object(file.get(["hooks"]))).filter((event) => findHook(file, agent, event));
+}
+
 function removeHooks(file: JsonFile, agent: Agent): string[] {
-  const events = Object.keys(Object(file.get(["hooks"]))).filter((event) => findHook(file, agent, event));
+  const events = eventsIn(file, agent);
   for (const event of events.toReversed()) {
     for (let found = findHook(file, agent, event); found; found = findHook(file, agent, event)) file.delete(found);
   }

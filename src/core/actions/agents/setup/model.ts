@@ -14,6 +14,12 @@ export type Part = {
   readonly remove: (text: string | null) => Edited;
 };
 
+/** The part that holds the hooks. */
+export type HooksPart = Part & {
+  /** The agent's names for the events that this text hands to us. */
+  readonly events: (text: string | null) => string[];
+};
+
 export function unchanged(text: string | null): Edited {
   return { text, changes: [] };
 }

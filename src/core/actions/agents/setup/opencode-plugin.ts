@@ -1,7 +1,10 @@
 import { OWN_FOLDER } from "../../../base/files/home";
+import { HOOKS } from "../event-names";
+import type { HooksPart } from "./model";
+import { ownFile } from "./own-file";
 
 /** opencode has no command hooks. This module runs inside it, and hands its events to `checkpoint hook opencode`. */
-export const OPENCODE_PLUGIN = `import { spawn } from "node:child_process";
+const OPENCODE_PLUGIN = `import { spawn } from "node:child_process";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 
@@ -48,3 +51,10 @@ export const CheckpointPlugin = async ({ directory }) => {
   };
 };
 `;
+
+export function opencodePlugin(path: string): HooksPart {
+  return {
+    ...ownFile(path, "a plugin that runs checkpoint hook opencode", OPENCODE_PLUGIN),
+    events: (text) => HOOKS.opencode.map(({ name }) => name).filter((name) => text?.includes(`"${name}"`)),
+  };
+}

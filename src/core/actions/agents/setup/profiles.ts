@@ -2,10 +2,9 @@ import { join } from "node:path";
 import { lstatOrNull } from "../../../base/files/read";
 import type { Agent } from "../names";
 import { cmdHookCommand, hookCommand, serverCommand } from "./commands";
-import { cursorHooks, groupedHooks, type Handler, jsonServer } from "./json-parts";
-import type { Part, Scope } from "./model";
-import { OPENCODE_PLUGIN } from "./opencode-plugin";
-import { ownFile } from "./own-file";
+import { cursorHooks, flatHooks, groupedHooks, type Handler, jsonServer } from "./json-parts";
+import type { HooksPart, Part, Scope } from "./model";
+import { opencodePlugin } from "./opencode-plugin";
 import { tomlServer } from "./toml-server";
 
 /** Where a set-up goes. */
@@ -19,13 +18,13 @@ export type Place = {
 
 type Profile = {
   readonly title: string;
-  readonly program: string;
+  readonly program: string | null;
   /** The agent's own folder of settings. */
   readonly folder: (place: Place) => string;
   /** Other files at a project's root that show it to be in use. */
   readonly signs: readonly string[];
   readonly skills: (place: Place, folder: string) => string;
-  readonly parts: (place: Place, folder: string) => [hooks: Part, server: Part];
+  readonly parts: (place: Place, folder: string) => [hooks: HooksPart, ...server: Part[]];
   /** What the agent wants from the user before it runs any of this. We never give that consent for them. */
   readonly lastStep: Readonly<Record<Scope, string>>;
 };
@@ -57,12 +56,7 @@ export const PROFILES: Readonly<Record<Agent, Profile>> = {
     signs: ["CLAUDE.md"],
     skills: (_, folder) => join(folder, "skills"),
     parts: (place, folder) => [
-      groupedHooks(
-        join(folder, "settings.json"),
-        "claude-code",
-        handler("claude-code", place.platform),
-        "Bash|PowerShell",
-      ),
+      groupedHooks(join(folder, "settings.json"), "claude-code", handler("claude-code", place.platform)),
       jsonServer(
         join(moved(place, "CLAUDE_CONFIG_DIR") ?? place.base, place.scope === "user" ? ".claude.json" : ".mcp.json"),
         "mcpServers",
@@ -81,12 +75,10 @@ export const PROFILES: Readonly<Record<Agent, Profile>> = {
     signs: [],
     skills: (place) => sharedSkills(place.base),
     parts: (place, folder) => [
-      groupedHooks(
-        join(folder, "hooks.json"),
-        "codex",
-        { ...handler("codex", "linux"), commandWindows: cmdHookCommand("codex") },
-        "Bash",
-      ),
+      groupedHooks(join(folder, "hooks.json"), "codex", {
+        ...handler("codex", "linux"),
+        commandWindows: cmdHookCommand("codex"),
+      }),
       tomlServer(join(folder, "config.toml"), serverCommand(place.platform)),
     ],
     lastStep: {
@@ -107,11 +99,7 @@ export const PROFILES: Readonly<Record<Agent, Profile>> = {
       const json = join(place.scope === "user" ? folder : place.base, "opencode.json");
       const entry = { type: "local", command: serverCommand(place.platform) };
       return [
-        ownFile(
-          join(folder, "plugins", "checkpoint.js"),
-          "a plugin that runs checkpoint hook opencode",
-          OPENCODE_PLUGIN,
-        ),
+        opencodePlugin(join(folder, "plugins", "checkpoint.js")),
         jsonServer(!lstatOrNull(json) && lstatOrNull(`${json}c`) ? `${json}c` : json, "mcp", entry),
       ];
     },
@@ -124,12 +112,10 @@ export const PROFILES: Readonly<Record<Agent, Profile>> = {
     signs: ["GEMINI.md"],
     skills: (place) => sharedSkills(moved(place, "GEMINI_CLI_HOME") ?? place.base),
     parts: (place, folder) => [
-      groupedHooks(
-        join(folder, "settings.json"),
-        "gemini",
-        { name: "checkpoint", ...handler("gemini", place.platform, TIMEOUT_SECONDS * 1000) },
-        "run_shell_command",
-      ),
+      groupedHooks(join(folder, "settings.json"), "gemini", {
+        name: "checkpoint",
+        ...handler("gemini", place.platform, TIMEOUT_SECONDS * 1000),
+      }),
       jsonServer(join(folder, "settings.json"), "mcpServers", server(place)),
     ],
     lastStep: {
@@ -153,6 +139,24 @@ export const PROFILES: Readonly<Record<Agent, Profile>> = {
     lastStep: {
       project: "In Cursor, trust this workspace, and turn on the checkpoint MCP server in its settings.",
       user: "Restart Cursor.",
+    },
+  },
+  vscode: {
+    title: "VS Code's agent",
+    program: null,
+    folder: (place) => join(place.base, place.scope === "user" ? ".copilot" : ".github", "hooks"),
+    signs: [".github/copilot-instructions.md"],
+    skills: (place) => sharedSkills(place.base),
+    // The extension itself offers the MCP server to this agent.
+    parts: (_, folder) => [
+      flatHooks(join(folder, "checkpoint.json"), "vscode", {
+        ...handler("vscode", "linux"),
+        windows: hookCommand("vscode", "win32"),
+      }),
+    ],
+    lastStep: {
+      project: "In VS Code, trust this workspace and start a new chat.",
+      user: "Start a new chat in VS Code.",
     },
   },
 };
