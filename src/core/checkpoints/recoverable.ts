@@ -13,8 +13,30 @@ export type Recoverable = {
   readonly ref: SnapshotRef;
   /** `lost` is a note that went without us: cleaned away, or tracked on another branch. */
   readonly why: "lost" | "deleted" | "replaced";
+  /** `why`, more exactly. `expired` is an automatic checkpoint past its limits. */
+  readonly reason: TrashReason;
+  /** It is not removed before this instant. Null for a lost note, which stays, and where nothing was promised. */
+  readonly keptUntil: number | null;
   readonly checkpoint: Checkpoint;
 };
+
+export type TrashReason = "lost" | "deleted" | "pruned" | "replaced" | "finished" | "updated" | "expired";
+
+/** In a few words, for a row. */
+export const TRASH_REASONS: Readonly<Record<TrashReason, string>> = {
+  lost: "note lost",
+  deleted: "deleted",
+  pruned: "pruned",
+  replaced: "replaced by a save",
+  finished: "task finished",
+  updated: "before an update",
+  expired: "old automatic",
+};
+
+/** Whether somebody may miss it. The rest live on in a newer version or in the archive, or were never asked for. */
+export function isLoss({ reason }: Recoverable): boolean {
+  return reason === "lost" || reason === "deleted" || reason === "pruned";
+}
 
 /** An automatic checkpoint in the trash. There are many, so a list shows them apart from the rest. */
 export function isRetired({ why, checkpoint }: Recoverable): boolean {
@@ -51,9 +73,18 @@ export async function listRecoverable(
       modifiedAt: ref.at,
     };
     const checkpoint = checkpointOf(file, bytes);
-    const why = ref.kind === "saved" ? "lost" : ref.cause === "deleted" ? "deleted" : "replaced";
-    return [{ ref, why, checkpoint }];
+    const reason = reasonFor(ref, checkpoint);
+    const why = reason === "lost" ? reason : REMOVALS.includes(reason) ? "deleted" : "replaced";
+    return [{ ref, why, reason, keptUntil: null, checkpoint }];
   });
+}
+
+const REMOVALS: readonly TrashReason[] = ["deleted", "pruned", "finished"];
+
+function reasonFor({ kind, cause }: SnapshotRef, { automatic }: Checkpoint): TrashReason {
+  if (kind === "saved") return "lost";
+  if (cause === "deleted" || cause === "pruned" || cause === "finished" || cause === "updated") return cause;
+  return automatic ? "expired" : "replaced";
 }
 
 /** For a project that lists no checkpoint, as after `git clean -x`. */

@@ -3,6 +3,7 @@ import { readStatus, type Status } from "../git/status";
 import type { Project } from "../project/project";
 import { Catalog } from "./catalog";
 import type { Checkpoint } from "./model";
+import { readPeople, withPeople } from "./owner";
 
 /** The notes and git's state, as of one moment. */
 export type Survey = {
@@ -20,7 +21,7 @@ export async function whileGitRuns<T>(work: () => T): Promise<T> {
 export async function survey(project: Project, known?: Status, catalog = new Catalog(project)): Promise<Survey> {
   const [status, all] = await Promise.all([
     known ?? (project.repo && readStatus(project.repo)),
-    whileGitRuns(() => catalog.list()),
+    whileGitRuns(() => catalog.list()).then(async (all) => withPeople(all, await readPeople(project, all))),
   ]);
   return { all, status, notices: catalog.notices };
 }

@@ -1,4 +1,5 @@
 import { stemOf } from "./catalog";
+import { itemsIn } from "./items";
 import type { Checkpoint } from "./model";
 
 /** The checkpoint and those that it continues, newest first. */
@@ -45,9 +46,6 @@ export type NextStep = { readonly text: string; readonly writtenAt: number | nul
 
 /** A quick save writes no next step, so the last one of its task stands in. `task` is newest first. */
 export function nextStepIn(task: readonly Checkpoint[]): NextStep | null {
-  for (const [index, { note, instant }] of task.entries()) {
-    const [text] = note.words.next;
-    if (text !== undefined) return { text, writtenAt: index === 0 ? null : instant };
-  }
-  return null;
+  const [step] = itemsIn(task, "next");
+  return step ? { text: step.text, writtenAt: step.writtenAt } : null;
 }

@@ -20,7 +20,7 @@ import { newSnapshotId } from "../snapshots/take";
 import type { Checkpoint } from "./model";
 
 /** `superseded` is an earlier state of an agent session's rolling checkpoint, of which only so many are kept. */
-export type TrashCause = "deleted" | "replaced" | "superseded";
+export type TrashCause = "deleted" | "pruned" | "finished" | "updated" | "replaced" | "superseded";
 
 /**
  * Moves notes, with their snapshots, to the trash, from which `putBack` takes them. The copy is stored before the note

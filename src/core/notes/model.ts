@@ -1,7 +1,7 @@
 import type { Problem } from "../base/errors";
 import { MEGABYTE } from "../base/files/sizes";
 import type { Moment } from "../base/text/time";
-import type { EditorState, Landmark } from "../editors/model";
+import type { EditorState, Landmark, LineSpan } from "../editors/model";
 import type { NoteFormat } from "../project/settings";
 
 export const NOTE_SIZE_LIMIT = MEGABYTE;
@@ -32,8 +32,37 @@ export const NO_WORDS: Words = {
   avoid: [],
 };
 
-/** A file in the repository. Its line counts from 1. */
-export type FileRef = { readonly path: string; readonly line: number | null };
+export const WORD_LISTS = ["next", "verified", "notVerified", "decisions", "open", "avoid"] as const;
+export type WordList = (typeof WORD_LISTS)[number];
+
+/** The lists whose items can be ticked off. */
+export const ITEM_LISTS = ["next", "open", "notVerified"] as const;
+export type ItemList = (typeof ITEM_LISTS)[number];
+
+/** Somebody as git names them. */
+export type Person = { readonly name: string; readonly email: string };
+
+export type CheckRun = {
+  readonly at: number;
+  /** Null when a signal or the time limit ended it. */
+  readonly exitCode: number | null;
+  readonly timedOut?: boolean;
+  /** Its last lines. */
+  readonly output: string;
+  /** A digest of the code that it started on. */
+  readonly code: string;
+};
+
+/** A command that says whether the work holds, and how its last run went. */
+export type RecordedCheck = {
+  readonly command: string;
+  /** Where it runs, from the root. Absent for the root itself. */
+  readonly folder?: string;
+  readonly run?: CheckRun;
+};
+
+/** A file in the repository. Its line counts from 1, and `lastLine` ends a range. */
+export type FileRef = { readonly path: string; readonly line: number | null; readonly lastLine?: number };
 
 /** Stands for a recorded content that is known only to differ from the base. */
 export const UNKNOWN_EDIT = "edited";
@@ -45,6 +74,12 @@ export type Fingerprint = {
   readonly base: string | null;
   readonly line?: number;
   readonly landmark?: Landmark;
+  /** Every line or range that was named. */
+  readonly lines?: readonly LineSpan[];
+  /** Those that an editor showed. */
+  readonly visible?: readonly LineSpan[];
+  /** The blob id of an editor's unsaved text, in which those lines count. */
+  readonly unsaved?: string;
 };
 
 export type AutomaticTrigger = "timer" | "commit" | "close" | "command" | "session" | "destructive";
@@ -77,6 +112,12 @@ export type SavedState = {
   readonly paused?: boolean;
   /** The agent session that saved it. */
   readonly session?: string;
+  /** Whose it is. `Note.author` is the agent or tool that wrote it. */
+  readonly owner?: Person;
+  /** Read them with `checksIn`, as the note's own lines say which of them count. */
+  readonly checks?: readonly RecordedCheck[];
+  /** The lists whose last item was closed here, so that those of earlier checkpoints no longer count. */
+  readonly emptied?: readonly ItemList[];
   readonly automatic?: {
     readonly trigger: AutomaticTrigger;
     /** A digest of the working state, so that an unchanged state is not saved twice. */
@@ -97,6 +138,8 @@ export type FileMention = {
   readonly text: string;
   /** The line in the named file. */
   readonly line: number | null;
+  /** The end of a range. */
+  readonly lastLine?: number;
   /** Where the text stands in the note: its line from 1, and its column from 0. */
   readonly at: { readonly line: number; readonly column: number; readonly length: number };
   /** The words before it on its line, since a name with spaces may start among them. */
@@ -165,6 +208,8 @@ export type NoteDraft = {
   readonly state: SavedState;
 };
 
+export type ListedText = { readonly list: WordList; readonly text: string };
+
 /** Changes to a note that exists. What is left out stays as it is, byte for byte. */
 export type Revision = {
   readonly title?: string;
@@ -174,6 +219,12 @@ export type Revision = {
   readonly branch?: string;
   /** Goal, state and context replace the old ones, which move to an "Earlier" bullet; so do next steps. Lists grow. */
   readonly words?: Partial<Words>;
+  /** Items that are done. They move to an "Earlier" bullet that says so, unless they have a box to tick. */
+  readonly closed?: readonly ListedText[];
+  /** Items that no longer hold. They move to an "Earlier" bullet. */
+  readonly dropped?: readonly ListedText[];
+  /** All of its checks, in place of those that it shows. The state records them too. */
+  readonly checks?: readonly RecordedCheck[];
   /** Replaces the generated parts, the branch and the commit. */
   readonly observed?: Observations;
   /** Marks each check that has no mark yet as made at this commit, or as merely earlier. */

@@ -1,8 +1,29 @@
 import { isRepoPath } from "../base/files/paths";
 import { isRecord } from "../base/text/json";
-import type { Breakpoint, EditorState, Layout, Position, Selection, Tab, TabGroup, Terminal } from "../editors/model";
+import type {
+  Breakpoint,
+  EditorState,
+  Layout,
+  LineSpan,
+  Position,
+  Selection,
+  Tab,
+  TabGroup,
+  Terminal,
+} from "../editors/model";
 import { isObjectId } from "../git/objects";
-import { type AutomaticTrigger, type CarriedWords, type Fingerprint, type SavedState, UNKNOWN_EDIT } from "./model";
+import {
+  type AutomaticTrigger,
+  type CarriedWords,
+  type CheckRun,
+  type Fingerprint,
+  ITEM_LISTS,
+  type ItemList,
+  type Person,
+  type RecordedCheck,
+  type SavedState,
+  UNKNOWN_EDIT,
+} from "./model";
 
 /** Gives the value with only the fields that this version knows, or `INVALID`. */
 type Check<T> = (value: unknown) => T | typeof INVALID;
@@ -65,6 +86,12 @@ const index = upTo(LAST_LINE);
 const instant = upTo(LAST_INSTANT, Number.isFinite);
 const landmark = optional(text());
 
+const span: Check<LineSpan> = (value) => {
+  const ends = list(index, 2)(value);
+  const [first, last] = ends === INVALID ? [] : ends;
+  return first === undefined || last === undefined ? INVALID : [first, last];
+};
+
 const fingerprints = list(
   record<Fingerprint>({
     path,
@@ -72,6 +99,9 @@ const fingerprints = list(
     base: nullable(text(isObjectId)),
     line: optional(index),
     landmark,
+    lines: optional(list(span)),
+    visible: optional(list(span)),
+    unsaved: optional(text(isObjectId)),
   }),
 );
 
@@ -120,6 +150,20 @@ const carried = record<CarriedWords>({
   fingerprints,
 });
 
+const check = record<RecordedCheck>({
+  command: text(),
+  folder: optional(path),
+  run: optional(
+    record<CheckRun>({
+      at: instant,
+      exitCode: nullable(upTo(2 ** 32)),
+      timedOut: optional(flag),
+      output: text(),
+      code: text(),
+    }),
+  ),
+});
+
 const FIELDS: Shape<SavedState> = {
   fingerprints,
   omittedFiles: index,
@@ -131,6 +175,9 @@ const FIELDS: Shape<SavedState> = {
   pinned: flag,
   paused: flag,
   session: text(),
+  owner: record<Person>({ name: text(), email: text() }),
+  checks: list(check),
+  emptied: list(text<ItemList>((name) => ITEM_LISTS.some((each) => each === name))),
   automatic: record<NonNullable<SavedState["automatic"]>>({
     trigger: text<AutomaticTrigger>((trigger) => Object.hasOwn(TRIGGERS, trigger)),
     digest: optional(text()),

@@ -81,7 +81,7 @@ export async function finishTask(project: Project, plan: FinishPlan, choices: Fi
   });
   const done = unchangedOnDisk([...plan.archived, ...plan.automatic]);
   if (project.repo) {
-    await deleteCheckpoints(project, done);
+    await deleteCheckpoints(project, done, "finished");
     await sweepStore(project);
   } else {
     for (const checkpoint of done) await removeNoteFile(checkpoint);

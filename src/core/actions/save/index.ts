@@ -1,5 +1,12 @@
 export { SaveFailure } from "./partial";
 export { type SaveRequest, type SaveResult, saveCheckpoint, type WriteRequest } from "./save";
 export { continuesTask, openTask } from "./task";
-export { pinCheckpoint, type Revised, refuseUnlessUpdatable, renameCheckpoint, updateCheckpoint } from "./update";
+export {
+  closeItem,
+  pinCheckpoint,
+  type Revised,
+  refuseUnlessUpdatable,
+  renameCheckpoint,
+  updateCheckpoint,
+} from "./update";
 export { givenWords, parseFileRef } from "./user-input";

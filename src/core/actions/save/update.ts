@@ -3,9 +3,11 @@ import { CheckpointError, errnoOf, type Problem, writeFailure } from "../../base
 import { replaceFile } from "../../base/files/write";
 import { momentOf } from "../../base/text/time";
 import { nameSome } from "../../base/text/words";
-import { checkpointOf, isOurs, isReadable } from "../../checkpoints/catalog";
+import { checkpointOf, isOurs, isReadable, listCheckpoints } from "../../checkpoints/catalog";
+import type { Item } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
 import { holdsEdits } from "../../checkpoints/snapshot-of";
+import { taskOf } from "../../checkpoints/task";
 import { trashSnapshot } from "../../checkpoints/trash";
 import { judgeOne } from "../../freshness/check";
 import type { JudgedCheckpoint } from "../../freshness/model";
@@ -16,6 +18,7 @@ import type { FileRef, Revision, Words } from "../../notes/model";
 import { reviseNote } from "../../notes/write/revise";
 import { type Project, requireRepository } from "../../project/project";
 import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../../snapshots/take";
+import { reviseItems } from "./items";
 import { observe } from "./observe";
 import { keepWordsOnFailure } from "./partial";
 import { type SaveResult, snapshotFailed, type WriteRequest } from "./save";
@@ -87,7 +90,7 @@ export async function updateCheckpoint(
       }
       const checkpoint = await overwrite(old, before, revised.bytes);
       if (replaced !== undefined && project.repo) {
-        await trashSnapshot(project, replaced);
+        await trashSnapshot(project, replaced, "updated");
         notices.push(...lostWorkNotices(project, old));
       }
       return { checkpoint: await judgeOne(project, checkpoint, status), notices };
@@ -98,6 +101,23 @@ export async function updateCheckpoint(
 export async function renameCheckpoint(project: Project, checkpoint: Checkpoint, title: string): Promise<Revised> {
   if (title.trim() === "") throw new CheckpointError("bad-title", "A title cannot be empty.", "Type a few words.");
   return reviseCheckpoint(project, checkpoint, () => ({ title: title.trim() }));
+}
+
+/** Ticks an item off. Unlike an update it vouches for nothing else, so the note keeps its date and its verdict. */
+export function closeItem(
+  project: Project,
+  checkpoint: Checkpoint,
+  item: Pick<Item, "kind" | "text">,
+): Promise<Revised> {
+  return reviseCheckpoint(project, checkpoint, (current) => {
+    const { emptied, ...revision } = reviseItems(taskEndingIn(project, current), { words: {}, done: [item] });
+    const { state } = current.note;
+    return { ...revision, state: state ? { ...state, emptied } : undefined };
+  });
+}
+
+function taskEndingIn(project: Project, last: Checkpoint): [Checkpoint, ...Checkpoint[]] {
+  return last.note.state?.continues === undefined ? [last] : [last, ...taskOf(listCheckpoints(project), last).slice(1)];
 }
 
 /** A pinned checkpoint never expires and is never pruned. Unpinning starts its time afresh. */

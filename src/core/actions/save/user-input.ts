@@ -18,11 +18,12 @@ export function givenWords(words: Partial<Words> = {}): Partial<Words> {
   return Object.fromEntries(entries);
 }
 
-/** Reads `PATH` or `PATH:LINE`, as typed in `folder`. A path that is not there is tried from the root too. */
+/** Reads `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`, as typed in `folder`. A path that is not there is tried from the root too. */
 export function parseFileRef(project: Project, folder: string, typed: string): FileRef {
   const exists = (absolute: string): boolean => lstatOrNull(absolute) !== null;
   const places = (name: string): string[] => [resolve(folder, name), resolve(project.root, name)];
-  const [, name = typed, line] = (!places(typed).some(exists) && /^(.+?):(\d{1,9})(?:[:-]\d+)?$/s.exec(typed)) || [];
+  const [, name = typed, line, last] =
+    (!places(typed).some(exists) && /^(.+?):(\d{1,9})(?::\d+|-(\d{1,9}))?$/s.exec(typed)) || [];
   const absolute = places(name).find(exists) ?? resolve(folder, name);
   if (isFolder(absolute) && !lstatOrNull(absolute)?.isSymbolicLink()) {
     throw new CheckpointError("bad-file", `${name || "."} is a folder.`, "Name the files in it that matter.");
@@ -31,7 +32,12 @@ export function parseFileRef(project: Project, folder: string, typed: string): F
   if (path === null) {
     throw new CheckpointError("bad-file", `${name} is outside the repository's files.`, "Name a file inside it.");
   }
-  return { path, line: Number(line) || null };
+  return fileRef(path, line, last);
+}
+
+function fileRef(path: string, first: string | undefined, last: string | undefined): FileRef {
+  const line = Number(first) || null;
+  return line !== null && Number(last) > line ? { path, line, lastLine: Number(last) } : { path, line };
 }
 
 export function missingFileNotices({ root, settings }: Project, files: readonly FileRef[]): Problem[] {
@@ -47,8 +53,8 @@ export function filesNamedIn({ root }: Project, words: Partial<Words>): FileRef[
   const text = [words.goal, words.state, ...(words.next ?? [])].join("\n");
   return [...new Set(text.split(/[\s`"',;，。、]+/))].flatMap((word) => {
     if (word.length > 1000 || !/[./]\w/.test(word)) return [];
-    const [, path = "", line] = /^\(?(.+?)(?::(\d{1,9})(?:[:-]\d+)?)?[).:!?]*$/.exec(word) ?? [];
-    return isFileInside(root, path) ? [{ path: spelledAsOnDisk(root, path), line: Number(line) || null }] : [];
+    const [, path = "", line, last] = /^\(?(.+?)(?::(\d{1,9})(?::\d+|-(\d{1,9}))?)?[).:!?]*$/.exec(word) ?? [];
+    return isFileInside(root, path) ? [fileRef(spelledAsOnDisk(root, path), line, last)] : [];
   });
 }
 

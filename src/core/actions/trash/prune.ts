@@ -67,7 +67,7 @@ function soleHolders(task: readonly Checkpoint[], going: ReadonlySet<Checkpoint>
 /** Returns what went. A note that was pinned or edited since the plan stays. */
 export async function applyPrune(project: Project, plan: PrunePlan): Promise<Checkpoint[]> {
   const removed = unchangedOnDisk(plan.remove);
-  await deleteCheckpoints(project, removed);
+  await deleteCheckpoints(project, removed, "pruned");
   await sweepStore(project);
   return removed;
 }

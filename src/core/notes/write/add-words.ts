@@ -41,6 +41,15 @@ export function addWords(note: NoteText, field: keyof Words, texts: readonly str
   } else addToFreeForm(note, HEADINGS[field], itemsOf(field, texts, false), itemsOf(field, texts, true));
 }
 
+/** Puts lines that are nobody's words after those of a field. */
+export function addLines(note: NoteText, field: keyof Words, lines: readonly string[]): void {
+  if (lines.length === 0) return;
+  const home = homeOf(note, field);
+  const region = home && regionFor(note, home);
+  if (region) insertItems(note, region.end, lines, linesSaying(note, region, fillerOf(home)));
+  else addToFreeForm(note, HEADINGS[field], lines, lines);
+}
+
 function addToSection(note: NoteText, section: SectionLayout, field: keyof Words, texts: readonly string[]): void {
   const region = regionFor(note, section);
   const [objective] =

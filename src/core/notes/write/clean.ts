@@ -2,7 +2,7 @@ import type { Problem } from "../../base/errors";
 import { findCredentials, maskCredentials, REDACTED } from "../../base/secrets/credentials";
 import { nameSome, oneLine, shorten, withoutControls } from "../../base/text/words";
 import type { Breakpoint } from "../../editors/model";
-import type { Observations, SavedState, Words } from "../model";
+import type { Observations, RecordedCheck, SavedState, Words } from "../model";
 
 const LONGEST_SENTENCE = 500;
 const MOST_REMARKS = 30;
@@ -87,11 +87,16 @@ export class Cleaner {
     };
   }
 
+  checks(checks: readonly RecordedCheck[]): RecordedCheck[] {
+    return checks.map((check) => ({ ...check, command: this.verbatim(check.command, "a check's command") }));
+  }
+
   state(state: SavedState): SavedState {
-    const { editors, session } = state;
+    const { editors, session, checks } = state;
     return {
       ...state,
       ...(session !== undefined && { session: this.verbatim(session, "the session's name") }),
+      ...(checks && { checks: this.checks(checks) }),
       ...(editors && {
         editors: {
           ...editors,

@@ -21,6 +21,16 @@ export function hasPrompt(text: string): boolean {
   return text.search(PLACEHOLDER) !== -1;
 }
 
+const NAMES: Partial<Record<keyof Words, string>> = { next: "next step", notVerified: "not verified" };
+
+/** The names of the parts whose prompt is still in the text. */
+export function promptsIn(text: string): string[] {
+  if (!text.includes(`${SCAFFOLD_LABEL}: `)) return [];
+  const found = new Set<string | null>(text.match(PLACEHOLDER));
+  const fields = (Object.keys(QUESTIONS) as (keyof Words)[]).filter((field) => found.has(promptFor(field)));
+  return fields.map((field) => NAMES[field] ?? field);
+}
+
 /** A scaffold in VS Code's snippet syntax, with a tab stop on each placeholder. */
 export function scaffoldSnippet(scaffold: string): string {
   let stop = 0;

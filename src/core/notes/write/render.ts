@@ -7,6 +7,8 @@ import { lineDigestOf } from "./digest";
 import { fitState, lengthNotices } from "./fit";
 import { layOut } from "./lay-out";
 import { LAYOUTS } from "./layouts";
+import { NoteText } from "./note-text";
+import { reviseChecks } from "./revise-checks";
 
 type RenderedNote = { readonly text: string; readonly notices: readonly Problem[] };
 
@@ -22,7 +24,7 @@ export function renderNote(format: NoteFormat, draft: NoteDraft, options: { scaf
     observed: cleaner.observations(draft.observed),
     state: cleaner.state(draft.state),
   };
-  const body = layOut(format, clean, options.scaffold ?? false);
+  const body = withChecks(layOut(format, clean, options.scaffold ?? false), clean);
   const generated = LAYOUTS[format].flatMap((section) =>
     (section.observed?.(clean.observed) ?? []).map((line) => lineDigestOf(section, line)),
   );
@@ -30,4 +32,11 @@ export function renderNote(format: NoteFormat, draft: NoteDraft, options: { scaf
     Buffer.from(`${body}\n${renderStateComment(state, { generated })}\n`),
   );
   return { text: bytes.toString(), notices: [...cleaner.notices, ...notices, ...lengthNotices(format, body)] };
+}
+
+function withChecks(body: string, { state }: NoteDraft): string {
+  if (!state.checks?.length) return body;
+  const note = new NoteText(Buffer.from(body), "");
+  reviseChecks(note, state.checks);
+  return note.text;
 }

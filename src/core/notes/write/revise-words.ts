@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { EARLIER_LABEL, LABELS } from "../conventions";
 import { escapeText, unescapeText } from "../escapes";
-import type { Words } from "../model";
+import type { ListedText, WordList, Words } from "../model";
 import { isProse } from "../read/meanings";
 import { type Passage, wordsOf } from "../read/passages";
+import { asTyped } from "../read/values";
 import { addWords, homeOf, keepEarlier, takesItems } from "./add-words";
 import { fillerOf, fitsOnALine, textsOf } from "./lay-out";
 import { frontMatterValue, labelled } from "./markdown";
@@ -43,6 +44,50 @@ function replace(note: NoteText, field: keyof Words, texts: readonly string[]): 
   note.remove(old.flatMap((passage) => linesOf(note, passage)));
   addWords(note, field, texts, at);
   keepEarlier(note, earlier);
+  refill(note, field);
+}
+
+const ITEM_NAMES: Readonly<Record<WordList, string>> = {
+  next: "next step",
+  verified: "check",
+  notVerified: "unverified claim",
+  decisions: "decision",
+  open: "open question",
+  avoid: "thing not to redo",
+};
+
+const EMPTY_BOX = /^(\s*(?:[-*+]|\d+[.)])\s+)\[ \]/;
+
+/** Takes an item off its list, and keeps its words. One that the note has only from its task is recorded all the same. */
+export function retireItem(note: NoteText, { list, text }: ListedText, isDone: boolean): void {
+  const passage = note.analysis.passages.find((each) => each.field === list && asTyped(each.text) === text);
+  if (!passage && !isDone) return;
+  if (passage && isDone && list === "next" && EMPTY_BOX.test(note.line(passage.line))) {
+    note.setLine(passage.line, note.line(passage.line).replace(EMPTY_BOX, "$1[x]"));
+    return;
+  }
+  const kept = passage ? unescapeText(everyWordOf(note, passage)) : text;
+  if (passage) removeItem(note, passage);
+  keepEarlier(note, [labelled(`${EARLIER_LABEL} ${ITEM_NAMES[list]}${isDone ? ", done" : ""}`, kept)]);
+  refill(note, list);
+}
+
+/** The numbered items below it move up. */
+function removeItem(note: NoteText, passage: Passage): void {
+  const numberOn = (line: number): string | undefined => /^\d{1,9}(?=[.)]\s)/.exec(note.line(line))?.[0];
+  const later = note.analysis.passages.filter(({ part, line }) => part === passage.part && line > passage.line);
+  let free = numberOn(passage.line);
+  for (const { line } of later) {
+    const own = numberOn(line);
+    if (free === undefined || own === undefined) break;
+    note.replace({ line, column: 0, length: own.length }, free);
+    free = own;
+  }
+  note.remove(linesOf(note, passage));
+}
+
+/** No section of a format may be empty. */
+export function refill(note: NoteText, field: keyof Words): void {
   const home = homeOf(note, field);
   const region = home && findRegion(note.analysis.outline, home);
   if (region && region.start === region.end) note.insert(region.start, fillerOf(home));

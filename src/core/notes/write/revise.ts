@@ -13,6 +13,7 @@ import { describeBranch, gitStateOf } from "./generated";
 import { textsOf } from "./lay-out";
 import { markChecks } from "./mark-checks";
 import { NoteText } from "./note-text";
+import { reviseChecks } from "./revise-checks";
 import {
   reviseAuthor,
   reviseBranch,
@@ -23,7 +24,7 @@ import {
   setField,
 } from "./revise-facts";
 import { afterOwnEdit, reviseGenerated } from "./revise-generated";
-import { reviseWords } from "./revise-words";
+import { retireItem, reviseWords } from "./revise-words";
 
 type RevisedNote = { readonly bytes: Buffer; readonly notices: readonly Problem[] };
 
@@ -41,9 +42,12 @@ export function reviseNote(bytes: Uint8Array, path: string, revision: Revision):
   const cleaner = new Cleaner();
   const digests = generatedDigests(comment);
   const generated = reviseText(note, revision, cleaner, digests, oldState?.savedAt !== undefined);
+  const checks = revision.checks && cleaner.checks(revision.checks);
+  if (checks) reviseChecks(note, checks);
 
   const isNewer = comment !== null && isFromNewerVersion(comment);
-  const state = isNewer ? null : revision.state ? cleaner.state(revision.state) : generated && oldState;
+  const asked = checks ? { ...(revision.state ?? oldState), checks: checks[0] && checks } : revision.state;
+  const state = isNewer ? null : asked ? cleaner.state(asked) : generated && oldState;
   const write = (fitted: SavedState): Buffer => {
     putStateComment(note, renderStateComment(fitted, { replaced: comment, generated }));
     return note.encode();
@@ -57,7 +61,7 @@ export function reviseNote(bytes: Uint8Array, path: string, revision: Revision):
       ...cleaner.notices,
       ...result.notices,
       ...note.encodingNotices(result.bytes),
-      ...(isNewer && revision.state ? [NEWER_STATE] : []),
+      ...(isNewer && asked ? [NEWER_STATE] : []),
       ...(revision.words ? lengthNotices(note.analysis.format, splitStateComment(note.text).body) : []),
     ],
   };
@@ -77,6 +81,8 @@ function reviseText(
   const observed = revision.observed && cleaner.observations(revision.observed);
   const words = cleaner.words(revision.words ?? {});
 
+  for (const item of revision.closed ?? []) retireItem(note, item, true);
+  for (const item of revision.dropped ?? []) retireItem(note, item, false);
   if (revision.markChecks) markChecks(note, revision.markChecks.commit);
   for (const field of Object.keys(NO_WORDS) as (keyof Words)[]) {
     if (revision.words?.[field] !== undefined) reviseWords(note, field, textsOf(words, field));

@@ -1,0 +1,57 @@
+import { momentOf } from "../base/text/time";
+import type { Status } from "../git/status";
+import { checksIn } from "../notes/check-lines";
+import type { CheckRun, RecordedCheck } from "../notes/model";
+import type { Project } from "../project/project";
+import { digestOfCode } from "./code-digest";
+import type { Checkpoint } from "./model";
+
+/** `outdated` is also for a command that has not run yet, whose `run` is absent. */
+export type CheckStatus = "passed" | "failed" | "outdated";
+
+/** A recorded command, judged against the code as it is now. */
+export type Check = RecordedCheck & { readonly status: CheckStatus };
+
+/** Looks at the code once for all the checkpoints, and not at all when none of them has run a check. */
+export async function judgeChecks(
+  project: Project,
+  checkpoints: readonly Checkpoint[],
+  status: Status | null,
+): Promise<(checkpoint: Checkpoint) => Check[]> {
+  const hasRun = checkpoints.some(({ note }) => note.state?.checks?.some(({ run }) => run));
+  const code = hasRun && status && project.repo ? await digestOfCode(project, status) : null;
+  return ({ note }) => checksIn(note).map((check) => ({ ...check, status: statusOf(check.run, code) }));
+}
+
+function statusOf(run: CheckRun | undefined, code: string | null): CheckStatus {
+  if (!run || code === null || run.code !== code) return "outdated";
+  return run.exitCode === 0 ? "passed" : "failed";
+}
+
+/** "passed", "failed", "timed out", "not run" or "outdated, last passed". */
+export function describeCheckStatus({ status, run }: Check): string {
+  if (!run) return "not run";
+  const result = run.timedOut ? "timed out" : run.exitCode === 0 ? "passed" : "failed";
+  return status === "outdated" ? `outdated, last ${result}` : result;
+}
+
+/** A check as programs read it. */
+export function checkJson({ command, folder, status, run }: Check): {
+  command: string;
+  folder: string;
+  status: CheckStatus;
+  ranAt: string | null;
+  exitCode: number | null;
+  timedOut: boolean;
+  output: string;
+} {
+  return {
+    command,
+    folder: folder ?? ".",
+    status,
+    ranAt: run ? momentOf(new Date(run.at)).iso : null,
+    exitCode: run?.exitCode ?? null,
+    timedOut: run?.timedOut ?? false,
+    output: run?.output ?? "",
+  };
+}
