@@ -1,0 +1,69 @@
+import { isRecord } from "../base/text/json";
+import { DAY } from "../base/text/time";
+import { withLock } from "../git/lock";
+import type { Project } from "../project/project";
+import { type TurnsHome, turnsPath } from "./folder";
+import { readJson, writeJson } from "./json-file";
+import { isListOfPaths, type Turn, type TurnFile } from "./model";
+import { TURN_DAYS } from "./records";
+
+export const TURNS_LOCK = "turns";
+
+/** `after` tells this change from a later one that the same turn, still running, makes to the file. */
+export type TakenFile = { readonly turn: string; readonly path: string; readonly after: string | null };
+
+export type TakeBack = {
+  /** When it was made, or last undone or redone. No two are equal. */
+  readonly at: number;
+  /** As its safety snapshot has it. */
+  readonly cause: string;
+  readonly files: readonly TakenFile[];
+  readonly isUndone: boolean;
+};
+
+const UNDO_OF = "undo of the ";
+
+/** Oldest first. */
+export function readTakeBacks(home: TurnsHome): TakeBack[] {
+  const { all } = readJson(turnsPath(home, "taken-back.json")) ?? {};
+  return (Array.isArray(all) ? all : []).filter(
+    (each) =>
+      isRecord(each) && typeof each.at === "number" && typeof each.cause === "string" && isListOfPaths(each.files),
+  );
+}
+
+export function noteTakeBack(project: Project, cause: string, files: readonly TakenFile[]): Promise<void> {
+  return revise(project, (all, at) => [...all, { at, cause, files, isUndone: false }]);
+}
+
+/** Follows an undo, or the undo of one, by the cause of its plan. The files are already right, so it never fails. */
+export async function noteUndo(project: Project, planCause: string): Promise<void> {
+  const isUndone = planCause.startsWith(UNDO_OF);
+  const cause = isUndone ? planCause.slice(UNDO_OF.length) : planCause;
+  const isMeant = (each: TakeBack): boolean => each.cause === cause && each.isUndone !== isUndone;
+  if (!project.repo || !readTakeBacks(project.repo).some(isMeant)) return;
+  await revise(project, (all, at) => {
+    const meant = all.findLast(isMeant);
+    return meant ? [...all.filter((each) => each !== meant), { ...meant, at, isUndone }] : all;
+  }).catch(() => {});
+}
+
+/** Says of a turn's file whether its change stands taken back. */
+export function takenBackIn(home: TurnsHome): (turn: Pick<Turn, "id">, file: TurnFile) => boolean {
+  const keyOf = ({ turn, after, path }: TakenFile): string => `${turn} ${after} ${path}`;
+  const taken = new Set(readTakeBacks(home).flatMap(({ files, isUndone }) => (isUndone ? [] : files.map(keyOf))));
+  return (turn, file) => taken.has(keyOf(takenFile(turn, file)));
+}
+
+export function takenFile({ id }: Pick<Turn, "id">, { path, after }: TurnFile): TakenFile {
+  return { turn: id, path, after: after?.id ?? null };
+}
+
+async function revise({ repo, now }: Project, change: (all: TakeBack[], at: number) => TakeBack[]): Promise<void> {
+  if (!repo) return;
+  await withLock(repo, TURNS_LOCK, () => {
+    const all = readTakeBacks(repo).filter(({ at }) => now().getTime() - at <= TURN_DAYS * DAY);
+    const at = Math.max(now().getTime(), (all.at(-1)?.at ?? 0) + 1);
+    return writeJson(turnsPath(repo, "taken-back.json"), { all: change(all, at) });
+  });
+}

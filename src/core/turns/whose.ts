@@ -1,0 +1,139 @@
+import { describeAge } from "../base/text/time";
+import { count, nameSome, oneLine } from "../base/text/words";
+import type { Status, StatusEntry } from "../git/status";
+import { isNotePath } from "../notes/locations";
+import type { Project } from "../project/project";
+import { lookAtPaths, rawEntryOf } from "../snapshots/disk";
+import { isSecretLikePath, isTooLarge } from "../snapshots/leave-out";
+import { sessionKey } from "./folder";
+import type { TurnFile, TurnStart } from "./model";
+import { readEndedTurns } from "./records";
+import { isSilent, listRunning, type RunningTurn, touchedBy } from "./running";
+import { readSession } from "./sessions";
+import { takenBackIn } from "./taken-back";
+
+/** Who made the uncommitted changes. A file that several changed is listed for each. */
+export type WhoseWork = {
+  readonly thisSession: readonly string[];
+  readonly otherSessions: readonly string[];
+  readonly otherAgents: readonly string[];
+  /** Changed outside any turn. */
+  readonly user: readonly string[];
+  /** Null for a person, and for a session that has had no prompt yet. */
+  readonly sessionStartedAt: number | null;
+};
+
+type Change = { readonly turn: TurnStart; readonly file: TurnFile };
+type Hand = TurnStart | "user";
+
+/** Null when no turn is known here. It starts no process, and reads only files that a turn may have changed. */
+export async function whoseWork(project: Project, status: Status, session: string | null): Promise<WhoseWork | null> {
+  const { repo, settings } = project;
+  if (!repo) return null;
+  const now = project.now().getTime();
+  const [ended, running] = [readEndedTurns(repo, now), listRunning(repo).filter((turn) => !isSilent(turn, now))];
+  if (ended.length + running.length === 0) return null;
+  const isTakenBack = takenBackIn(repo);
+  const changes = new Map<string, Change[]>();
+  for (const turn of ended) {
+    for (const file of turn.files) {
+      if (!isTakenBack(turn, file)) changes.set(file.path, [...(changes.get(file.path) ?? []), { turn, file }]);
+    }
+  }
+  const live = running.map(liveChangeIn);
+  const look = lookAtPaths(repo.root, []);
+  const hands = new Map<string, Hand[]>();
+  for (const entry of status.entries) {
+    const { path, isRepository, code } = entry;
+    if (isRepository || isNotePath(settings, path) || isSecretLikePath(path)) continue;
+    const found = look(path);
+    // No turn holds such a file, so nothing is known of it.
+    if (found.kind === "file" && isTooLarge(settings, found.size, code !== "??")) continue;
+    const isKnown = changes.has(path) || live.length > 0;
+    const id = isKnown ? ((await rawEntryOf(repo, found).catch(() => null))?.id ?? null) : null;
+    const own = live.flatMap((changeOf) => changeOf(entry, id) ?? []);
+    // Of turns that run side by side, one whose tools named the file has the better claim.
+    const latest = own.find(({ file }) => file.namedAt) ?? own[0];
+    hands.set(path, handsOn(entry, id, [...(latest ? [latest] : []), ...(changes.get(path) ?? [])]));
+  }
+  const isOwn = (hand: Hand): boolean => hand !== "user" && session !== null && hand.session === session;
+  const isOther = (hand: Hand): hand is TurnStart => hand !== "user" && !isOwn(hand);
+  const pathsOf = (test: (hand: Hand) => boolean): string[] =>
+    [...hands].flatMap(([path, all]) => (all.some(test) ? [path] : []));
+  return {
+    thisSession: pathsOf(isOwn),
+    otherSessions: pathsOf(isOther),
+    otherAgents: [
+      ...new Set(
+        [...hands.values()]
+          .flat()
+          .filter(isOther)
+          .map(({ agent }) => agent),
+      ),
+    ],
+    user: pathsOf((hand) => hand === "user"),
+    sessionStartedAt:
+      session === null ? null : (readSession(repo, sessionKey({ agent: "", session }))?.startedAt ?? null),
+  };
+}
+
+/** Walks from the file as it is back to HEAD. What lies between two turns is the user's. */
+function handsOn({ head }: StatusEntry, present: string | null, changes: readonly Change[]): Hand[] {
+  const hands: Hand[] = [];
+  let id = present;
+  for (const { turn, file } of changes) {
+    const isCommitted = file.head !== (head?.id ?? null) || file.after?.form === "committed";
+    if (isCommitted) break;
+    // Two sessions that ran side by side both saw this change.
+    if (file.sharedWith === "session" && !file.namedAt && changes.some((other) => other.file.namedAt)) continue;
+    if (file.sharedWith === "user" || ((file.after?.id ?? null) !== id && file.sharedWith !== "session"))
+      hands.push("user");
+    if (file.sharedWith !== "user" || file.namedAt) hands.push(turn);
+    id = file.before?.id ?? null;
+    if (file.before?.form === "committed" || id === file.head) return hands;
+  }
+  return hands.length > 0 && id === (head?.id ?? null) ? hands : [...hands, "user"];
+}
+
+function liveChangeIn(turn: RunningTurn): (entry: StatusEntry, present: string | null) => Change | null {
+  const atStart = new Map(turn.start.files.map(({ path, work }) => [path, work]));
+  const unheld = turn.start.leftOut.map(({ path }) => path);
+  const [named, saved] = [touchedBy(turn, "agent"), touchedBy(turn, "user")];
+  return ({ path, head }, present) => {
+    const work = atStart.get(path);
+    const isUnknown = unheld.some((place) => path === place || path.startsWith(`${place}/`));
+    if (isUnknown || (work !== undefined && (work?.id ?? null) === present)) return null;
+    const file: TurnFile = {
+      path,
+      before: work === undefined ? head && { ...head, form: "committed" } : work && { ...work, form: "raw" },
+      after: present === null ? null : { mode: "", id: present, form: "raw" },
+      head: head?.id ?? null,
+      namedAt: named.get(path),
+      sharedWith: saved.has(path) ? "user" : undefined,
+    };
+    return { turn, file };
+  };
+}
+
+/** One line. Null when there is nothing to say. */
+export function describeWhoseWork(whose: WhoseWork | null, now: Date): string | null {
+  if (!whose) return null;
+  const { thisSession, otherSessions, otherAgents, user, sessionStartedAt } = whose;
+  const others = `${sessionStartedAt === null ? "an agent's" : "another"} session (${otherAgents.join(", ")})`;
+  const groups = [
+    [thisSession, "this session"],
+    [otherSessions, others],
+    [user, "the user"],
+  ] as const;
+  const parts = groups.flatMap(([paths, who]) => (paths.length > 0 ? [`${nameSome(paths)} from ${who}`] : []));
+  const sentences = [
+    parts.length > 0 && `Uncommitted: ${parts.join("; ")}.`,
+    sessionStartedAt !== null && `This session has run for ${describeLength(sessionStartedAt, now)}.`,
+  ];
+  return oneLine(sentences.filter(Boolean).join(" ")) || null;
+}
+
+function describeLength(since: number, now: Date): string {
+  const age = describeAge(Math.min(since, now.getTime()), now);
+  return age.endsWith(" ago") ? age.slice(0, -" ago".length) : `less than ${count(1, "minute")}`;
+}
