@@ -14,14 +14,16 @@ export type Repository = {
   /** The main checkout, which is `root` unless this is a linked worktree. */
   readonly mainRoot: string;
   readonly objectFormat: "sha1" | "sha256";
+  readonly refFormat: "files" | "reftable";
   readonly git: Git;
 };
 
 export async function openRepository(folder: string, onRun?: (run: GitRun) => void): Promise<Repository> {
   const git = new Git(folder, onRun);
   const questions = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format"];
-  const answer = await git.text(["rev-parse", "--path-format=absolute", ...questions]);
-  const [top = "", own = "", common = "", format] = answer.split("\n");
+  // A git that knows no reftable repeats the last question.
+  const answer = await git.text(["rev-parse", "--path-format=absolute", ...questions, "--show-ref-format"]);
+  const [top = "", own = "", common = "", format, refs] = answer.split("\n");
   const [root, gitDir, commonDir] = [realPathOf(top), realPathOf(own), realPathOf(common)];
   const isLinked = gitDir !== commonDir && basename(commonDir) === ".git";
   return {
@@ -30,8 +32,14 @@ export async function openRepository(folder: string, onRun?: (run: GitRun) => vo
     commonDir,
     mainRoot: isLinked ? dirname(commonDir) : root,
     objectFormat: format === "sha256" ? "sha256" : "sha1",
+    refFormat: refs === "reftable" ? "reftable" : "files",
     git: git.at(root),
   };
+}
+
+/** The environment for a question that needs no index, which in a large repository takes longer to load than to ask. */
+export function withoutIndex({ gitDir }: Repository): Record<string, string> {
+  return { GIT_INDEX_FILE: join(gitDir, "no-such-index") };
 }
 
 /** The nearest folder that holds a `.git`, found without running git. */

@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { foldersAbove, isRepoPath } from "../base/files/paths";
+import { lstatOrNull } from "../base/files/read";
 import { branchBeingRebased, type Repository } from "./repository";
 
 /** A file as git records it. */
@@ -23,7 +26,12 @@ export type Status = {
   /** Null when HEAD is detached. During a rebase it is the branch being rebased. */
   readonly branch: string | null;
   readonly entries: readonly StatusEntry[];
+  /** The folders and files that git could not look at, and so does not list. Absent when there are none. */
+  readonly unreadable?: readonly string[];
 };
+
+const COMPLAINT =
+  /^warning: could not open directory '([\s\S]*?)\/': [^'\n]+$|^(?!warning: |error: )(.+): Permission denied$/gm;
 
 export async function readStatus(repo: Repository, signal?: AbortSignal): Promise<Status> {
   const options = [
@@ -33,8 +41,19 @@ export async function readStatus(repo: Repository, signal?: AbortSignal): Promis
     "--no-renames",
     "--ignore-submodules=none",
   ];
-  const status = parseStatus(await repo.git.text(["status", "--porcelain=v2", "-z", ...options], { signal }));
+  const { stdout, stderr } = await repo.git.run(["status", "--porcelain=v2", "-z", ...options], { signal });
+  const status = { ...parseStatus(stdout.toString()), ...parseComplaints(repo, stderr) };
   return status.branch === null ? { ...status, branch: branchBeingRebased(repo) } : status;
+}
+
+/** Git only warns of what it cannot read, and goes on as if nothing had changed there. */
+function parseComplaints({ root }: Repository, stderr: string): Pick<Status, "unreadable"> {
+  const named = [...stderr.matchAll(COMPLAINT)].map(([, folder, file]) => folder ?? file ?? "");
+  // The last thing on the way that can be seen is the folder that hides the rest.
+  const seen = named.flatMap(
+    (path) => [...foldersAbove(path), path].findLast((each) => lstatOrNull(join(root, each))) ?? [],
+  );
+  return seen.length > 0 ? { unreadable: [...new Set(seen)].filter((path) => isRepoPath(path)) } : {};
 }
 
 function parseStatus(output: string): Status {

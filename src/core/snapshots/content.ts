@@ -9,13 +9,13 @@ import type { TreeEntry } from "../git/status";
 import { missingBlob, requireBlobs } from "./blobs";
 import { checkOut } from "./check-out";
 import { type DiskEntry, type DiskFile, EXECUTABLE_MODE, hashRaw, LINK_MODE, lookAt, lookAtPaths } from "./disk";
-import { damagedSnapshot } from "./manifest";
+import { damagedSnapshot, type WorkEntry } from "./manifest";
 
 /**
  * A version of a file. A `raw` blob is its bytes on disk; a `committed` one must go through git's checkout conversion;
  * a `merged` one exists only here.
  */
-export type Content = TreeEntry &
+export type Content = WorkEntry &
   (
     | { readonly form: "raw" }
     | { readonly form: "committed"; readonly commit: string }
@@ -28,8 +28,8 @@ export type Wanted = { readonly path: string; readonly content: Content };
 const BATCH_BYTES = 4 * MEGABYTE;
 const LONGEST_LINK = 4096;
 
-export function raw(entry: TreeEntry | null | undefined): Content | null {
-  return entry ? { mode: entry.mode, id: entry.id, form: "raw" } : null;
+export function raw(entry: WorkEntry | null | undefined): Content | null {
+  return entry ? { mode: entry.mode, id: entry.id, permissions: entry.permissions, form: "raw" } : null;
 }
 
 export function committed(commit: string | null, entry: TreeEntry | null | undefined): Content | null {
@@ -68,14 +68,22 @@ export class Scratch {
     return join(this.folder, String(this.names++));
   }
 
-  /** Gives each path's file. The committed ones must come from one commit. */
+  /** Gives each path's file. */
   async write(wanted: readonly Wanted[]): Promise<Map<string, DiskFile>> {
     const inForm = (form: Content["form"]): Wanted[] => wanted.filter(({ content }) => content.form === form);
     const written = [...(await this.checkOut(inForm("committed"))), ...(await this.unpack(inForm("raw")))];
     for (const { path, content } of wanted) {
       if (content.form === "merged") written.push([path, await this.writeBytes(content.bytes, content.mode)]);
     }
-    return new Map(written);
+    const files = new Map(written);
+    for (const { path, content } of wanted) {
+      const file = files.get(path);
+      if (content.permissions === undefined || !file || file.mode === LINK_MODE) continue;
+      // Its owner must be able to read it, or nothing could be compared or undone.
+      await chmod(file.location, content.permissions | 0o400);
+      files.set(path, asFile(lookAt(file.location)));
+    }
+    return files;
   }
 
   async writeBytes(bytes: Buffer, mode: string): Promise<DiskFile> {
@@ -97,11 +105,17 @@ export class Scratch {
   }
 
   private async checkOut(wanted: readonly Wanted[]): Promise<[string, DiskFile][]> {
-    const first = wanted[0]?.content;
-    if (first?.form !== "committed") return [];
-    const files = new Map(wanted.map(({ path, content }) => [path, content]));
-    const look = lookAtPaths(await checkOut(this.repo, first.commit, files, this.newPath(), this.signal), []);
-    return wanted.map(({ path }) => [path, asFile(look(path))]);
+    const byCommit = new Map<string, Map<string, Content>>();
+    for (const { path, content } of wanted) {
+      if (content.form !== "committed") continue;
+      byCommit.set(content.commit, (byCommit.get(content.commit) ?? new Map()).set(path, content));
+    }
+    const written: [string, DiskFile][] = [];
+    for (const [commit, files] of byCommit) {
+      const look = lookAtPaths(await checkOut(this.repo, commit, files, this.newPath(), this.signal), []);
+      for (const path of files.keys()) written.push([path, asFile(look(path))]);
+    }
+    return written;
   }
 
   private async unpack(wanted: readonly Wanted[]): Promise<[string, DiskFile][]> {

@@ -3,10 +3,21 @@ import type { Problem } from "../base/errors";
 import { isRepoPath } from "../base/files/paths";
 import { MEGABYTE } from "../base/files/sizes";
 import { nameSome } from "../base/text/words";
+import { findEncrypted } from "../git/encrypted";
+import type { Repository } from "../git/repository";
 import { SETTINGS_FILE, type Settings } from "../project/settings";
 import { type DiskEntry, type DiskFile, LINK_MODE } from "./disk";
 
-export const LEFT_OUT_REASONS = ["secret", "too-large", "over-total", "repository", "unreadable", "ignored"] as const;
+export const LEFT_OUT_REASONS = [
+  "secret",
+  "too-large",
+  "over-total",
+  "repository",
+  "unreadable",
+  "ignored",
+  "encrypted",
+  "no-time",
+] as const;
 export type LeftOutReason = (typeof LEFT_OUT_REASONS)[number];
 export type LeftOut = { readonly path: string; readonly reason: LeftOutReason };
 
@@ -17,6 +28,8 @@ export type Candidate = {
   /** It is in HEAD or in the index. */
   readonly tracked: boolean;
   readonly ignored?: boolean;
+  /** Set by `markEncrypted`. */
+  readonly encrypted?: boolean;
 };
 
 const SNIFFED_BYTES = 512;
@@ -45,6 +58,13 @@ export function isTooLarge(settings: Settings, size: number, tracked: boolean): 
   return size > MEGABYTE * Math.min(settings.maxSnapshotMegabytes, tracked ? Infinity : settings.maxFileMegabytes);
 }
 
+/** Asks git what `decideLeftOut` cannot see on the disk. Whatever is about to be stored goes through both. */
+export async function markEncrypted<T extends Candidate>(repo: Repository, candidates: readonly T[]): Promise<T[]> {
+  const paths = candidates.map(({ path }) => path).filter((path) => isRepoPath(path));
+  const encrypted = await findEncrypted(repo, paths);
+  return candidates.map((each) => (encrypted.has(each.path) ? { ...each, encrypted: true } : each));
+}
+
 /** The one decision of what a snapshot does not hold. It hashes nothing, as an object written is a secret stored. */
 export function decideLeftOut<T extends Candidate>(
   settings: Settings,
@@ -67,6 +87,7 @@ function reasonFor(settings: Settings, candidate: Candidate, room: number): Left
   if (ignored) return "ignored";
   if (source.kind === "repository") return "repository";
   if (isSecretLikePath(path)) return "secret";
+  if (candidate.encrypted) return "encrypted";
   if (source.kind === "unreadable" || (source.kind !== "text" && !isRepoPath(path))) return "unreadable";
   if (isTooLarge(settings, sizeOf(candidate), tracked)) return "too-large";
   if (sizeOf(candidate) > room) return "over-total";
@@ -105,6 +126,8 @@ export function describeReason(settings: Settings, reason: LeftOutReason): strin
     repository: "a submodule or nested repository",
     unreadable: "unreadable",
     ignored: "ignored by git",
+    encrypted: "encrypted by a git filter",
+    "no-time": "untracked, for lack of time",
   }[reason];
 }
 

@@ -11,14 +11,19 @@ export const MANIFEST_VERSION = 1;
 /** What the index holds for a path. Null is nothing; `intended` is `git add -N`; a list is a conflict's stages 1 to 3. */
 export type Staged = TreeEntry | null | "intended" | readonly (TreeEntry | null)[];
 
+/** A file as it was on disk. It has `permissions`, such as 0o600, only if not everybody could read it. */
+export type WorkEntry = TreeEntry & { readonly permissions?: number };
+
 /** A path that differed from the base. A part that is absent was not recorded, as in a safety snapshot. */
 export type SavedFile = {
   readonly path: string;
   /** The bytes on disk, with no conversion; null where there was no file. */
-  readonly work?: TreeEntry | null;
+  readonly work?: WorkEntry | null;
   readonly staged?: Staged;
   /** In a safety snapshot, the blob that the operation put on disk; null where it left no file. */
   readonly left?: string | null;
+  /** In a safety snapshot: the path was outside the sparse checkout. */
+  readonly sparse?: true;
 };
 
 /** The checkpoint, by its snapshot's id, that an operation marks as paused or as no longer so. */
@@ -39,6 +44,8 @@ export type Manifest = {
   readonly exclude: string;
   /** In a safety snapshot, so that an undo takes the mark back with the files. */
   readonly pause?: PauseChange;
+  /** In a safety snapshot, the unsaved text that the operation put into editors. Only its ids are kept. */
+  readonly written?: readonly SavedText[];
 };
 
 export function isConflict(staged: Staged | undefined): staged is readonly (TreeEntry | null)[] {
@@ -82,6 +89,7 @@ export function parseManifest(text: string): Manifest {
     unsaved: listOf(isSavedText),
     leftOut: listOf(isLeftOut),
     exclude: isText,
+    written: (value) => value === undefined || listOf(isSavedText)(value),
     pause: (value) =>
       value === undefined || (isRecord(value) && isText(value.snapshot) && typeof value.paused === "boolean"),
   };
@@ -92,9 +100,11 @@ export function parseManifest(text: string): Manifest {
   return manifest;
 }
 
-function checkPaths({ files, unsaved }: Manifest): void {
+function checkPaths({ files, unsaved, written = [] }: Manifest): void {
   const paths = files.map(({ path }) => path);
-  const unsafe = [...paths, ...unsaved.map(({ path }) => path)].find((path) => path !== null && !isRepoPath(path));
+  const unsafe = [...paths, ...[...unsaved, ...written].map(({ path }) => path)].find(
+    (path) => path !== null && !isRepoPath(path),
+  );
   if (unsafe !== undefined) throw damagedSnapshot(`it names ${JSON.stringify(unsafe)}, outside the working tree`);
   if (new Set(paths).size < paths.length) throw damagedSnapshot("it names a file twice");
   const present = new Set(files.filter(({ work }) => work).map(({ path }) => path));
@@ -102,12 +112,13 @@ function checkPaths({ files, unsaved }: Manifest): void {
   if (buried) throw damagedSnapshot(`it puts ${JSON.stringify(buried)} inside a file or a link`);
 }
 
-function isSavedFile({ path, work, staged, left }: Record<string, unknown>): boolean {
+function isSavedFile({ path, work, staged, left, sparse }: Record<string, unknown>): boolean {
   const isStages = Array.isArray(staged) && staged.length === 3 && staged.every(isEntryOrNull);
   return (
     isText(path) &&
     (left === undefined || left === null || isId(left)) &&
-    (work === undefined || isEntryOrNull(work)) &&
+    (sparse === undefined || sparse === true) &&
+    (work === undefined || (isEntryOrNull(work) && isPermissions(Object(work).permissions))) &&
     (staged === undefined || staged === "intended" || isStages || isEntryOrNull(staged))
   );
 }
@@ -123,6 +134,10 @@ function isLeftOut({ path, reason }: Record<string, unknown>): boolean {
 function isEntryOrNull(value: unknown): boolean {
   if (value === null) return true;
   return isRecord(value) && isText(value.mode) && /^(?:100644|100755|120000)$/.test(value.mode) && isId(value.id);
+}
+
+function isPermissions(value: unknown): boolean {
+  return value === undefined || (typeof value === "number" && value === (value & 0o777));
 }
 
 function listOf(check: (item: Record<string, unknown>) => boolean): (value: unknown) => boolean {

@@ -10,6 +10,8 @@ import type { Repository } from "../git/repository";
 export const REF_PREFIX = "refs/checkpoints/";
 
 const KINDS = ["saved", "trash", "safety"] as const;
+/** These refs keep the blobs of agents' turns alive, and are no snapshots. */
+export const TURNS_PREFIX = `${REF_PREFIX}turns/`;
 export type RefKind = (typeof KINDS)[number];
 
 /** What the commit's message says of a snapshot, so that one listing answers most questions. */
@@ -24,6 +26,10 @@ export type Label = {
   readonly edits: number | null;
   /** For a safety snapshot, what it preceded, such as "restore of auth-2"; for trash, a `TrashCause`. */
   readonly cause: string | null;
+  /** For trash, the instant until which it was promised. */
+  readonly until?: number;
+  /** For trash, when its note's file was last changed, which dates a note that has no date. */
+  readonly noteTime?: number;
 };
 
 export type SnapshotRef = Label & {
@@ -69,7 +75,7 @@ async function readRefs(repo: Repository, patterns: readonly string[]): Promise<
   const output = await repo.git.text(["for-each-ref", format, ...patterns], { env: { GIT_REF_PARANOIA: "0" } });
   return output
     .split("\0\n")
-    .filter((record) => record !== "")
+    .filter((record) => record !== "" && !record.startsWith(TURNS_PREFIX))
     .map(parseRef)
     .sort((a, b) => b.at - a.at);
 }
@@ -86,12 +92,17 @@ function parseRef(record: string): SnapshotRef {
 }
 
 function parseLabel(body: string): Label | null {
-  const { worktree, at, notePath, edits, cause } = parseObject(body) ?? {};
-  if (typeof at !== "number" || Number.isNaN(new Date(at).getTime())) return null;
+  const { worktree, at, notePath, edits, cause, until, noteTime } = parseObject(body) ?? {};
+  if (!isInstant(at)) return null;
   if (worktree !== null && (typeof worktree !== "string" || !isRepoPath(worktree))) return null;
   if (notePath !== null && (typeof notePath !== "string" || !isRepoPath(notePath))) return null;
   if (edits !== null && typeof edits !== "number") return null;
-  return { worktree, at, notePath, edits, cause: typeof cause === "string" ? cause : null };
+  const times = { ...(isInstant(until) && { until }), ...(isInstant(noteTime) && { noteTime }) };
+  return { worktree, at, notePath, edits, cause: typeof cause === "string" ? cause : null, ...times };
+}
+
+function isInstant(value: unknown): value is number {
+  return typeof value === "number" && !Number.isNaN(new Date(value).getTime());
 }
 
 /** A name rather than a path, so that it holds when the repository or the worktree is moved. */
@@ -136,7 +147,8 @@ function clearAbandonedLocks(repo: Repository): void {
     const at = lstatOrNull(lock)?.mtimeMs;
     return at !== undefined && Date.now() - at > ABANDONED_AFTER ? at : null;
   };
-  const ours = KINDS.flatMap((kind) => filesIn(join(repo.commonDir, REF_PREFIX, kind)))
+  const ours = filesIn(join(repo.commonDir, REF_PREFIX))
+    .flatMap(filesIn)
     .filter((file) => file.endsWith(".lock"))
     .flatMap((lock) => {
       const at = abandonedAt(lock);

@@ -21,10 +21,15 @@ export async function relabel(repo: Repository, changes: readonly Relabelling[])
   );
   const treeOf = new Map(sources.map((commit, index) => [commit, trees[index]?.id]));
   await new SnapshotWriter(repo).commit(
-    changes.map(({ from, ref, label: { worktree, at, notePath, cause }, note }) => {
+    changes.map(({ from, ref, label: { worktree, at, notePath, cause, until, noteTime }, note }) => {
       const tree = from && treeOf.get(from.contents);
       const holds = from && tree ? { tree, base: from.base } : null;
-      return { ref, note, holds, label: { worktree, at, notePath, edits: from && holds ? from.edits : null, cause } };
+      return {
+        ref,
+        note,
+        holds,
+        label: { worktree, at, notePath, edits: from && holds ? from.edits : null, cause, until, noteTime },
+      };
     }),
   );
 }

@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { CheckpointError, errnoOf, type Problem } from "../base/errors";
-import { readTextOrNull } from "../base/files/read";
+import { lstatOrNull, readTextOrNull } from "../base/files/read";
 import type { UnsavedText } from "../editors/model";
 import { matchIgnoreRules } from "../git/ignored";
 import type { Repository } from "../git/repository";
-import type { Status } from "../git/status";
-import { isNotePath } from "../notes/locations";
+import type { Status, StatusEntry } from "../git/status";
 import { type Project, requireRepository } from "../project/project";
-import { type DiskEntry, lookAtPaths } from "./disk";
-import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut } from "./leave-out";
-import { MANIFEST_VERSION, type Manifest, type SavedFile } from "./manifest";
+import { type DiskEntry, type DiskFile, LINK_MODE, lookAtPaths } from "./disk";
+import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut, markEncrypted } from "./leave-out";
+import { MANIFEST_VERSION, type Manifest, type SavedFile, type WorkEntry } from "./manifest";
+import { isOwnFile } from "./own-files";
 import { findSnapshotRef, refName, worktreeNameOf } from "./refs";
 import { relabel } from "./relabel";
 import { stagedByStatus } from "./staged";
@@ -25,6 +25,8 @@ export type SnapshotRequest = {
   readonly status: Status;
   readonly unsaved: readonly UnsavedText[];
   readonly note: NoteCopy;
+  /** Under a time limit: untracked files are only named. A second snapshot with the same id replaces this one. */
+  readonly trackedOnly?: boolean;
   readonly signal?: AbortSignal;
 };
 
@@ -36,7 +38,7 @@ export function newSnapshotId(): string {
   return randomBytes(6).toString("hex");
 }
 
-/** Stores what `status` reports. Usually one process, and never one that loads the index. */
+/** Stores what `status` reports. Usually two processes, neither of which loads the index. */
 export async function takeSnapshot(project: Project, request: SnapshotRequest): Promise<{ notices: Problem[] }> {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -50,11 +52,17 @@ export async function takeSnapshot(project: Project, request: SnapshotRequest): 
   }
 }
 
-async function store(project: Project, { id, status, unsaved, note, signal }: SnapshotRequest): Promise<Manifest> {
+async function store(project: Project, request: SnapshotRequest): Promise<Manifest> {
+  const { id, status, unsaved, note, trackedOnly, signal } = request;
   const repo = requireRepository(project);
-  const files = [...(await fileCandidates(project, status)), ...hiddenCandidates(project, status)];
-  const texts = await unsavedCandidates(project, status, unsaved);
+  const isPostponed = ({ code }: StatusEntry): boolean => trackedOnly === true && code === "??";
+  const files = [
+    ...(await fileCandidates(project, { ...status, entries: status.entries.filter((entry) => !isPostponed(entry)) })),
+    ...(await markEncrypted(repo, hiddenCandidates(project, status))),
+  ];
+  const texts = await markEncrypted(repo, await unsavedCandidates(project, status, unsaved));
   const reasons = decideLeftOut<Candidate>(project.settings, [...files, ...texts]);
+  const postponed = status.entries.filter((entry) => isPostponed(entry) && !isOwnFile(project, entry.path));
   const isKept = (candidate: Candidate): boolean => !reasons.has(candidate);
   const kept = files.filter(isKept);
   const staged = await stagedByStatus(repo, status);
@@ -66,12 +74,15 @@ async function store(project: Project, { id, status, unsaved, note, signal }: Sn
     branch: status.branch,
     files: files.flatMap((file): SavedFile[] => {
       const { path, source } = file;
-      const work = source.kind === "file" ? { mode: source.mode, id: ids.get(source) ?? "" } : null;
+      const work = source.kind === "file" ? entryOf(source, ids.get(source) ?? "") : null;
       if (isKept(file)) return [{ path, work, staged: staged.get(path) }];
       return file.ignored ? [{ path, staged: null }] : [];
     }),
     unsaved: storeUnsaved(writer, texts.filter(isKept)),
-    leftOut: [...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason })),
+    leftOut: [
+      ...[...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason })),
+      ...postponed.map(({ path }): LeftOut => ({ path, reason: "no-time" })),
+    ],
     exclude: readExclude(repo),
   };
   const edits = manifest.files.length + manifest.unsaved.length;
@@ -81,9 +92,14 @@ async function store(project: Project, { id, status, unsaved, note, signal }: Sn
   return manifest;
 }
 
-/** Every changed path that is work. */
+function entryOf({ location, mode }: DiskFile, id: string): WorkEntry {
+  const permissions = (lstatOrNull(location)?.mode ?? 0o666) & 0o777;
+  return mode === LINK_MODE || permissions & 0o004 ? { mode, id } : { mode, id, permissions };
+}
+
+/** Every changed path that is work, and every place where git could not see whether there is any. */
 export async function fileCandidates(project: Project, status: Status): Promise<FileCandidate[]> {
-  const entries = status.entries.filter(({ path }) => !isNotePath(project.settings, path));
+  const entries = status.entries.filter(({ path }) => !isOwnFile(project, path));
   const look = lookAtPaths(
     project.root,
     entries.map(({ path }) => path),
@@ -94,10 +110,14 @@ export async function fileCandidates(project: Project, status: Status): Promise<
     requireRepository(project).git,
     removed.map(({ path }) => path),
   );
-  return entries.map(({ path, isRepository, code }) => {
+  const listed = entries.map(({ path, isRepository, code }) => {
     const source: DiskEntry = isRepository ? { kind: "repository" } : look(path);
     return { path, source, tracked: code !== "??", ignored: ignored.has(path) };
   });
+  const unseen = (status.unreadable ?? []).map(
+    (path): FileCandidate => ({ path, source: { kind: "unreadable" }, tracked: false }),
+  );
+  return [...(await markEncrypted(requireRepository(project), listed)), ...unseen];
 }
 
 /**
