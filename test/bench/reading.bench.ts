@@ -14,7 +14,7 @@ export default async function measure(): Promise<Figure[]> {
     (_, index) => renderNote("agent-handoff", draft({ title: `Task ${index}`, words: WORDS })).text,
   );
   const { skim, read } = await medians({
-    skim: () => notes.map((text) => skimNote(text, PATH)),
+    skim: () => notes.map((text) => skimNote(text)),
     read: () => notes.map((text) => readNote(text, PATH)?.words),
   });
   return [

@@ -1,15 +1,26 @@
-import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { errnoOf, type Problem } from "../base/errors";
-import { discoverNotes } from "../notes/discover";
-import { NOTE_SIZE_LIMIT, type Note, type NoteFile } from "../notes/model";
-import { readNote, skimNote, tooLarge, unreadNote } from "../notes/read/read";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Problem } from "../base/errors";
+import { mapYielding } from "../base/yielding";
+import { followBranchRenames } from "../git/reflog";
+import type { Status } from "../git/status";
+import { discoverNotes, type FoundFile } from "../notes/discover";
+import { guessNotes, listTrackedText } from "../notes/guess";
+import { idsFor, stemOf } from "../notes/ids";
+import { commitTimesOf } from "../notes/last-commits";
+import { type Loaded, loadNote, notACheckpoint } from "../notes/load";
+import { isHidden } from "../notes/locations";
+import type { NoteFile } from "../notes/model";
+import { readNote } from "../notes/read/read";
 import type { Project } from "../project/project";
-import { Checkpoint, type Reading } from "./model";
+import { Checkpoint } from "./model";
+
+export { stemOf };
 
 const CHECKPOINT_LIMIT = 10_000;
 
-type Entry = { readonly file: NoteFile; readonly reading: Reading | null };
+type Entry = { readonly file: FoundFile; readonly loaded: Loaded | null };
+type LoadedEntry = Entry & { readonly loaded: Loaded };
 
 /** The checkpoints of a project. A listing skims each note, and reads again only those that changed. */
 export class Catalog {
@@ -19,38 +30,86 @@ export class Catalog {
 
   constructor(private readonly project: Project) {}
 
-  /** Newest first. */
+  /** The notes in the places kept for notes, newest first. It asks git nothing, so it guesses none. */
   list(): Checkpoint[] {
-    const files = discoverNotes(this.project);
-    const excess = files.length - CHECKPOINT_LIMIT;
-    if (excess > 0) files.sort((a, b) => b.modifiedAt - a.modifiedAt).length = CHECKPOINT_LIMIT;
-    this.notices = excess > 0 ? [overLimit(excess)] : [];
-    const entries = files.map((file) => this.entryFor(file));
-    this.entries = new Map();
-    for (const entry of entries) this.entries.set(entry.file.absolutePath, entry);
-    const notes = entries.filter((entry): entry is Entry & { reading: Reading } => entry.reading !== null);
-    const idOf = idsFor(
-      notes.map(({ file }) => file),
-      basename(this.project.repo?.mainRoot ?? ""),
-    );
-    return notes.map(({ file, reading }) => new Checkpoint(file, idOf(file), reading)).sort(newestFirst);
+    const files = this.withinLimit(discoverNotes(this.project));
+    return this.checkpointsOf(files.map((file) => this.entryFor(file)));
   }
 
-  private entryFor(file: NoteFile): Entry {
+  /** All notes, newest first, the guessed ones too and each with its true age. Other work runs between notes. */
+  async listYielding(reading: Status | null | Promise<Status | null> = null): Promise<Checkpoint[]> {
+    const { repo, settings } = this.project;
+    const [tracked, status, placed] = await Promise.all([
+      repo ? listTrackedText(repo, settings) : [],
+      reading,
+      nextTurn().then(() => this.entriesFor(this.withinLimit(discoverNotes(this.project)))),
+    ]);
+    const untracked = status?.entries.filter(({ code }) => code === "??").map(({ path }) => path) ?? [];
+    const taken = new Set(placed.map(({ file }) => file.realPath));
+    const guesses = guessNotes(this.project, [...tracked, ...untracked]).filter(({ realPath }) => !taken.has(realPath));
+    const entries = [...placed, ...(await this.entriesFor(this.withinLimit(guesses, placed.length)))];
+    const now = this.project.now().getTime();
+    const undated = entries
+      .filter(isLoaded)
+      .filter(({ loaded }) => !loaded.isLookalike && (loaded.head.createdAt?.instant ?? Infinity) > now);
+    return this.checkpointsOf(
+      entries,
+      repo && status ? await commitTimesOf(repo, status, tracked, undated) : undefined,
+    );
+  }
+
+  private withinLimit(files: FoundFile[], taken = 0): FoundFile[] {
+    const room = CHECKPOINT_LIMIT - taken;
+    if (taken === 0) this.notices = [];
+    if (files.length <= room) return files;
+    if (this.notices.length === 0) this.notices = [overLimit(files.length - room)];
+    return files.sort((a, b) => b.modifiedAt - a.modifiedAt).slice(0, room);
+  }
+
+  private entriesFor(files: readonly FoundFile[]): Promise<Entry[]> {
+    return mapYielding(files, (file) => this.entryFor(file));
+  }
+
+  private entryFor(file: FoundFile): Entry {
     const known = this.entries.get(file.absolutePath);
-    return known?.file.size === file.size && known.file.modifiedAt === file.modifiedAt
-      ? known
-      : { file, reading: load(file) };
+    const isSame = known?.file.size === file.size && known.file.modifiedAt === file.modifiedAt;
+    return isSame ? known : { file, loaded: loadNote(file) };
+  }
+
+  private checkpointsOf(entries: readonly Entry[], commitTimes?: ReadonlyMap<string, number>): Checkpoint[] {
+    const { repo, settings } = this.project;
+    this.entries = new Map(entries.map((entry) => [entry.file.absolutePath, entry]));
+    // A lookalike or a hidden file in a place kept for notes still takes its id, so that no other note's id changes.
+    const named = entries
+      .filter(isLoaded)
+      .filter(({ file, loaded }) => file.foundBy !== "habit" || !loaded.isLookalike);
+    const idOf = idsFor(
+      named.map(({ file }) => file),
+      basename(repo?.mainRoot ?? ""),
+    );
+    const [now, branchNow] = [this.project.now().getTime(), followBranchRenames(repo)];
+    return named
+      .filter(({ file, loaded }) => !loaded.isLookalike && !isHidden(settings, file.path))
+      .map(({ file, loaded }) => {
+        const [guessed, committedAt] = [file.foundBy === "habit", commitTimes?.get(file.absolutePath)];
+        return new Checkpoint({ ...file, guessed, committedAt, now, branchNow }, idOf(file), loaded);
+      })
+      .sort(newestFirst);
   }
 }
 
+function isLoaded(entry: Entry): entry is LoadedEntry {
+  return entry.loaded !== null;
+}
+
+/** Without the guessed notes, which nothing prunes, carries on or rewrites unasked. `survey` has them all. */
 export function listCheckpoints(project: Project): Checkpoint[] {
   return new Catalog(project).list();
 }
 
 /** The checkpoint that these bytes would be, were they that file's. */
 export function checkpointOf(file: NoteFile, bytes: Buffer, id = stemOf(file.path)): Checkpoint {
-  const note = readNote(bytes, file.path) ?? notACheckpoint(file);
+  const note = readNote(bytes, file.path, () => true) ?? notACheckpoint(file);
   return new Checkpoint(file, id, { head: note, note: () => note });
 }
 
@@ -64,74 +123,12 @@ export function isOurs({ note }: Checkpoint): boolean {
   return note.state?.savedAt !== undefined;
 }
 
-export function stemOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1).replace(/\.md$/i, "");
-}
-
-function load(file: NoteFile): Reading | null {
-  if (file.size > NOTE_SIZE_LIMIT) return unread(file, tooLarge(file.size));
-  let source: string | Buffer | Note;
-  try {
-    source = readSource(file.absolutePath);
-  } catch (error) {
-    const code = errnoOf(error);
-    if (code === "ENOENT") return null;
-    return unread(file, { code: "unreadable", message: `The note cannot be opened (${code}).` });
-  }
-  const head = skimNote(source, file.path);
-  const note = (): Note => {
-    if (typeof source === "string" || Buffer.isBuffer(source))
-      source = readNote(source, file.path) ?? notACheckpoint(file);
-    return source;
-  };
-  return head && { head, note };
-}
-
-/** Node reads text twice as fast as bytes. Only the replacement character can stand for bytes that were lost. */
-function readSource(path: string): string | Buffer {
-  const text = readFileSync(path, "utf8");
-  return text.includes("\ufffd") ? readFileSync(path) : text;
-}
-
-function unread(file: NoteFile, problem: Problem): Reading {
-  const note = unreadNote(file.path, problem);
-  return { head: note, note: () => note };
-}
-
-function notACheckpoint(file: NoteFile): Note {
-  return unreadNote(file.path, { code: "not-a-checkpoint", message: "The file does not read as a checkpoint." });
-}
-
 function newestFirst(a: Checkpoint, b: Checkpoint): number {
   return b.instant - a.instant || exactInstantOf(b) - exactInstantOf(a) || (a.id < b.id ? 1 : -1);
 }
 
-function exactInstantOf({ note, modifiedAt }: Checkpoint): number {
-  return note.state?.savedAt ?? modifiedAt;
-}
-
-/** A file's name without `.md`, lengthened by as many folders as it takes to tell it from the others. */
-function idsFor(files: readonly NoteFile[], mainCheckout: string): (file: NoteFile) => string {
-  const ids = new Map<NoteFile, string>();
-  const tail = ({ path, inMainCheckout }: NoteFile, length: number): string =>
-    length === 1
-      ? stemOf(path)
-      : [...(inMainCheckout ? [mainCheckout] : []), ...path.replace(/\.md$/i, "").split("/")].slice(-length).join("/");
-  let clashing = files;
-  for (let length = 1; clashing.length > 0; length++) {
-    const uses = new Map<string, number>();
-    const before = clashing.map((file) => ids.get(file));
-    for (const file of clashing) {
-      const id = tail(file, length);
-      ids.set(file, id);
-      uses.set(id, (uses.get(id) ?? 0) + 1);
-    }
-    if (clashing.every((file, index) => ids.get(file) === before[index])) break;
-    clashing = clashing.filter((file) => uses.get(ids.get(file) ?? "") !== 1);
-  }
-  // Only `a.md` beside `a.MD` is still left.
-  for (const file of clashing) ids.set(file, file.path);
-  return (file) => ids.get(file) ?? file.path;
+function exactInstantOf({ note, modifiedAt, isDatedInFuture }: Checkpoint): number {
+  return (isDatedInFuture ? null : note.state?.savedAt) ?? modifiedAt;
 }
 
 function overLimit(excess: number): Problem {

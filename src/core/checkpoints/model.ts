@@ -1,9 +1,22 @@
 import { maskCredentials } from "../base/secrets/credentials";
-import { endOf } from "../base/text/time";
+import { endOf, MINUTE, type Moment } from "../base/text/time";
 import type { Note, NoteFile, NoteHead } from "../notes/model";
+
+const CLOCKS_DIFFER = 5 * MINUTE;
 
 /** A note's head, and the rest once somebody asks for it. */
 export type Reading = { readonly head: NoteHead; readonly note: () => Note };
+
+/** A note's file, with what a listing learnt of it. */
+export type ListedFile = NoteFile & {
+  readonly guessed?: boolean;
+  /** When the commit was made that last changed it, for a note with no date that is as it was committed. */
+  readonly committedAt?: number;
+  /** When it was listed. */
+  readonly now?: number;
+  /** What a branch of that name at that time is called today. */
+  readonly branchNow?: (branch: string, at: number) => string;
+};
 
 /** The note is parsed only when one of the getters is first used. */
 export class Checkpoint implements NoteFile {
@@ -14,12 +27,18 @@ export class Checkpoint implements NoteFile {
   readonly size: number;
   readonly modifiedAt: number;
   readonly branch: string | null;
-  /** What orders checkpoints: the instant that the note records, else its file's. */
+  /** Only its name and its words suggest that it is a note: it lies in no place that is kept for notes. */
+  readonly guessed: boolean;
+  /** A wrong clock or a slip of the pen must not make it the latest for good, so its date is not believed. */
+  readonly isDatedInFuture: boolean;
+  /** Its text or its name says when it was written. */
+  readonly hasOwnDate: boolean;
+  /** What orders checkpoints: the instant that the note records, else its last commit's, else its file's. */
   readonly instant: number;
   readonly #reading: Reading;
 
   constructor(
-    file: NoteFile,
+    file: ListedFile,
     readonly id: string,
     reading: Reading,
   ) {
@@ -29,8 +48,12 @@ export class Checkpoint implements NoteFile {
     this.automatic = file.automatic;
     this.size = file.size;
     this.modifiedAt = file.modifiedAt;
-    this.branch = reading.head.branch;
-    this.instant = instantOf(reading.head, file);
+    this.guessed = file.guessed ?? false;
+    const { createdAt, branch } = reading.head;
+    this.isDatedInFuture = createdAt !== null && createdAt.instant > (file.now ?? Infinity) + CLOCKS_DIFFER;
+    this.hasOwnDate = createdAt !== null && !this.isDatedInFuture;
+    this.instant = instantOf(this.hasOwnDate ? createdAt : null, file);
+    this.branch = branch && (file.branchNow?.(branch, this.instant) ?? branch);
     this.#reading = reading;
   }
 
@@ -45,7 +68,7 @@ export class Checkpoint implements NoteFile {
 
   /** `instant`, to the millisecond where we saved the note. */
   get savedAt(): number {
-    return this.note.state?.savedAt ?? this.instant;
+    return (this.isDatedInFuture ? null : this.note.state?.savedAt) ?? this.instant;
   }
 
   get pinned(): boolean {
@@ -58,12 +81,17 @@ export class Checkpoint implements NoteFile {
 
   /** The same checkpoint with more facts, which shares this one's reading of the note. */
   with<Facts extends object>(facts: Facts): Checkpoint & Facts {
-    return Object.assign(new Checkpoint(this, this.id, this.#reading), facts);
+    return Object.assign(new Checkpoint(this, this.id, this.#reading), this, facts);
   }
 }
 
-function instantOf({ createdAt }: NoteHead, { modifiedAt }: NoteFile): number {
+function instantOf(
+  createdAt: Moment | null,
+  { modifiedAt, committedAt = Infinity, now = Infinity }: ListedFile,
+): number {
+  // A clone or a checkout makes a file look new.
+  if (!createdAt) return Math.min(modifiedAt, committedAt, now);
   // A note that gives only its day is placed within that day by its file's time.
-  const isVague = createdAt?.precision === "day" && modifiedAt >= createdAt.instant && modifiedAt <= endOf(createdAt);
-  return createdAt && !isVague ? createdAt.instant : modifiedAt;
+  const isVague = createdAt.precision === "day" && modifiedAt >= createdAt.instant && modifiedAt <= endOf(createdAt);
+  return isVague ? modifiedAt : createdAt.instant;
 }

@@ -5,6 +5,7 @@ import type { Checkpoint } from "../checkpoints/model";
 import { type LoggedCommit, readLog } from "../git/log";
 import { readHeadMoves } from "../git/reflog";
 import { type Repository, shallowEdges } from "../git/repository";
+import { isBackdated, lastCommitsTouching } from "../notes/last-commits";
 import { NOTE_SIZE_LIMIT, type Note } from "../notes/model";
 import { readNote } from "../notes/read/read";
 import { readBlobsWithin } from "../snapshots/blobs";
@@ -29,17 +30,16 @@ export async function inferBases(tree: WorkingTree, notes: readonly Checkpoint[]
   const inferred = new Map<Checkpoint, Inference>();
   const { repo, status } = tree;
   if (status.head === null || notes.length === 0) return inferred;
-  const own = notes.filter((note) => !note.inMainCheckout);
-  await tree.lookUp(own.map(({ path }) => path));
-  const tracked = own.filter(({ path }) => tree.head(path) !== null);
-  const committed = new Set(await withCommittedWords(tree, tracked));
-  const bringers = await lastCommitsTouching(repo, status.head, [...committed]);
+  const committed = new Set(await withCommittedWords(tree, notes));
+  const bringers = await bringersOf(tree, [...committed]);
   const edges = shallowEdges(repo);
   const dated: Checkpoint[] = [];
   for (const note of notes) {
     const bringer = bringers.get(note);
     const { createdAt } = note.note;
-    const isLater = bringer && createdAt && bringer.at > endOf(createdAt);
+    // An old note may be added late, but whoever edits one may well leave its date line as it was.
+    const isAdded = bringer?.changes.some(({ path, isNewPath }) => path === note.path && isNewPath);
+    const isLater = bringer && createdAt && isAdded && bringer.at > endOf(createdAt);
     if (!committed.has(note) || isLater) dated.push(note);
     else if (bringer && !edges.has(bringer.id)) inferred.set(note, broughtBy(bringer));
   }
@@ -59,11 +59,33 @@ export async function inferBases(tree: WorkingTree, notes: readonly Checkpoint[]
   return inferred;
 }
 
+/** The commit that last changed each note, for those that are as they were committed. */
+export async function commitsThatBrought(
+  tree: WorkingTree,
+  notes: readonly Checkpoint[],
+): Promise<Map<Checkpoint, LoggedCommit>> {
+  return bringersOf(tree, await withCommittedWords(tree, notes));
+}
+
+async function bringersOf(
+  { repo, status }: WorkingTree,
+  committed: readonly Checkpoint[],
+): Promise<Map<Checkpoint, LoggedCommit>> {
+  const paths = committed.map(({ path }) => path);
+  const commits = status.head === null ? null : await lastCommitsTouching(repo, status.head, paths);
+  return new Map(
+    committed.flatMap((note) => {
+      const commit = commits?.get(note.path);
+      return commit ? [[note, commit]] : [];
+    }),
+  );
+}
+
 /** A pin or a new title changes a note's file, but not when its words were written. */
-async function withCommittedWords(tree: WorkingTree, tracked: readonly Checkpoint[]): Promise<Checkpoint[]> {
-  // Those leave its time as it was, so a file that was simply written needs no second look.
-  const isBackdated = ({ path, modifiedAt }: Checkpoint): boolean =>
-    (tree.statsOf(path)?.ctimeMs ?? 0) > modifiedAt + 50;
+async function withCommittedWords(tree: WorkingTree, notes: readonly Checkpoint[]): Promise<Checkpoint[]> {
+  const own = notes.filter((note) => !note.inMainCheckout);
+  await tree.lookUp(own.map(({ path }) => path));
+  const tracked = own.filter(({ path }) => tree.head(path) !== null);
   const doubtful = tracked.filter((note) => tree.changes.has(note.path) && isBackdated(note));
   const blobs = doubtful.map(({ path }) => tree.head(path) ?? "");
   const before = await readBlobsWithin(tree.repo, blobs, NOTE_SIZE_LIMIT);
@@ -77,26 +99,6 @@ async function withCommittedWords(tree: WorkingTree, tracked: readonly Checkpoin
 
 function broughtBy(commit: LoggedCommit): Inference {
   return { commit: commit.id, broughtWith: new Set(commit.changes.map(({ path }) => path)) };
-}
-
-async function lastCommitsTouching(
-  repo: Repository,
-  head: string,
-  notes: readonly Checkpoint[],
-): Promise<Map<Checkpoint, LoggedCommit>> {
-  const found = new Map<Checkpoint, LoggedCommit>();
-  if (notes.length === 0) return found;
-  const byPath = new Map(notes.map((note) => [note.path, note]));
-  const options = ["--raw", "--no-renames", "--full-diff", ...(notes.length === 1 ? ["--max-count=1"] : [])];
-  // A clone with no trees cannot say, and its notes then have no base.
-  const commits = await readLog(repo, [head], options, [...byPath.keys()]).catch(() => []);
-  for (const commit of commits) {
-    for (const { path } of commit.changes) {
-      const note = byPath.get(path);
-      if (note && !found.has(note)) found.set(note, commit);
-    }
-  }
-  return found;
 }
 
 /** HEAD's first parents, back to the last one before the earliest of these times. */

@@ -5,13 +5,18 @@ import { mainRootOf, type Project } from "../project/project";
 import { automaticFolderOf, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
 import type { NoteFile } from "./model";
 
+/** Why a file is taken for a note, the surest reason first. The weaker it is, the more its words must show. */
+export type FoundBy = "setting" | "folder" | "name" | "habit";
+
+export type FoundFile = NoteFile & { readonly foundBy: FoundBy; readonly realPath: string };
+
 const SKIPPED_FOLDERS = /^(?:\.git|node_modules|_?archived?|_?archives|_?templates?)$/i;
 
-/** Every regular file that may be a note, each once. No symlink is followed out of its checkout. */
-export function discoverNotes(project: Project): NoteFile[] {
+/** Every regular file in the places kept for notes, each once. No symlink is followed out of its checkout. */
+export function discoverNotes(project: Project): FoundFile[] {
   const automaticFolder = automaticFolderOf(project.settings);
   const mainRoot = mainRootOf(project);
-  const found = new Map<string, { file: NoteFile; isLink: boolean }>();
+  const found = new Map<string, { file: FoundFile; isLink: boolean }>();
 
   const search = (root: string, place: Place, folder: string): void => {
     // Most places do not exist, and learning that from an exception is slow.
@@ -33,12 +38,14 @@ export function discoverNotes(project: Project): NoteFile[] {
       const realPath = isLink ? realPathOf(absolutePath) : realFolder + sep + entry.name;
       // A file that several places or links lead to goes by its own name.
       const known = found.get(realPath);
+      const foundBy = reasonFor(place);
+      if (known && (foundBy === "setting" || known.file.foundBy === "name")) known.file = { ...known.file, foundBy };
       if (known && (isLink || !known.isLink)) continue;
       const stats = lstatOrNull(realPath);
       if (!stats?.isFile()) continue;
       const [inMainCheckout, automatic] = [root !== project.root, folder === automaticFolder];
       const file = { path, absolutePath, inMainCheckout, automatic, size: stats.size, modifiedAt: stats.mtimeMs };
-      found.set(realPath, { file, isLink });
+      found.set(realPath, { file: { ...file, foundBy, realPath }, isLink });
     }
   };
 
@@ -47,4 +54,9 @@ export function discoverNotes(project: Project): NoteFile[] {
     if (place.folder === PRIVATE_FOLDER && mainRoot !== project.root) search(mainRoot, place, place.folder);
   }
   return Array.from(found.values(), ({ file }) => file);
+}
+
+function reasonFor({ names, asked }: Place): FoundBy {
+  if (names === null) return "folder";
+  return asked ? "setting" : "name";
 }

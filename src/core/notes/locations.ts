@@ -1,4 +1,5 @@
 import type { NoteFormat, Settings } from "../project/settings";
+import { habitOf } from "./habits";
 
 export const PRIVATE_FOLDER = ".private";
 export const PRIVATE_ARCHIVE = `${PRIVATE_FOLDER}/archive`;
@@ -19,6 +20,10 @@ export type Place = {
   readonly deep: boolean;
   /** The folder exists only for notes, so nothing in or below it is work. */
   readonly dedicated: boolean;
+  /** A setting names it, so what its files say is not questioned. */
+  readonly asked?: boolean;
+  /** Of its notes' names, where that is not `.md`. */
+  readonly ending?: string;
 };
 
 export function automaticFolderOf(settings: Settings): string {
@@ -41,10 +46,12 @@ export function notePlaces(settings: Settings): readonly Place[] {
 function listPlaces(settings: Settings): Place[] {
   const whole = (folder: string, dedicated = true): Place => ({ folder, names: null, deep: false, dedicated });
   const named = (folder: string, names: readonly string[]): Place => ({ folder, names, deep: false, dedicated: false });
-  const extra = (location: string): Place => {
-    if (/(?:^|\/)\*\*$/.test(location)) return { ...whole(folderOf(location), false), deep: true };
-    if (location.endsWith("/*.md")) return whole(folderOf(location), false);
-    return isMarkdown(location) ? named(folderOf(location), [nameOf(location).toLowerCase()]) : whole(location, false);
+  const extra = (location: string): Place[] => {
+    const [folder, name] = [folderOf(location), nameOf(location).toLowerCase()];
+    if (name === "**") return [{ ...whole(folder, false), deep: true }];
+    if (name.startsWith("*.")) return [{ ...whole(folder, false), ending: name.slice(1) }];
+    // Only the disk can tell whether NOTES is a file or a folder.
+    return [named(folder, [name]), ...(isMarkdown(name) ? [] : [whole(location, false)])];
   };
   // A setting may point at a folder such as docs/, whose other files are still work.
   const isDedicated = /checkpoint|handoff/i.test(nameOf(settings.folder));
@@ -59,7 +66,7 @@ function listPlaces(settings: Settings): Place[] {
     named(".planning", [".continue-here.md"]),
     named(".claude", [...LOOSE_NAMES, "session-state.md"]),
     ...["", "docs", ".agents", ".memory"].map((folder) => named(folder, LOOSE_NAMES)),
-    ...settings.extraLocations.map(extra),
+    ...settings.extraLocations.flatMap(extra).map((place) => ({ ...place, asked: true })),
   ];
 }
 
@@ -67,27 +74,47 @@ function listPlaces(settings: Settings): Place[] {
 export function isNoteName(place: Place, name: string): boolean {
   if (place.names) return place.names.includes(name.toLowerCase());
   // macOS leaves "._" files on shared disks. A private note is named after its topic, which may be "memory".
-  return isMarkdown(name) && !name.startsWith("._") && (place.folder === PRIVATE_FOLDER || !NOT_A_NOTE.test(name));
+  const isText = name.toLowerCase().endsWith(place.ending ?? ".md");
+  return isText && !name.startsWith("._") && (place.folder === PRIVATE_FOLDER || !NOT_A_NOTE.test(name));
 }
 
 // Indexes and forms. A dated name is a note about a template.
 const NOT_A_NOTE =
   /^(?:readme(?:\.[\w-]+)?|index|memory|agents|claude|[._]?(?:(?:checkpoint|handoff|session)[-_. ])*template)\.md$/i;
 
-/** Whether a path is a note, or something kept beside notes, rather than work. */
+/** Whether a path is a note, or something kept beside notes, rather than work. A guessed note is also work. */
 export function isNotePath(settings: Settings, path: string): boolean {
+  if (isInNotesFolder(settings, path)) return true;
+  return isMarkdown(path) && notePlaces(settings).some((place) => holds(place, path)) && !isHidden(settings, path);
+}
+
+/** The narrower question: whether it lies in a folder that exists for notes, and not among the project's own files. */
+export function isInNotesFolder(settings: Settings, path: string): boolean {
   const name = nameOf(path);
   const folder = folderOf(path);
   if (isWithin(folder, MEMORY_ARCHIVE) || isWithin(folder, PRIVATE_ARCHIVE)) return true;
   const isCompanion = name === ".gitignore" || name.startsWith(".checkpoint-");
   if (isCompanion && (folder === settings.folder || folder === PRIVATE_FOLDER)) return true;
-  const markdown = isMarkdown(name);
-  if (markdown && ["archive", "memory"].some((kept) => isWithin(folder, `${settings.folder}/${kept}`))) return true;
-  return notePlaces(settings).some((place) => {
-    if (place.dedicated) return isWithin(folder, place.folder);
-    if (!markdown) return false;
-    return (place.deep ? isWithin(folder, place.folder) : folder === place.folder) && isNoteName(place, name);
-  });
+  const isKept = ["archive", "memory"].some((kept) => isWithin(folder, `${settings.folder}/${kept}`));
+  if (isMarkdown(name) && (isKept || folder === PRIVATE_FOLDER)) return true;
+  return notePlaces(settings).some((place) => place.dedicated && isWithin(folder, place.folder));
+}
+
+/** The wider question: whether a change to this path may change the list of checkpoints. */
+export function mayBeNote(settings: Settings, path: string): boolean {
+  if (isNotePath(settings, path)) return true;
+  const isNamed = habitOf(path) !== null || notePlaces(settings).some((place) => place.asked && holds(place, path));
+  return isNamed && !isHidden(settings, path);
+}
+
+/** By the setting, which names files or folders. */
+export function isHidden({ hiddenNotes }: Settings, path: string): boolean {
+  return hiddenNotes.some((hidden) => isWithin(path, hidden.replace(/\/\*\*$/, "")));
+}
+
+function holds(place: Place, path: string): boolean {
+  const folder = folderOf(path);
+  return (place.deep ? isWithin(folder, place.folder) : folder === place.folder) && isNoteName(place, nameOf(path));
 }
 
 function isWithin(folder: string, ancestor: string): boolean {

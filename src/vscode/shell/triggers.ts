@@ -4,6 +4,8 @@ import { lstatOrNull } from "../../core/base/files/read";
 import { endOf } from "../../core/base/text/time";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { Repository } from "../../core/git/repository";
+import { isUsualFolder, usualFolders } from "../../core/notes/guess";
+import { habitOf } from "../../core/notes/habits";
 import { isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "../../core/notes/locations";
 import { mainRootOf, type Project } from "../../core/project/project";
 import { SETTINGS_FILE } from "../../core/project/settings";
@@ -23,6 +25,7 @@ export function projectRules({ root, repo, settings }: Project): WatchRule[] {
   const inMainCheckout = mainRoot === root ? [] : places.filter((place) => place.folder === PRIVATE_FOLDER);
   return [
     ...places.flatMap((place) => placeRules(root, place)),
+    ...usualFolders(root).map(({ folder }) => habitRule(root, folder)),
     ...inMainCheckout.flatMap((place) => placeRules(mainRoot, place)),
     ...archiveFolders(settings).flatMap((folder) =>
       placeRules(root, { folder, names: null, deep: false, dedicated: true }),
@@ -45,15 +48,14 @@ export function fileRules(
     .map((folder) => ({ folder: join(root, folder), matters: (name) => paths.has(posix.join(folder, name)) }));
 }
 
-/** The files that verdicts depend on, and the folders above them, since a folder's removal is a single event. */
+/** The files that verdicts depend on, guessed notes, and the folders above both, whose removal is a single event. */
 export function pathsInPlay(checkpoints: readonly JudgedCheckpoint[]): Set<string> {
   const paths = new Set<string>();
-  for (const file of checkpoints.flatMap((checkpoint) => checkpoint.freshness.files)) {
-    // An ignored file, such as a log, may change all day without changing a verdict.
-    if (file.change === "unknown") continue;
-    for (const start of [file.path, file.renamedTo ?? "."]) {
-      for (let path = start; path !== "." && !paths.has(path); path = posix.dirname(path)) paths.add(path);
-    }
+  // An ignored file, such as a log, may change all day without changing a verdict.
+  const files = checkpoints.flatMap(({ freshness }) => freshness.files).filter(({ change }) => change !== "unknown");
+  const guessed = checkpoints.filter(({ guessed }) => guessed).map(({ path }) => path);
+  for (const start of [...files.flatMap(({ path, renamedTo }) => [path, renamedTo ?? "."]), ...guessed]) {
+    for (let path = start; path !== "." && !paths.has(path); path = posix.dirname(path)) paths.add(path);
   }
   return paths;
 }
@@ -81,6 +83,14 @@ function placeRules(root: string, place: Place): WatchRule[] {
     ...wayTo(root, place.folder),
     ...(place.deep ? withSubfolders(top) : [top]).map((folder) => ({ folder, matters })),
   ];
+}
+
+/** A note may appear there that git ignores, or that lies outside the workspace; so may a folder for notes. */
+function habitRule(root: string, folder: string): WatchRule {
+  const matters = (name: string): boolean =>
+    habitOf(posix.join(folder, name)) !== null ||
+    (isUsualFolder(folder, name) && lstatOrNull(join(root, folder, name))?.isFile() !== true);
+  return { folder: join(root, folder), matters };
 }
 
 function gitRules({ gitDir, commonDir }: Repository): WatchRule[] {

@@ -20,7 +20,7 @@ import { asBranch, asTyped } from "./values";
 type NoteSource = Uint8Array | string;
 
 /** Never throws. Null when the file is no checkpoint, such as a blank form; a damaged one is a note with problems. */
-export function readNote(source: NoteSource, path: string): Note | null {
+export function readNote(source: NoteSource, path: string, admits = isCheckpoint): Note | null {
   const bytes = typeof source === "string" ? Buffer.from(source) : source;
   if (bytes.length > NOTE_SIZE_LIMIT) return unreadNote(path, tooLarge(bytes.length));
   const decoded = decodeNote(bytes);
@@ -32,7 +32,7 @@ export function readNote(source: NoteSource, path: string): Note | null {
   const { body, state, problem } = splitStateComment(decoded.text);
   const head = state && analyseHead(body, path);
   const analysis = head ?? analyseNote(body, path);
-  if (!state && !problem && !isCheckpoint(analysis, path)) return null;
+  if (!state && !admits(analysis, path) && !problem) return null;
   const { format, outline, facts } = analysis;
   const note = {
     format,
@@ -131,13 +131,11 @@ export function unreadNote(path: string, problem: Problem): Note {
 const PLAIN_HEAD =
   /^---\ntitle: .*\ncreated_at: (.+)\n(?:expires_at: .*\n)?checkpoint_schema: agent-handoff\/v1\n(?:(?!branch:)[a-z_]+: .*\n)*branch: (\S+)\n(?:[a-z_]+: .*\n)*---\n/;
 
-/** Agrees with `readNote`, and for agent-handoff/v1 as its writers save it, looks only at the front matter. */
-export function skimNote(source: NoteSource, path: string): NoteHead | null {
+/** For agent-handoff/v1 as its writers save it, what `readNote` would say, from the front matter alone. Else null. */
+export function skimNote(source: NoteSource): NoteHead | null {
   const fields = typeof source === "string" && !source.includes("\0") ? PLAIN_HEAD.exec(source) : null;
   const readings = fields && findDate(fields[1] ?? "")?.readings;
-  if (readings?.length === 1) return { createdAt: readings[0] ?? null, branch: branchInHead(fields?.[2] ?? "") };
-  const note = readNote(source, path);
-  return note && { createdAt: note.createdAt, branch: note.branch };
+  return readings?.length === 1 ? { createdAt: readings[0] ?? null, branch: branchInHead(fields?.[2] ?? "") } : null;
 }
 
 const branchInHead = remembering((value) => asBranch(unescapeText(unquote(value))));

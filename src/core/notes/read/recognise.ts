@@ -73,7 +73,7 @@ function valueIn(line: string): string {
 const PROMPT = /^(?:[(（][^()（）]*[)）]|_[^_]+_|\*[^*]+\*)\.?$/;
 const STAND_IN = /^(?:todo|tbd|[TDJД]{2}[./][MМ]{2}[./][JYAГ]{4}|[AJ]{4}-MM-[DTJ]{2}|_{3,}.{0,12})\.?$/i;
 
-function isLeftBlank(value: string): boolean {
+export function isLeftBlank(value: string): boolean {
   const letters = (text: string): number => text.replace(/[^\p{L}\d]/gu, "").length;
   const text = value.trim();
   return isPlaceholder(text) || STAND_IN.test(text) || letters(value.replace(BLANKS, "")) * 2 < letters(value);

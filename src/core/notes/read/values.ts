@@ -15,7 +15,7 @@ export function isPlaceholder(text: string): boolean {
   );
 }
 
-const REF_NAME = /^(?![-/.@])(?!.*(?:\.\.|\/\/|@\{|[/.]$))[^\s~^:?*[\\]+$/;
+const REF_NAME = /^(?![-/.])(?!.*(?:\.\.|\/\/|@\{|[/.]$))[^\s~^:?*[\\]+$/;
 const USUAL_BRANCH = /^(?:main|master|develop|dev|trunk|staging)$|[\w][/_-][\w#]/;
 
 /** The whole value, where a tool wrote it. */
