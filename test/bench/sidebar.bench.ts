@@ -8,7 +8,7 @@ import { saveCheckpoint } from "../../src/core/actions/save/save";
 import { DAY, MINUTE } from "../../src/core/base/text/time";
 import { openProject } from "../../src/core/project/project";
 import { LiveProject } from "../../src/vscode/shell/live-project";
-import { writtenRows } from "../../src/vscode/tree/checkpoint-rows";
+import { branchRows } from "../../src/vscode/tree/branch-rows";
 import {
   activationMilliseconds,
   countDuring,
@@ -109,7 +109,7 @@ function firstRows(repo: TestRepo) {
       const open = new LiveProject(project, { onFirstRows: shown, onRefresh: shown, onHeadChange() {}, onFailure });
       unfinished.push(open.refresh().then(() => open.dispose(), onFailure));
     });
-    if (writtenRows({ project }, state ?? firstRows)[0].children().length < 10) throw new Error("Rows are missing.");
+    if (branchRows({ project }, state ?? firstRows, [])[0].children().length < 10) throw new Error("Rows are missing.");
   };
   return { before: () => Promise.all(unfinished.splice(0)), run };
 }

@@ -38,7 +38,7 @@ test("a branch's editors are offered in the status bar", async () => {
   await workbench.run("View: Close All Editors");
   await workbench.openFile(repo.path("totals.txt"));
   repo.git("switch", "-q", "main");
-  const offer = workbench.statusItem("branchEditors");
+  const offer = workbench.statusItem().filter({ hasText: "Reopen" });
   await expect.poll(async () => (await workbench.statusTexts()).join()).toContain("Reopen 1 editor of main");
   await offer.click();
   await expect.poll(() => workbench.tabLabels()).toEqual(["cart.txt"]);
@@ -53,7 +53,7 @@ test("a failing automatic save says so once, and doctor names the cause", async 
   await workbench.quickInput.cancel();
   repo.commit("second", { "totals.txt": "2\n" });
   await workbench.tree.show();
-  await expect.poll(() => workbench.tree.description("Coupons")).toMatch(/2 commits/);
+  await workbench.tree.row(/^2 commits/).waitFor();
   repo.write({ ".agents/checkpoints/auto": null });
   repo.commit("third", { "totals.txt": "3\n" });
   await expect.poll(async () => (await checkpoints())[0].note.commits[0]).toBe(repo.head());
@@ -97,8 +97,9 @@ test("cleaning up shows its plan, and keeps a retired checkpoint in reach", asyn
   expect((await workbench.modal()).detail).toMatch(/0123456789ab\.tmp.*Moves to the trash, for 14 days.*at-closing/s);
   expect(repo.exists(leftover)).toBe(true);
   await workbench.answerModal("Clean Up");
-  await expect.poll(() => workbench.tree.labels()).toContain("Older automatic");
-  expect(await workbench.tree.labels()).not.toContain("Recoverable");
+  await workbench.tree.expand("Trash");
+  await expect.poll(() => workbench.tree.labels()).toContain("Earlier versions");
+  expect(await workbench.tree.description("Trash")).toBe("");
   expect(repo.exists(leftover)).toBe(false);
 });
 

@@ -30,7 +30,7 @@ describe("the packaged extension, in a clean editor", () => {
     await workbench.quickInput.answer("Save Checkpoint (1/2)", TITLE);
     await workbench.quickInput.answer("Save Checkpoint (2/2)", NEXT_STEP);
 
-    await expect.poll(async () => (await row())?.description).toMatch(/fresh/i);
+    await expect.poll(row).toMatchObject({ icon: "pass", description: "now" });
     expect(checkpoint(repo.root, ["show", "--json"]).json).toMatchObject({
       title: TITLE,
       nextStep: NEXT_STEP,

@@ -38,7 +38,7 @@ test("another branch's checkpoint can be cancelled, resumed here, or resumed aft
   await expect.poll(() => workbench.tree.labels()).toContain("Topic");
   await closeAll();
   repo.git("switch", "-q", "main");
-  await expect.poll(() => workbench.tree.description("main")).toBe("current");
+  await workbench.tree.expand("Other branches");
   await workbench.tree.expand("topic");
   await workbench.openFile(repo.path("b.txt"));
 
@@ -51,9 +51,10 @@ test("another branch's checkpoint can be cancelled, resumed here, or resumed aft
   await workbench.answerModal("Resume Here");
   await expect.poll(() => workbench.tabLabels()).toEqual(["a.txt"]);
   await expect.poll(() => workbench.toasts()).toEqual(["only.txt is not here, so it was not opened."]);
-  await expect.poll(() => workbench.statusItem("nextStep").innerText()).toContain("Next: Try [this]");
+  await expect.poll(() => workbench.statusTexts()).toEqual(["Next: Try this"]);
   expect(branch()).toBe("main");
-  await workbench.statusItem("back").click();
+  await workbench.statusItem().hover();
+  await workbench.page.locator(".monaco-hover").getByText("Go Back to Previous Editors").click();
   await expect.poll(() => workbench.tabLabels()).toEqual(["b.txt"]);
 
   await workbench.run("Notifications: Clear All Notifications");
@@ -69,6 +70,7 @@ test("a branch that another worktree has is offered as that worktree", async () 
   const linked = repo.addWorktree("side");
   linked.commit("side", { "side.txt": "1" });
   repo.write({ "HANDOFF.md": "# Side work\nBranch: side\nNext step: read a.txt\n" });
+  await workbench.tree.expand("Other branches");
   await workbench.tree.expand("side");
   await resume("Side work");
   expect((await workbench.modal()).buttons.sort()).toEqual(["Cancel", "Open That Worktree", "Resume Here"]);
@@ -144,7 +146,7 @@ test("a stale checkpoint offers the edits in its snapshot, and a lost note is pr
   await expect.poll(() => repo.read("a.txt")).toBe("saved edit\n");
 
   repo.write({ [path]: null });
-  await workbench.tree.expand("Recoverable");
+  await workbench.tree.expand("Trash");
   await workbench.tree.click("Discarded");
   await expect.poll(() => part("verdict").innerText()).toContain("copy in its snapshot");
   await part("actions").getByRole("button", { name: "Put Back" }).click();

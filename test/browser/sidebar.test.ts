@@ -71,16 +71,16 @@ describe("in a repository", () => {
 
   test("the first save says how to share, and a later one offers its title and next step", async () => {
     await workbench.openFile(repo.path("src/router.ts"));
-    await workbench.page.keyboard.press("Control+K");
+    await workbench.page.keyboard.press("Control+;");
     await workbench.page.keyboard.press("Shift+S");
     await workbench.quickInput.answer(FIRST, "Chat routing");
     await workbench.quickInput.answer(SECOND, "Reproduce on staging");
     await expect.poll(() => workbench.toasts()).toEqual([expect.stringMatching(/private/)]);
     await workbench.run("Notifications: Clear All Notifications");
-    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+    await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^fresh/);
 
     await workbench.run("Checkpoint: Quick Save");
-    await workbench.tree.row(/^Earlier next step/).waitFor();
+    await expect.poll(() => workbench.tree.description("Reproduce on staging")).toBe("earlier");
     await workbench.run("Checkpoint: Save");
     await workbench.quickInput.answer(FIRST);
     await workbench.quickInput.answer(SECOND);
@@ -88,7 +88,7 @@ describe("in a repository", () => {
       .poll(() => notes().map(({ title, nextStep }) => `${title}: ${nextStep}`))
       .toEqual(["Reproduce on staging", null, "Reproduce on staging"].map((step) => `Chat routing: ${step}`));
     await workbench.tree.expand("Chat routing");
-    await expect.poll(() => workbench.tree.labels()).toContain("Earlier in this task");
+    await expect.poll(() => workbench.tree.labels()).toContain("History");
     await expect.poll(() => workbench.toasts()).toEqual([]);
   });
 
@@ -98,7 +98,7 @@ describe("in a repository", () => {
     expect(await workbench.toasts()).toEqual([]);
     await workbench.tree.clickInlineAction("Chat routing", "Update");
     await workbench.quickInput.answer(/still hold/, "Ship it");
-    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+    await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^fresh/);
     expect(notes()[0].nextStep).toBe("Ship it");
   });
 
@@ -112,14 +112,48 @@ describe("in a repository", () => {
     for (const [index, [cause, command]] of ways.entries()) {
       if (index > 0) repo.commit("Mine", { [`mine-${index}.txt`]: "mine\n" });
       checkpoint(repo.root, ["update"]);
-      await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+      await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^fresh/);
       other.commit("Theirs", { "src/router.ts": `theirs ${index}\n` });
       repo.git(...command);
       await expect.poll(() => workbench.toasts()).toEqual([expect.stringContaining(`is stale after the ${cause}: `)]);
       await workbench.run("Notifications: Clear All Notifications");
     }
     checkpoint(repo.root, ["update"]);
-    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+    await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^fresh/);
+    repo.git("worktree", "remove", other.root);
+  });
+
+  test("a pull says so once when the edits were stashed around it, and when it stops at a conflict", async () => {
+    const other = repo.addWorktree("incoming");
+    const saveWith = async (files) => {
+      checkpoint(repo.write(files).root, ["update"]);
+      await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^fresh/);
+    };
+    const saidOnce = async () => {
+      await expect.poll(() => workbench.toasts()).toEqual([expect.stringMatching(/is stale after the (pull|merge): /)]);
+      expect(await workbench.tree.state("Chat routing")).toMatch(/^stale/);
+      await workbench.run("Notifications: Clear All Notifications");
+    };
+    other.git("merge", "-q", "main");
+    await saveWith({ "README.md": "# Chat, edited\n" });
+    repo.git("stash", "-q");
+    await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^stale/);
+    expect(await workbench.toasts()).toEqual([]);
+    other.commit("Theirs", { "src/router.ts": "theirs, while stashed\n" });
+    repo.git("pull", "-q", "--ff-only", ".", "incoming");
+    await saidOnce();
+    repo.git("stash", "pop", "-q");
+    await expect.poll(() => workbench.tree.description("README.md")).toBe("");
+    expect(await workbench.toasts()).toEqual([]);
+
+    repo.commit("Mine", { "src/router.ts": "mine\n" });
+    await saveWith({});
+    other.commit("Theirs", { "src/router.ts": "theirs, in conflict\n" });
+    expect(() => repo.git("pull", "-q", "--no-rebase", ".", "incoming")).toThrow();
+    await saidOnce();
+    repo.commit("Resolve", { "src/router.ts": "both\n" });
+    await saveWith({});
+    expect(await workbench.toasts()).toEqual([]);
     repo.git("worktree", "remove", other.root);
   });
 
@@ -139,13 +173,14 @@ describe("in a repository", () => {
     await workbench.clickToastButton(/is stale/, "Don't Show Again");
 
     checkpoint(repo.root, ["save", "Billing", "--next", "Round the totals", "--file", "README.md"]);
-    await expect.poll(() => workbench.tree.description("Billing")).toMatch(/^fresh/);
+    await expect.poll(() => workbench.tree.state("Billing")).toMatch(/^fresh/);
     mergeIn("more", { "README.md": "# Billing\n" });
-    await expect.poll(() => workbench.tree.description("Billing")).toMatch(/^stale/);
+    await expect.poll(() => workbench.tree.state("Billing")).toMatch(/^stale/);
     expect(await workbench.toasts()).toEqual([]);
   });
 
   test("search finds a checkpoint by its file or its next step", async () => {
+    await workbench.tree.show("Explorer");
     await workbench.run("Checkpoint: Search");
     await workbench.quickInput.waitFor("Search Checkpoints");
     for (const query of ["readme", "totals ROUND"]) {
@@ -156,6 +191,7 @@ describe("in a repository", () => {
     }
     await workbench.quickInput.input.press("Enter");
     await expect.poll(() => workbench.activeTab()).toMatch(/Billing/);
+    await expect.poll(() => workbench.tree.row("Billing").getAttribute("aria-selected")).toBe("true");
   });
 
   test("a deletion can be taken back from its notification", async () => {
@@ -183,11 +219,11 @@ describe("in an untrusted workspace", () => {
 
   test("notes can be read, git is not run, and nothing that writes is offered", async () => {
     await workbench.tree.show();
-    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^unknown/);
+    await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^unknown/);
     expect(await workbench.page.locator(".part.sidebar .message").innerText()).toMatch(/untrusted/);
     const entries = await workbench.tree.openContextMenu("Chat routing");
     await workbench.page.keyboard.press("Escape");
-    expect(entries).toEqual(["Resume", "Preview", "Open as Text", "Copy Briefing for an Agent"]);
+    expect(entries).toEqual(["Resume", "Open as Text", "Copy Briefing for an Agent"]);
     expect(repo.exists(".git/ran")).toBe(false);
   });
 
@@ -198,7 +234,7 @@ describe("in an untrusted workspace", () => {
       .getByRole("button", { name: /^Trust\b/ })
       .first()
       .click();
-    await expect.poll(() => workbench.tree.description("Chat routing")).toMatch(/^fresh/);
+    await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^fresh/);
     expect(repo.exists(".git/ran")).toBe(true);
   });
 });

@@ -48,7 +48,7 @@ if (chosenEditor()?.kind === "code-server") {
     const tree = new Tree(page);
     await tree.show();
     for (const [verdict, title] of Object.entries(DEMO_TITLES)) {
-      await expect.poll(() => tree.description(title)).toMatch(new RegExp(verdict, "i"));
+      await expect.poll(() => tree.state(title)).toMatch(new RegExp(verdict, "i"));
     }
 
     child.kill("SIGINT");

@@ -15,6 +15,7 @@ import {
   projectAt,
   rowAt,
   settled,
+  stateAt,
   statusItem,
   view,
   workspace,
@@ -25,8 +26,7 @@ const ROUTER = Array.from({ length: 30 }, (_, line) => `export const route${line
 const run = (name, ...args) => vscode.commands.executeCommand(`checkpoints.${name}`, ...args);
 const newRepo = () => TestRepo.create({ "src/router.ts": ROUTER, "docs/guide.md": "guide\n", ...NO_AUTOMATIC_SAVES });
 const save = (repo, title, ...options) => runCli(repo.root, ["save", title, "--file", "src/router.ts", ...options]);
-const describes = (repo, title, pattern) =>
-  eventually(() => assert.match(rowAt(repo.root, "main", title).item.description, pattern));
+const describes = (repo, title, pattern) => eventually(() => assert.match(stateAt(repo.root, "main", title), pattern));
 
 async function opened(repo = newRepo(), folder = repo.root) {
   await openFolders(folder);
@@ -44,7 +44,9 @@ describe("the sidebar", () => {
   describe("manifest", () => {
     it("declares every command that is registered", async () => {
       const declared = contributes.commands.map(({ command }) => command);
-      const registered = (await vscode.commands.getCommands()).filter((id) => /^checkpoints\.(?!list\.)/.test(id));
+      const registered = (await vscode.commands.getCommands()).filter((id) =>
+        /^checkpoints\.(?!list\.|turns\.)/.test(id),
+      );
       assert.deepEqual(registered.sort(), declared.sort());
     });
 
@@ -88,21 +90,16 @@ describe("the sidebar", () => {
     it("goes from fresh to drifted to stale, with a badge and a status item for the last only", async () => {
       const { repo } = await opened();
       await save(repo, "Routing", "--next", "Fix the route", "--agent", "codex");
-      await describes(repo, "Routing", /^fresh · now · by codex$/);
+      await describes(repo, "Routing", /^Fresh, now$/);
       repo.write({ "src/router.ts": `${ROUTER}// more\n` });
-      await describes(repo, "Routing", /^drifted .* router\.ts edited/);
-      assert.deepEqual([view.badge?.value, statusItem.text], [undefined, "$(circle-large-outline) Routing"]);
+      await describes(repo, "Routing", /^drifted · now$/);
+      assert.deepEqual([view.badge?.value, statusItem.text], [undefined, "$(arrow-circle-right) Routing"]);
       repo.commit("Extend the router");
-      await describes(repo, "Routing", /^stale .* 1 commit made here since · router\.ts changed/);
+      await describes(repo, "Routing", /^stale · now$/);
       assert.deepEqual([view.badge?.value, statusItem.text], [1, "$(warning) Routing · stale"]);
       assert.equal(statusItem.command.command, "checkpoints.update");
-      assert.deepEqual(labelsAt(repo.root, "main", "Routing"), [
-        "Stale",
-        "Next: Fix the route",
-        "router.ts",
-        "1 commit made here since",
-      ]);
-      assert.match(rowAt(repo.root, "main", "Routing", "Stale").item.description, /router\.ts changed/);
+      assert.deepEqual(labelsAt(repo.root, "main", "Routing"), ["Fix the route", "router.ts", "1 commit since"]);
+      assert.match(rowAt(repo.root, "main", "Routing", "router.ts").item.description, /^changed$/);
       assert.equal(rowAt(repo.root, "main", "Routing").item.collapsibleState, vscode.TreeItemCollapsibleState.Expanded);
     });
 
@@ -113,8 +110,9 @@ describe("the sidebar", () => {
       await save(repo, "On the side");
       await eventually(() => assert.deepEqual(labelsAt(repo.root), ["side"]));
       repo.git("checkout", "-q", "main");
-      await eventually(() => assert.deepEqual(labelsAt(repo.root), ["main", "side"]));
-      assert.match(rowAt(repo.root, "side", "On the side").item.description, /^elsewhere/);
+      await eventually(() => assert.deepEqual(labelsAt(repo.root), ["main", "Other branches"]));
+      const { item } = rowAt(repo.root, "Other branches", "side", "On the side");
+      assert.deepEqual([item.iconPath.id, item.description], ["bookmark", "now"]);
       assert.equal(view.badge, undefined);
     });
 
@@ -141,22 +139,23 @@ describe("the sidebar", () => {
     it("turns a checkpoint stale when it expires, and otherwise lets time pass without git", async () => {
       const { repo, open } = await opened();
       await save(repo, "Routing", "--expires-in", "2");
-      await describes(repo, "Routing", /^fresh/);
+      await describes(repo, "Routing", /^Fresh/);
       await settled();
       const afterDays = (days) => {
         open.project = { ...open.project, now: () => new Date(Date.now() + days * 86_400_000) };
         open.noticeTime();
       };
       assert.equal(await countDuring(workspace.onDidRunGit, () => afterDays(1)), 0);
-      await describes(repo, "Routing", /^fresh · 1d/);
+      await describes(repo, "Routing", /^Fresh, 1d/);
       afterDays(3);
-      await describes(repo, "Routing", /^stale .* expired/);
+      await describes(repo, "Routing", /^stale · 3d/);
+      assert.match(labelsAt(repo.root, "main", "Routing").join(), /It expired/);
     });
 
     it("runs no git for files that are not in play", async () => {
       const { repo } = await opened();
       await save(repo, "Routing");
-      await describes(repo, "Routing", /^fresh/);
+      await describes(repo, "Routing", /^Fresh/);
       await settled();
       const output = Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`out/${index}.js`, "built"]));
       assert.equal(await countDuring(workspace.onDidRunGit, () => repo.write(output)), 0);
@@ -180,13 +179,13 @@ describe("the sidebar", () => {
       assert.equal(open.uriOf("docs/guide.md").fsPath, join(link, "guide.md"));
       assert.equal(host.projectOf(vscode.Uri.file(join(link, "guide.md"))), open);
       await save(repo, "Routing", "--file", "docs/guide.md");
-      await describes(repo, "Routing", /^fresh/);
+      await describes(repo, "Routing", /^Fresh/);
       await settled();
       repo.write({ "src/router.ts": "outside the workspace\n" });
-      await describes(repo, "Routing", /router\.ts edited/);
+      await eventually(() => assert.equal(stateAt(repo.root, "main", "Routing", "router.ts"), "edited"));
       await settled();
       repo.write({ "docs/guide.md": "inside it\n" });
-      await describes(repo, "Routing", /2 files edited/);
+      await eventually(() => assert.equal(stateAt(repo.root, "main", "Routing", "guide.md"), "edited"));
     });
 
     it("notices git init, and then each repository in a plain folder", async () => {
@@ -219,12 +218,8 @@ describe("the sidebar", () => {
       const linked = main.addWorktree("side");
       await opened(linked);
       await save(main, "In main", "--next", "Ship it", "--agent", "codex");
-      await eventually(() =>
-        assert.equal(
-          rowAt(linked.root, "Other worktrees", "main").item.description,
-          "codex · just now · Next: Ship it",
-        ),
-      );
+      await eventually(() => assert.equal(stateAt(linked.root, "Other branches", "main"), "worktree · now"));
+      assert.match(rowAt(linked.root, "Other branches", "main").tooltip().value, /by codex[\s\S]*Ship it/);
       await save(linked, "Private topic", "--format", "private");
       await eventually(() => assert.deepEqual(labelsAt(linked.root, "side"), ["Private topic"]));
     });
@@ -235,7 +230,7 @@ describe("the sidebar", () => {
       repo.write({ ".git/index": "not an index, but long enough to be read as one" });
       await eventually(() => assert.match(rowAt(repo.root, "Routing").item.description, /^unknown/));
       repo.write({ ".git/index": null }).git("reset", "-q");
-      await describes(repo, "Routing", /^fresh/);
+      await describes(repo, "Routing", /^Fresh/);
     });
   });
 
@@ -251,11 +246,11 @@ describe("the sidebar", () => {
       const theirs = repo.commit("Theirs", { "src/router.ts": "theirs\n" });
       const detached = await saveQuickly(repo);
       assert.equal(detached.item.label, "Detached HEAD");
-      assert.match(detached.children()[0].item.description, /^fresh/);
+      assert.equal(detached.children()[0].item.iconPath.id, "pass");
       repo.git("checkout", "-q", "main");
       repo.commit("Ours", { "src/router.ts": "ours\n" });
       assert.throws(() => repo.git("merge", theirs));
-      assert.match((await saveQuickly(repo)).children()[0].item.description, /^fresh/);
+      assert.equal((await saveQuickly(repo)).children()[0].item.iconPath.id, "pass");
     });
 
     it("keeps notes without git, and checks them once it is installed", async () => {
@@ -280,19 +275,20 @@ describe("the sidebar", () => {
       const { path } = await eventually(() => rowAt(repo.root, "main", "Routing"));
       repo.write({ [path]: repo.read(path).replace('"fingerprints":', "") });
       await eventually(() => assert.equal(rowAt(repo.root, "main", "Routing", /damaged/).item.iconPath.id, "info"));
-      assert.ok(labelsAt(repo.root, "main", "Routing").includes("Next: Fix the route"));
+      assert.ok(labelsAt(repo.root, "main", "Routing").includes("Fix the route"));
     });
 
-    it("links to the plan, and folds memory and archive", async () => {
+    it("links to the plan, and keeps memories and finished tasks under one row", async () => {
       const { repo } = await opened(newRepo().write({ "docs/plans/2026-01-01-routing.md": "# Route by room\n" }));
       await save(repo, "Routing");
-      const row = await eventually(() => rowAt(repo.root, "main", "Routing", "Plan: Route by room"));
+      const row = await eventually(() => rowAt(repo.root, "main", "Routing", "Route by room"));
       await click(row);
       await eventually(() => assert.match(vscode.window.activeTextEditor.document.getText(), /Route by room/));
       repo.write({ ".memory/rooms.md": "Rooms", ".memory/MEMORY.md": "- [Rooms](rooms.md) - one per customer\n" });
-      await eventually(() => assert.deepEqual(labelsAt(repo.root, "Memory"), ["Rooms"]));
+      await eventually(() => assert.deepEqual(labelsAt(repo.root, "Finished"), ["Rooms"]));
       await runCli(repo.root, ["finish", "--yes"]);
-      await eventually(() => assert.match(labelsAt(repo.root, "Archive").join(), /Routing/));
+      await eventually(() => assert.match(labelsAt(repo.root, "Finished").join(), /Routing.*,Rooms/));
+      assert.equal(rowAt(repo.root, "Trash").item.description, undefined);
     });
 
     it("lists bad notes with their problems beside the good ones", async () => {
@@ -309,7 +305,8 @@ describe("the sidebar", () => {
         ["binary", /binary|not text/],
         ["huge", /limit/],
       ]) {
-        await describes(repo, title, problem);
+        await describes(repo, title, /^unreadable/);
+        assert.match(labelsAt(repo.root, "main", title).join(), problem);
         assert.equal(rowAt(repo.root, "main", title).item.contextValue, "checkpoint");
       }
       assert.equal(statusItem.text, "$(pass) Good");
@@ -321,11 +318,11 @@ describe("the sidebar", () => {
       repo.commit("Rewrite", { "src/router.ts": "new\n" });
       await run("quickSave", { root: repo.root });
       await runCli(repo.write({ "src/router.ts": "newer\n" }).root, ["save", "--auto"]);
-      await eventually(() => assert.deepEqual(labelsAt(repo.root), ["main", "Automatic"]));
-      assert.deepEqual(labelsAt(repo.root, "main"), ["Routing"]);
-      assert.ok(labelsAt(repo.root, "main", "Routing").includes("Earlier next step: Fix the route"));
-      const { item } = rowAt(repo.root, "main", "Routing", "Earlier in this task", "Routing");
-      assert.deepEqual([item.iconPath.id, item.description], ["circle-small", "just now"]);
+      await eventually(() => assert.equal(stateAt(repo.root, "main", "Routing", "History"), "2"));
+      assert.deepEqual([labelsAt(repo.root), labelsAt(repo.root, "main")], [["main"], ["Routing"]]);
+      assert.equal(stateAt(repo.root, "main", "Routing", "Fix the route"), "Next step, earlier");
+      const { item } = rowAt(repo.root, "main", "Routing", "History", "Fix the route");
+      assert.deepEqual([item.iconPath.id, item.description], ["bookmark", "now"]);
     });
 
     it("pages a long branch, and reaches every note", async () => {
@@ -341,12 +338,46 @@ describe("the sidebar", () => {
       assert.equal(new Set(pages.flat().filter((label) => label.startsWith("Note"))).size, 300);
     });
 
+    it("shows a step without its Markdown, and paused work as paused", async () => {
+      const { repo } = await opened();
+      repo.write({ "src/router.ts": `${ROUTER}// mine\n` });
+      await runCli(repo.root, ["pause", "Routing", "--next", "Make `route1` **lazy**", "--yes"]);
+      repo.commit("Rewrite", { "src/router.ts": "new\n" });
+      await eventually(() =>
+        assert.match(labelsAt(repo.root, "main", "Routing").join(), /^Make route1 lazy,.*1 commit/),
+      );
+      assert.equal(stateAt(repo.root, "main", "Routing"), "paused · now");
+      assert.deepEqual([view.badge, statusItem.text], [undefined, "$(debug-pause) Routing · paused"]);
+    });
+
+    it("tells apart two repositories with one name", async () => {
+      const repos = ["acme", "globex"].map((owner) => new TestRepo(join(temporaryFolder(), owner, "api")));
+      for (const repo of repos) repo.write({ "a.txt": "a" }).git("init", "-q");
+      await openFolders(...repos.map(({ root }) => root));
+      await eventually(() =>
+        assert.deepEqual(
+          repos.map(({ root }) => rowAt(root).item.label),
+          ["acme/api", "globex/api"],
+        ),
+      );
+    });
+
+    it("opens a commit in the multi-file diff editor", async () => {
+      const { repo } = await opened();
+      await save(repo, "Routing");
+      repo.commit("Rewrite", { "src/router.ts": "new\n", "docs/guide.md": null, "docs/new.md": "added\n" });
+      await click(await eventually(() => rowAt(repo.root, "main", "Routing", /^1 commit/, "Rewrite")));
+      await eventually(() =>
+        assert.match(vscode.window.tabGroups.activeTabGroup.activeTab.label, /Rewrite \(3 files\)/),
+      );
+    });
+
     it("opens the diff of a renamed file with one click", async () => {
       const { repo } = await opened();
       await save(repo, "Routing");
       repo.commit("Move the router", { "src/router.ts": null, "src/chat/routes.ts": `// moved\n${ROUTER}` });
       await describes(repo, "Routing", /^stale/);
-      await click(rowAt(repo.root, "main", "Routing", "router.ts"));
+      await click(rowAt(repo.root, "main", "Routing", "routes.ts"));
       const { original, modified } = await until(() => vscode.window.tabGroups.activeTabGroup.activeTab?.input);
       assert.equal((await vscode.workspace.openTextDocument(original)).getText(), ROUTER);
       assert.equal(modified.fsPath, repo.path("src/chat/routes.ts"));
@@ -368,14 +399,14 @@ describe("the sidebar", () => {
       const text = repo.read(row.path);
       await run("delete", row);
       assert.equal(repo.exists(row.path), false);
-      await run("putBack", await eventually(() => rowAt(repo.root, "Recoverable", "Routing")));
+      await run("putBack", await eventually(() => rowAt(repo.root, "Trash", "Routing")));
       assert.equal(repo.read(row.path), text);
     });
 
     it("take the latest when given no row, but ask when their row was lost", async () => {
       const { repo } = await opened();
       await save(repo, "Routing");
-      await describes(repo, "Routing", /^fresh/);
+      await describes(repo, "Routing", /^Fresh/);
       await vscode.window.showTextDocument(vscode.Uri.file(repo.path("src/router.ts")));
       await vscode.env.clipboard.writeText("untouched");
       let answered = false;

@@ -14,12 +14,12 @@ export async function deleteCheckpoint(target: Target, log: vscode.LogOutputChan
   const name = `"${asLine(checkpoint.title, 60)}"`;
   if (!open.project.repo) return deleteForGood(target, name);
   const days = count(open.project.settings.recoverableDays, "day");
-  const atStake = `${PAUSED_WARNING} It can be put back for ${days}.`;
+  const atStake = `${PAUSED_WARNING} It stays in Trash for ${days}.`;
   if (checkpoint.paused && !(await ask(`Delete ${name}?`, atStake, "Delete"))) return;
   await saveOpenNote(checkpoint);
   await moveToTrash(open.project, checkpoint);
   await open.refresh();
-  inform(`Deleted ${name}. It can be put back for ${days}.`, "Put Back")
+  inform(`Deleted ${name}. It stays in Trash for ${days}.`, "Put Back")
     .then((choice) => choice && putBack(target))
     .catch((error: unknown) => showFailure(log, error));
 }

@@ -8,12 +8,14 @@ import { asLine } from "../shell/inert";
 import { flash, showNotices } from "../shell/messages";
 import { refreshed } from "../shell/pick";
 import { uriOfFile } from "../shell/uris";
+import type { Sidebar } from "../tree/view";
+import { showCommit } from "./commit";
 import { deleteCheckpoint } from "./delete";
 import { openFileInPlay, showChangesSince } from "./files";
 import { search } from "./search";
 import { changeSharing, openSettings } from "./settings";
 
-export function registerBrowsing(host: Host): void {
+export function registerBrowsing(host: Host, sidebar?: Sidebar): void {
   const reading = (name: string, options: PickOptions, run: (target: Target) => PromiseLike<unknown>): void =>
     host.command(name, async (argument) => {
       const target = await host.pickCheckpoint(argument, options);
@@ -36,7 +38,8 @@ export function registerBrowsing(host: Host): void {
   host.projectCommand("share", (open) => changeSharing(open, true));
   host.projectCommand("makePrivate", (open) => changeSharing(open, false));
   host.projectCommand("openSettings", openSettings);
-  host.command("search", () => search(host));
+  host.command("search", () => search(host, async (ref) => sidebar?.reveal(ref)));
+  host.command("showCommit", (argument) => showCommit(host, argument));
   host.command("showFileChanges", (argument) => showChangesSince(host, argument));
   host.command("openFile", (argument) => openFileInPlay(host, argument));
 }

@@ -1,10 +1,11 @@
-import { basename } from "node:path";
 import * as vscode from "vscode";
 import { nameSome } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
 import type { CheckpointRef, Host, Target } from "../host";
 import { asLabel } from "../shell/inert";
+import { logFailure } from "../shell/messages";
 import { type CheckpointItem, itemFor, stateOf } from "../shell/pick";
+import { nameAmong } from "../shell/project-names";
 import { joinFacts } from "../shell/verdicts";
 
 const MOST_RESULTS = 200;
@@ -13,8 +14,9 @@ const RESUME: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("play")
 type Entry = Target & { readonly text: string; readonly paths: readonly string[] };
 
 /** Finds checkpoints in every repository by the words of their titles, goals, next steps, branches and files. */
-export async function search(host: Host): Promise<void> {
+export async function search(host: Host, reveal: (ref: CheckpointRef) => Promise<void>): Promise<void> {
   const projects = host.projects();
+  const roots = projects.map(({ project }) => project.root);
   const found = await Promise.all(
     projects.map(async (open) => (await stateOf(open)).checkpoints.map((checkpoint) => entryOf({ open, checkpoint }))),
   );
@@ -23,13 +25,14 @@ export async function search(host: Host): Promise<void> {
   const show = (query: string): void => {
     const terms = fold(query).split(/\s+/).filter(Boolean);
     const matches = entries.filter(({ text }) => terms.every((term) => text.includes(term)));
-    pick.items = matches.slice(0, MOST_RESULTS).map((entry) => resultOf(entry, terms, projects.length > 1));
+    pick.items = matches.slice(0, MOST_RESULTS).map((entry) => resultOf(entry, terms, roots));
     const cut = matches.length > MOST_RESULTS ? ` (the first ${MOST_RESULTS} of ${matches.length})` : "";
     pick.title = `Search Checkpoints${cut}`;
   };
   const run = (action: string, { open, checkpoint }: Target): void => {
     pick.hide();
     const ref: CheckpointRef = { root: open.project.root, path: checkpoint.path };
+    reveal(ref).catch((error: unknown) => logFailure(host.log, error));
     void vscode.commands.executeCommand(`checkpoints.${action}`, ref);
   };
   pick.placeholder = "Search titles, next steps and files";
@@ -55,12 +58,16 @@ function writtenThenNewest({ checkpoint: a }: Target, { checkpoint: b }: Target)
   return Number(a.automatic) - Number(b.automatic) || b.instant - a.instant;
 }
 
-function resultOf({ open, checkpoint, paths }: Entry, terms: readonly string[], nameProject: boolean): CheckpointItem {
+function resultOf(
+  { open, checkpoint, paths }: Entry,
+  terms: readonly string[],
+  roots: readonly string[],
+): CheckpointItem {
   const item = itemFor({ open, checkpoint });
   const matching = paths.filter((path) => terms.some((term) => fold(path).includes(term)));
   return {
     ...item,
-    description: joinFacts(item.description, nameProject && asLabel(basename(open.project.root))),
+    description: joinFacts(item.description, roots.length > 1 && asLabel(nameAmong(open.project.root, roots))),
     detail: joinFacts(asLabel(nameSome(matching)), item.detail) || undefined,
     buttons: isReadable(checkpoint) ? [RESUME] : [],
     // The editor's own filter would hide a match in text that the item does not show.

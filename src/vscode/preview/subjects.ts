@@ -5,7 +5,6 @@ import { judgeOne } from "../../core/freshness/check";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { Project } from "../../core/project/project";
 import type { OpenProject, ProjectState, Target } from "../host";
-import { commitUri } from "../notes/commits";
 import { openFile } from "../resume/open-file";
 import { stateOf } from "../shell/pick";
 import { showFileChanges } from "../snapshots/compare";
@@ -92,7 +91,7 @@ async function perform(
       return checkpoint && showFileChanges({ open, checkpoint }, action.path, renamedTo);
     }
     case "commit":
-      return vscode.commands.executeCommand("vscode.open", commitUri(open, action.id));
+      return run("showCommit", { commit: action.id });
     case "checkpoint":
       return run("preview", { path: action.path });
     case "file":

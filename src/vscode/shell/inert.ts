@@ -21,3 +21,14 @@ export function asLabel(text: string, most?: number): string {
 export function asMarkdown(text: string, most = 400): string {
   return asLabel(text, most).replace(/[!-/:-@[-`{-~]/g, "\\$&");
 }
+
+const INLINE_MARKUP = /(`+)(.+?)\1(?!`)|\\([!-/:-@[-`{-~])|\[([^[\]]+)\]\([^()\s]*\)|\*\*(?=\S)(.+?)(?<=\S)\*\*/g;
+
+/** A note's words without their Markdown, for a place that cannot render it. Underscores stay, as names have them. */
+export function asPlain(markdown: string): string {
+  return asLine(markdown, 1000).replace(
+    INLINE_MARKUP,
+    (_, _ticks, code?: string, escaped?: string, linked?: string, bold?: string) =>
+      code?.trim() ?? escaped ?? asPlain(linked ?? bold ?? ""),
+  );
+}

@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import { describeAge } from "../../core/base/text/time";
 import { shortCommit } from "../../core/base/text/words";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
-import { asMarkdown } from "./inert";
-import { joinFacts, VERDICT_LOOKS } from "./verdicts";
+import { asMarkdown, asPlain } from "./inert";
+import { joinFacts, lookOf } from "./verdicts";
 
 const MOST_PROBLEMS = 3;
 
@@ -13,16 +13,15 @@ export function textTooltip(...paragraphs: readonly (string | null | undefined)[
 
 export function checkpointTooltip(checkpoint: JudgedCheckpoint, now: Date): vscode.MarkdownString {
   const { title, freshness, note, basis } = checkpoint;
-  const look = VERDICT_LOOKS[freshness.verdict];
+  const look = lookOf(checkpoint);
   const labelled = (label: string, text: string | null | undefined): string[] =>
-    text ? [`**${label}:** ${asMarkdown(text)}`] : [];
+    text ? [`**${label}:** ${asMarkdown(asPlain(text))}`] : [];
   const reasons = freshness.reasons.map((reason) => reason.message).join(" ") || "Nothing has changed since.";
   const origin = joinFacts(
     `Saved ${describeAge(checkpoint.instant, now)}${note.author ? ` by ${note.author}` : ""}`,
     note.branch,
     basis.baseCommit && shortCommit(basis.baseCommit),
     checkpoint.pinned && "pinned",
-    checkpoint.paused && "paused",
   );
   const paragraphs = [
     `**${asMarkdown(title)}**`,

@@ -2,17 +2,29 @@ import { isReadable } from "../../core/checkpoints/catalog";
 import { type NextStep, nextStepIn, taskOf } from "../../core/checkpoints/task";
 import type { FileFreshness, JudgedCheckpoint, Verdict } from "../../core/freshness/model";
 import type { Target } from "../host";
+import { asPlain } from "./inert";
 
 type Look = { readonly word: string; readonly icon: string; readonly color?: string };
 
 /** Each verdict has a word and a shape of its own, so that colour is never the only sign. */
 export const VERDICT_LOOKS: Readonly<Record<Verdict, Look>> = {
   fresh: { word: "Fresh", icon: "pass", color: "testing.iconPassed" },
-  drifted: { word: "Drifted", icon: "circle-large-outline", color: "charts.blue" },
+  drifted: { word: "Drifted", icon: "arrow-circle-right", color: "charts.blue" },
   stale: { word: "Stale", icon: "warning", color: "list.warningForeground" },
-  elsewhere: { word: "Elsewhere", icon: "git-branch" },
+  elsewhere: { word: "On another branch", icon: "bookmark" },
   unknown: { word: "Unknown", icon: "question", color: "disabledForeground" },
 };
+
+const PAUSED: Look = { word: "Paused", icon: "debug-pause", color: "charts.purple" };
+
+/** Paused work was put aside on purpose, so it raises no warning until it is back. */
+export function lookOf({ paused, freshness }: JudgedCheckpoint): Look {
+  return paused ? PAUSED : VERDICT_LOOKS[freshness.verdict];
+}
+
+export function isStale({ paused, freshness }: JudgedCheckpoint): boolean {
+  return freshness.verdict === "stale" && !paused;
+}
 
 export function joinFacts(...facts: readonly (string | null | undefined | false)[]): string {
   return facts.filter(Boolean).join(" · ");
@@ -29,7 +41,7 @@ export function nextStepFor({ open, checkpoint }: Target): NextStep | null {
 
 /** An earlier checkpoint's step may be done by now, so it never passes for this one's. */
 export function describeStep({ text, writtenAt }: NextStep): string {
-  return `${writtenAt === null ? "Next" : "Earlier next step"}: ${text}`;
+  return `${writtenAt === null ? "Next" : "Earlier next step"}: ${asPlain(text)}`;
 }
 
 export function hasChanged({ change }: FileFreshness): boolean {

@@ -1,57 +1,56 @@
 import * as vscode from "vscode";
-import { type HeadMove, readHeadMoves } from "../../core/git/reflog";
-import type { HeadChange, Host, OpenProject } from "../host";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
+import { readHeadMoves } from "../../core/git/reflog";
+import { operationInProgress, type Repository } from "../../core/git/repository";
+import type { Status } from "../../core/git/status";
+import type { Host, OpenProject } from "../host";
 import { asLine } from "../shell/inert";
 import { warn } from "../shell/messages";
+import { isStale } from "../shell/verdicts";
 
-/** Git writes the files before it moves HEAD, and a refresh in between may already find the checkpoint stale. */
-const FILES_LEAD_MILLISECONDS = 3000;
-
-type Seen = { readonly path: string; readonly head: string | null; readonly calmUntil: number };
+/** `wasOvertaken` has held ever since HEAD came here. Git writes files before it moves HEAD, so later is too late. */
+type Seen = Pick<Status, "head" | "branch"> & { readonly path: string; readonly wasOvertaken: boolean };
 
 /** Says once that a pull, merge or rebase has made this branch's latest checkpoint stale. */
 export function noticeIncomingStaleness(host: Host): vscode.Disposable {
   const seen = new WeakMap<OpenProject, Seen>();
-  const madeStale = new WeakSet<OpenProject>();
-
-  const track = (open: OpenProject): void => {
-    if (!open.state || open.state.rebasing) return;
+  return host.onDidRefresh((open) => {
+    const { repo } = open.project;
+    if (!repo || !open.state || open.state.rebasing) return;
     const { latest, status } = open.state;
-    const before = seen.get(open);
-    madeStale.delete(open);
     if (!latest || !status) return void seen.delete(open);
-    const now = Date.now();
-    const stale = latest.freshness.verdict === "stale";
-    const calmUntil = before?.path === latest.path ? before.calmUntil : 0;
-    const moved = before?.head !== status.head;
-    if (stale && moved && now <= calmUntil) madeStale.add(open);
-    const next = !stale ? Infinity : moved ? 0 : Math.min(calmUntil, now + FILES_LEAD_MILLISECONDS);
-    seen.set(open, { path: latest.path, head: status.head, calmUntil: next });
-  };
-
-  return vscode.Disposable.from(
-    host.onDidRefresh(track),
-    host.onDidChangeHead((change) => {
-      if (madeStale.has(change.open) && change.from.branch === change.to.branch) void announce(change);
-    }),
-  );
+    const { head, branch } = status;
+    const last = seen.get(open);
+    const before = last?.path === latest.path && last.branch === branch ? last : undefined;
+    // A merge that stops at a conflict has brought its changes, and has not moved HEAD.
+    const isMerging = operationInProgress(repo) === "merge";
+    const wasOvertaken = isOvertaken(latest) && (!before || before.wasOvertaken || isMerging || before.head !== head);
+    seen.set(open, { head, branch, path: latest.path, wasOvertaken });
+    if (!wasOvertaken || !before || before.wasOvertaken) return;
+    const cause = isMerging ? "merge" : integrationSince(repo, before.head);
+    if (cause) void announce(open, latest, cause);
+  });
 }
 
-async function announce({ open, from }: HeadChange): Promise<void> {
+/** Stale for more than its missing edits, which may only be waiting in the stash while the user pulls. */
+function isOvertaken(checkpoint: JudgedCheckpoint): boolean {
+  const causes = checkpoint.freshness.files.filter(({ makes }) => makes === "stale");
+  return isStale(checkpoint) && (causes.length === 0 || causes.some(({ change }) => change !== "work-missing"));
+}
+
+async function announce({ project }: OpenProject, latest: JudgedCheckpoint, cause: string): Promise<void> {
   const settings = vscode.workspace.getConfiguration("checkpoints");
-  const { root, repo } = open.project;
-  const latest = open.state?.latest;
-  if (!repo || !latest || !settings.get("notifyWhenStale")) return;
-  const cause = integrationSince(readHeadMoves(repo), from.head);
-  if (!cause) return;
+  if (!settings.get("notifyWhenStale")) return;
   const message = `"${asLine(latest.title, 60)}" is stale after the ${cause}: ${latest.freshness.summary}.`;
   const choice = await warn(message, "Preview", "Don't Show Again");
-  if (choice === "Preview") await vscode.commands.executeCommand("checkpoints.preview", { root, path: latest.path });
+  const ref = { root: project.root, path: latest.path };
+  if (choice === "Preview") await vscode.commands.executeCommand("checkpoints.preview", ref);
   else if (choice) await settings.update("notifyWhenStale", false, vscode.ConfigurationTarget.Global);
 }
 
-/** "pull", "merge" or "rebase", if one is among the moves (newest first) since HEAD stood at `commit`. */
-function integrationSince(moves: readonly HeadMove[], commit: string | null): string | undefined {
+/** "pull", "merge" or "rebase", if one has moved HEAD since it stood at `commit`. */
+function integrationSince(repo: Repository, commit: string | null): string | undefined {
+  const moves = readHeadMoves(repo);
   return moves
     .slice(0, moves.findIndex((move) => move.from === commit && move.to !== commit) + 1)
     .map(({ action }) => /^(?:commit \()?(pull|merge|rebase)\b/.exec(action)?.[1])

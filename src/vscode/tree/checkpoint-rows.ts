@@ -1,122 +1,86 @@
 import * as vscode from "vscode";
-import { describeAge } from "../../core/base/text/time";
 import { isReadable } from "../../core/checkpoints/catalog";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { OpenProject, ProjectState } from "../host";
-import { checkpointTooltip, textTooltip } from "../shell/tooltip";
-import { canUpdate, joinFacts, mayBeDone, VERDICT_LOOKS } from "../shell/verdicts";
-import { detailRows, hasSnapshot, type Shown } from "./detail-rows";
-import { type BranchGroup, groupByBranch, groupByTask, type Task } from "./groups";
-import { folder, itemOf, paged, type Row } from "./row";
+import { asPlain } from "../shell/inert";
+import { checkpointTooltip } from "../shell/tooltip";
+import { canUpdate, joinFacts, lookOf, mayBeDone } from "../shell/verdicts";
+import { detailRows } from "./detail-rows";
+import { type BranchGroup, groupWork, type Task } from "./groups";
+import { briefAge, folder, itemOf, type Look, paged, type Row } from "./row";
+import { hasSnapshot, type Shown, show } from "./shown";
 
-/** The written checkpoints under their branches; a plain list where git cannot name the current one. */
-export function writtenRows(open: OpenProject, state: ProjectState): Row[] {
-  const groups = groupByBranch(state);
-  if (!state.status) return groups.flatMap((group) => taskRows(open, group, state));
-  return paged(open.project.root, `${open.project.root}/branches`, groups, (group) =>
-    branchRow(open, group, state, group === groups[0]),
-  );
-}
-
-export function automaticRows(open: OpenProject, state: ProjectState): Row[] {
+/** A row for each of a branch's tasks, and one for the automatic saves that belong to none. */
+export function workRows(open: OpenProject, { branch, checkpoints }: BranchGroup, { latest }: ProjectState): Row[] {
   const { root } = open.project;
-  const automatic = state.checkpoints.filter((checkpoint) => checkpoint.automatic);
-  const newest = automatic[0] && describeAge(automatic[0].instant, open.project.now());
-  const description = joinFacts(String(automatic.length), newest);
-  return folder(root, { id: `${root}/automatic`, label: "Automatic", description, icon: "history" }, automatic, (one) =>
-    quietRow(open, one, one.note.branch === state.status?.branch ? null : one.note.branch),
-  );
-}
-
-function branchRow(open: OpenProject, group: BranchGroup, state: ProjectState, isCurrent: boolean): Row {
-  const { root } = open.project;
-  const item = itemOf({
-    // The id changes with a checkout, so that the new current branch opens and the old one folds.
-    id: `${root}/${isCurrent ? "current" : "branch"}/${group.branch}`,
-    label: group.branch ?? "Detached HEAD",
-    description: isCurrent ? "current" : String(group.checkpoints.length),
-    icon: "git-branch",
-    folded: !isCurrent,
-  });
-  return {
-    root,
-    item,
-    children: () => (group.checkpoints.length > 0 ? taskRows(open, group, state) : [invitationRow(root)]),
-  };
-}
-
-export function invitationRow(root: string): Row {
-  const click = ["checkpoints.save", { root }] as const;
-  const item = itemOf({ id: `${root}/save`, label: "Save a checkpoint…", icon: "add", click });
-  return { root, item, tooltip: () => textTooltip("No checkpoints here yet.") };
-}
-
-function taskRows(open: OpenProject, { branch, checkpoints }: BranchGroup, { latest }: ProjectState): Row[] {
-  const { root } = open.project;
-  return paged(root, `${root}/tasks/${branch}`, groupByTask(checkpoints), (task) =>
-    taskRow(open, task, task.head === latest),
-  );
+  const { tasks, loose } = groupWork(checkpoints);
+  const look: Look = { id: `${root}/automatic/${branch}`, label: "Saved automatically", icon: "history" };
+  return [
+    ...paged(root, `${root}/tasks/${branch}`, tasks, (task) => taskRow(open, task, task.head === latest)),
+    ...folder(root, look, loose, (one) => historyRow(open, one)),
+  ];
 }
 
 function taskRow(open: OpenProject, { head, earlier }: Task, isLatest: boolean): Row {
   // Named after the task's first checkpoint, so that the row stays as it is when a save continues it. Its id changes
   // when another task becomes the latest, so that this one folds.
-  const id = `${open.project.root}/${isLatest ? "latest" : "task"}/${(earlier.at(-1) ?? head).absolutePath}`;
+  const first = earlier.findLast(({ automatic }) => !automatic) ?? head;
+  const id = `${open.project.root}/${isLatest ? "latest" : "task"}/${first.absolutePath}`;
   const shown = { ...show(open, head, false), id };
-  const look = { id: `${shown.id}/earlier`, label: "Earlier in this task", icon: "history" };
-  const earlierRows = (): Row[] => folder(shown.ref.root, look, earlier, (one) => quietRow(open, one, null));
-  return { ...checkpointRow(shown, { folded: !isLatest }), children: () => [...detailRows(shown), ...earlierRows()] };
-}
-
-function quietRow(open: OpenProject, checkpoint: JudgedCheckpoint, branch: string | null): Row {
-  const shown = show(open, checkpoint, true);
-  return { ...checkpointRow(shown, { folded: true, branch }), children: () => detailRows(shown) };
-}
-
-function show(open: OpenProject, checkpoint: JudgedCheckpoint, quiet: boolean): Shown {
-  const { root } = open.project;
+  const { icon, color, word } = lookOf(head);
+  const state = describeState(head);
+  const row = checkpointRow(shown, {
+    label: head.title,
+    description: joinFacts(state, head.pinned && "pinned", briefAge(head.instant, open.project.now())),
+    // A warning must not give way to the pin.
+    icon: head.pinned && !head.paused && head.freshness.verdict !== "stale" ? "pinned" : icon,
+    color,
+    spoken: state ? undefined : word,
+    folded: !isLatest,
+  });
+  const history: Look = { id: `${id}/history`, label: "History", icon: "history" };
   return {
-    open,
-    checkpoint,
-    quiet,
-    id: `${root}/note/${checkpoint.absolutePath}`,
-    ref: { root, path: checkpoint.path },
+    ...row,
+    holds: [head, ...earlier].map(({ path }) => path),
+    children: () => [...detailRows(shown), ...folder(row.root, history, earlier, (one) => historyRow(open, one, head))],
   };
 }
 
-/** "3 days ago" as "3d", which leaves a row's few characters to the reason. */
-function abbreviate(age: string): string {
-  return age.replace(/^(\d+) (mo|\w)\w* ago$/, "$1$2").replace("just now", "now");
+/** Fresh needs no word beside its tick, and another branch is already named by the row above. */
+function describeState(checkpoint: JudgedCheckpoint): string | undefined {
+  if (!isReadable(checkpoint)) return "unreadable";
+  if (checkpoint.paused) return "paused";
+  const { verdict } = checkpoint.freshness;
+  return verdict === "fresh" || verdict === "elsewhere" ? undefined : verdict;
 }
 
-function checkpointRow(
-  { open, checkpoint, quiet, id, ref }: Shown,
-  { folded, branch }: { folded: boolean; branch?: string | null },
-): Row {
-  const { title, freshness, note, pinned, paused, automatic } = checkpoint;
-  const age = describeAge(checkpoint.instant, open.project.now());
-  const author = note.author && `by ${note.author}`;
-  const marks = joinFacts(paused && "paused", pinned && "pinned");
-  const reason = (isReadable(checkpoint) && freshness.summary) || note.problems[0]?.message;
-  const resumes = vscode.workspace.getConfiguration("checkpoints").get("clickAction") === "resume";
-  const item = itemOf({
-    id,
-    label: title,
-    description: quiet
-      ? joinFacts(age, marks, branch, author)
-      : joinFacts(freshness.verdict, abbreviate(age), marks, reason, author),
-    ...(quiet ? { icon: "circle-small" } : VERDICT_LOOKS[freshness.verdict]),
-    traits: [
-      "checkpoint",
-      isReadable(checkpoint) && "readable",
-      isReadable(checkpoint) && !automatic && "written",
-      canUpdate(checkpoint) && "updatable",
-      pinned && "pinned",
-      hasSnapshot({ open, checkpoint }) && "snapshot",
-      !quiet && canUpdate(checkpoint) && mayBeDone(checkpoint) && "overtaken",
-    ],
-    folded,
-    click: [resumes ? "checkpoints.resume" : "checkpoints.preview", ref],
+/** The checkpoints of a task share a title, so there the next step tells them apart. */
+function historyRow(open: OpenProject, checkpoint: JudgedCheckpoint, head?: JudgedCheckpoint): Row {
+  const { title, note, pinned, automatic, instant } = checkpoint;
+  const shown = show(open, checkpoint, true);
+  const step = title === head?.title && note.words.next[0];
+  const row = checkpointRow(shown, {
+    label: step ? asPlain(step) : title,
+    description: briefAge(instant, open.project.now()),
+    icon: pinned ? "pinned" : automatic ? "circle-small" : "bookmark",
+    spoken: joinFacts(pinned && "Pinned", automatic && "Automatic"),
   });
+  return { ...row, holds: [checkpoint.path] };
+}
+
+function checkpointRow(shown: Shown, look: Omit<Look, "id">): Row {
+  const { open, checkpoint, quiet, id, ref } = shown;
+  const resumes = vscode.workspace.getConfiguration("checkpoints").get("clickAction") === "resume";
+  const isCurrent = !quiet && isReadable(checkpoint);
+  const traits: Look["traits"] = [
+    "checkpoint",
+    isReadable(checkpoint) && "readable",
+    isCurrent && "task",
+    isCurrent && canUpdate(checkpoint) && "updatable",
+    isCurrent && canUpdate(checkpoint) && mayBeDone(checkpoint) && "overtaken",
+    checkpoint.pinned && "pinned",
+    hasSnapshot(shown) && "snapshot",
+  ];
+  const item = itemOf({ ...look, id, traits, click: [resumes ? "checkpoints.resume" : "checkpoints.preview", ref] });
   return { ...ref, item, tooltip: () => checkpointTooltip(checkpoint, open.project.now()) };
 }

@@ -1,10 +1,12 @@
 import * as vscode from "vscode";
+import { listForks } from "../../core/actions/forks";
 import { isPrivate } from "../../core/actions/share";
 import { isOurs } from "../../core/checkpoints/catalog";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
+import { listSnapshotRefs, worktreeNameOf } from "../../core/snapshots/refs";
 import type { OpenProject } from "../host";
 import { hasLinkedWorktrees, mayHaveSnapshots } from "../shell/folders";
-import { hasChanged } from "../shell/verdicts";
+import { canUpdate, hasChanged } from "../shell/verdicts";
 import type { Workspace } from "../shell/workspace";
 
 /** The welcome view for each reason that git cannot be asked. Any other reason is shown in its own words. */
@@ -17,16 +19,47 @@ export const WELCOME_BY_CAUSE: Readonly<Record<string, string>> = {
 /** Keeps the keys that the manifest's `when` clauses read, so that nothing is offered where it cannot work. */
 export function maintainContextKeys(workspace: Workspace): vscode.Disposable {
   const published = new Map<string, unknown>();
-  return workspace.onDidChange(() => {
-    for (const [name, value] of Object.entries(keysFor(workspace.projects()))) {
+  const stored = new WeakMap<OpenProject, Stored>();
+  const publish = (): void => {
+    const projects = workspace.projects();
+    for (const [name, value] of Object.entries(
+      keysFor(
+        projects,
+        projects.flatMap((open) => stored.get(open) ?? []),
+      ),
+    )) {
       if (published.get(name) === value) continue;
       published.set(name, value);
       void vscode.commands.executeCommand("setContext", `checkpoints.${name}`, value);
     }
-  });
+  };
+  return vscode.Disposable.from(
+    workspace.onDidChange(publish),
+    workspace.onDidRefresh(async (open) => {
+      const { state } = open;
+      // Where git fails, the command itself will say why.
+      const found = await readStored(open).catch(() => ({ canUndo: true, hasTrash: true }));
+      if (open.state !== state) return;
+      stored.set(open, found);
+      publish();
+    }),
+  );
 }
 
-function keysFor(projects: readonly OpenProject[]): Record<string, string | boolean> {
+/** What only git can tell. */
+type Stored = { readonly canUndo: boolean; readonly hasTrash: boolean };
+
+async function readStored({ project, state }: OpenProject): Promise<Stored> {
+  const { repo } = project;
+  const refs = repo && mayHaveSnapshots(project) ? await listSnapshotRefs(repo) : [];
+  const named = new Set(state?.checkpoints.map(({ note }) => note.state?.snapshot));
+  const canUndo =
+    repo !== null && refs.some(({ kind, worktree }) => kind === "safety" && worktree === worktreeNameOf(repo));
+  const hasTrash = refs.some(({ kind, id }) => kind === "trash" || (kind === "saved" && !named.has(id)));
+  return { canUndo, hasTrash };
+}
+
+function keysFor(projects: readonly OpenProject[], stored: readonly Stored[]): Record<string, string | boolean> {
   const repositories = projects.filter(({ project }) => project.repo);
   const anyIn = (some: readonly OpenProject[], test: (checkpoint: JudgedCheckpoint) => boolean): boolean =>
     some.some(({ state }) => state?.checkpoints.some(test));
@@ -37,6 +70,9 @@ function keysFor(projects: readonly OpenProject[]): Record<string, string | bool
     hasProject: projects.length > 0,
     hasRepository: repositories.length > 0,
     hasWorktrees: repositories.some(({ project }) => hasLinkedWorktrees(project)),
+    hasForks: repositories.some(({ project }) => listForks(project).length > 0),
+    hasTrash: stored.some(({ hasTrash }) => hasTrash),
+    canUndo: stored.some(({ canUndo }) => canUndo),
     hasPrivate: repositories.some(({ project }) => project.settings.format !== "private" && isPrivate(project)),
     hasShared: repositories.some(({ project }) => !isPrivate(project)),
     autoSaveOn: repositories.some(seemsToSaveByItself),
@@ -44,6 +80,7 @@ function keysFor(projects: readonly OpenProject[]): Record<string, string | bool
     hasCheckpoints: anyIn(projects, () => true),
     hasStored: anyIn(projects, () => true) || repositories.some(({ project }) => mayHaveSnapshots(project)),
     hasWritten: anyIn(projects, ({ automatic }) => !automatic),
+    hasUpdatable: anyIn(projects, canUpdate),
     hasPinned: anyIn(projects, ({ pinned }) => pinned),
     hasUnpinned: anyIn(projects, ({ pinned }) => !pinned),
     hasSnapshots: anyIn(repositories, ({ note }) => note.state?.snapshot !== undefined),

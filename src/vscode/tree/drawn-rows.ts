@@ -8,6 +8,7 @@ import type { Row } from "./row";
 export class DrawnRows {
   /** The top rows are kept under this object itself. */
   private readonly children = new WeakMap<object, Row[]>();
+  private readonly parents = new WeakMap<Row, Row | undefined>();
   private readonly tooltips = new WeakMap<Row, string | undefined>();
 
   constructor(private readonly build: (parent: Row | undefined) => Row[]) {}
@@ -17,7 +18,22 @@ export class DrawnRows {
     const known = new Map(this.children.get(parent ?? this)?.map((row) => [row.item.id, row]));
     const rows = this.build(parent).map((row) => Object.assign(known.get(row.item.id) ?? row, row));
     this.children.set(parent ?? this, rows);
+    for (const row of rows) this.parents.set(row, parent);
     return rows;
+  }
+
+  parentOf(row: Row): Row | undefined {
+    return this.parents.get(row);
+  }
+
+  /** The row at the end of these ids, from the top. */
+  rowAt(ids: readonly (string | undefined)[]): Row | undefined {
+    let row: Row | undefined;
+    for (const id of ids) {
+      row = (this.children.get(row ?? this) ?? this.childrenOf(row)).find(({ item }) => item.id === id);
+      if (!row) return undefined;
+    }
+    return row;
   }
 
   tooltipOf(row: Row): vscode.MarkdownString | undefined {
@@ -50,6 +66,7 @@ export class DrawnRows {
 }
 
 function lookOf({ item, path }: Row): string {
-  const { label, description, iconPath, contextValue, collapsibleState, command } = item;
-  return JSON.stringify([path, label, description, iconPath, contextValue, collapsibleState, command?.command]);
+  const { label, description, iconPath, contextValue, collapsibleState, command, checkboxState } = item;
+  const looks = [label, description, iconPath, contextValue, collapsibleState, checkboxState];
+  return JSON.stringify([path, ...looks, command?.command]);
 }

@@ -7,12 +7,11 @@ export type Task = { readonly head: JudgedCheckpoint; readonly earlier: JudgedCh
 
 export type BranchGroup = { readonly branch: string | null; readonly checkpoints: readonly JudgedCheckpoint[] };
 
-/** The written checkpoints by branch: the current one first, even when it has none, then the most recently used. */
+/** The checkpoints by branch: the current one first, even when it has none, then the most recently used. */
 export function groupByBranch({ status, checkpoints, latest }: ProjectState): BranchGroup[] {
   const current = status?.branch ?? null;
   const groups = new Map<string | null, JudgedCheckpoint[]>([[current, []]]);
   for (const checkpoint of checkpoints) {
-    if (checkpoint.automatic) continue;
     // A note that names no branch counts for every branch, and a fork inherits its source's latest.
     const branch = !status || checkpoint === latest ? current : (checkpoint.branch ?? current);
     const group = groups.get(branch) ?? [];
@@ -39,4 +38,17 @@ export function groupByTask(checkpoints: readonly JudgedCheckpoint[]): Task[] {
     if (earlier && !taskAfter.has(earlier)) taskAfter.set(earlier, task);
   }
   return tasks;
+}
+
+/** A branch's tasks, each with the automatic saves that were made during it, and the saves that belong to none. */
+export function groupWork(checkpoints: readonly JudgedCheckpoint[]): { tasks: Task[]; loose: JudgedCheckpoint[] } {
+  const tasks = groupByTask(checkpoints.filter(({ automatic }) => !automatic));
+  const taskOf = new Map(tasks.flatMap((task) => [task.head, ...task.earlier].map(({ id }) => [id, task] as const)));
+  const loose: JudgedCheckpoint[] = [];
+  for (const checkpoint of checkpoints.filter(({ automatic }) => automatic)) {
+    const { automatic, continues } = checkpoint.note.state ?? {};
+    (taskOf.get(automatic?.carried?.from ?? continues ?? "")?.earlier ?? loose).push(checkpoint);
+  }
+  for (const { earlier } of tasks) earlier.sort((a, b) => b.savedAt - a.savedAt);
+  return { tasks, loose };
 }

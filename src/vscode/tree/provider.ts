@@ -1,15 +1,17 @@
-import { basename } from "node:path";
 import * as vscode from "vscode";
 import { describeFailure } from "../../core/base/errors";
-import type { ProjectState } from "../host";
+import type { CheckpointRef, ProjectState } from "../host";
 import type { LiveProject } from "../shell/live-project";
+import { nameAmong } from "../shell/project-names";
 import { textTooltip } from "../shell/tooltip";
 import { joinFacts } from "../shell/verdicts";
 import type { Workspace } from "../shell/workspace";
-import { automaticRows, invitationRow, writtenRows } from "./checkpoint-rows";
+import { branchRows, invitationRow } from "./branch-rows";
 import { DrawnRows } from "./drawn-rows";
 import type { Extras } from "./extras";
-import { itemOf, type Row } from "./row";
+import { finishedRows } from "./finished-rows";
+import { itemOf, type Row, wayTo } from "./row";
+import { trashRows } from "./trash-rows";
 
 /** Turns what is already known into rows. It starts no process, so redrawing costs next to nothing. */
 export class CheckpointTree implements vscode.TreeDataProvider<Row> {
@@ -24,6 +26,14 @@ export class CheckpointTree implements vscode.TreeDataProvider<Row> {
 
   getChildren(row?: Row): Row[] {
     return this.drawn.childrenOf(row);
+  }
+
+  getParent(row: Row): Row | undefined {
+    return this.drawn.parentOf(row);
+  }
+
+  rowOf(ref: CheckpointRef): Row | undefined {
+    return this.drawn.rowAt(wayTo(this.topRows(), ref) ?? []);
   }
 
   getTreeItem(row: Row): vscode.TreeItem {
@@ -55,10 +65,11 @@ export class CheckpointTree implements vscode.TreeDataProvider<Row> {
     const { root } = open.project;
     const state = shownState(open);
     const why = state?.whyUnchecked;
+    const roots = this.workspace.projects().map(({ project }) => project.root);
     const item = itemOf({
       id: root,
-      label: basename(root),
-      description: joinFacts(state?.status?.branch, state?.rebasing && "rebasing", why && "not checked"),
+      label: nameAmong(root, roots),
+      description: joinFacts(state?.rebasing && "rebasing", why && "not checked"),
       icon: open.project.repo ? "repo" : "folder",
       traits: ["project"],
       folded: false,
@@ -74,10 +85,11 @@ export class CheckpointTree implements vscode.TreeDataProvider<Row> {
   private rowsOf(open: LiveProject): Row[] {
     const state = shownState(open);
     if (!state) return [];
-    const others = [...automaticRows(open, state), ...this.extras.rowsOf(open)];
+    const { worktrees, finished, memories, trash } = this.extras.of(open);
+    const others = [...finishedRows(open, finished, memories), ...trashRows(open, trash)];
     const problems = settingsRows(open);
-    if (state.checkpoints.length + others.length + problems.length === 0) return [];
-    return [...problems, ...writtenRows(open, state), ...others];
+    if (state.checkpoints.length + worktrees.length + others.length + problems.length === 0) return [];
+    return [...problems, ...branchRows(open, state, worktrees), ...others];
   }
 }
 

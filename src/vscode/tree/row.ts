@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { describeAge } from "../../core/base/text/time";
+import type { CheckpointRef } from "../host";
 import { asLine } from "../shell/inert";
 
 const PAGE = 50;
@@ -11,6 +13,8 @@ export type Row = {
   readonly file?: string;
   readonly worktree?: string;
   readonly recoverable?: unknown;
+  /** On a checkpoint's own row: the paths of its note and of those in its history. */
+  readonly holds?: readonly string[];
   readonly item: vscode.TreeItem;
   readonly children?: () => Row[];
   /** Built only when the pointer rests on the row. */
@@ -27,19 +31,39 @@ export type Look = {
   /** The words that the menus' `when` clauses look for. */
   readonly traits?: readonly (string | false)[];
   readonly folded?: boolean;
+  /** What the icon says, for a screen reader. */
+  readonly spoken?: string;
   readonly click?: readonly [command: string, ...args: unknown[]];
 };
 
-export function itemOf({ id, label, description, icon, color, traits, folded, click }: Look): vscode.TreeItem {
+export function itemOf(look: Look): vscode.TreeItem {
+  const { id, label, description, icon, color, traits, folded, spoken, click } = look;
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(asLine(label), folded === undefined ? None : folded ? Collapsed : Expanded);
   item.id = id;
   item.description = description && asLine(description);
   item.iconPath = icon && new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
   item.contextValue = traits?.filter(Boolean).join(" ");
-  item.accessibilityInformation = { label: [item.label, item.description].filter(Boolean).join(", ") };
+  item.accessibilityInformation = { label: [item.label, spoken, item.description].filter(Boolean).join(", ") };
   if (click) item.command = { title: "", command: click[0], arguments: click.slice(1) };
   return item;
+}
+
+/** "3 days ago" as "3d", since a row has room for little beside its title. */
+export function briefAge(instant: number, now: Date): string {
+  return describeAge(instant, now)
+    .replace(/(\d+) (mo|\w)\w*(?: ago)?$/, "$1$2")
+    .replace("just now", "now");
+}
+
+/** The ids of the rows that lead to a checkpoint's own, or undefined when it has none. */
+export function wayTo(rows: readonly Row[], ref: CheckpointRef): (string | undefined)[] | undefined {
+  for (const { root, path, holds, item, children } of rows) {
+    if (root !== ref.root || (path !== undefined && !holds?.includes(ref.path))) continue;
+    const below = path === ref.path ? [] : wayTo(children?.() ?? [], ref);
+    if (below) return [item.id, ...below];
+  }
+  return undefined;
 }
 
 /** The first rows of a list, then a folded row that holds the rest, which are not built until it is opened. */

@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
 import { describeFailure } from "../../core/base/errors";
 import { count } from "../../core/base/text/words";
+import type { CheckpointRef } from "../host";
 import { asMessage } from "../shell/inert";
 import type { LiveProject } from "../shell/live-project";
+import { isStale } from "../shell/verdicts";
 import type { Workspace } from "../shell/workspace";
 import { WELCOME_BY_CAUSE } from "./context-keys";
 import { Extras } from "./extras";
@@ -24,7 +26,7 @@ export class Sidebar {
   ) {
     this.extras = new Extras(log, () => this.tree.redraw());
     this.tree = new CheckpointTree(workspace, this.extras);
-    this.view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this.tree, showCollapseAll: true });
+    this.view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this.tree });
     this.subscriptions = vscode.Disposable.from(
       this.view,
       this.tree,
@@ -42,13 +44,19 @@ export class Sidebar {
     return vscode.window.withProgress({ location: { viewId: VIEW_ID } }, () => work);
   }
 
+  /** Opens the sidebar on a checkpoint's row, and leaves the focus where it is. */
+  async reveal(ref: CheckpointRef): Promise<void> {
+    const row = this.tree.rowOf(ref);
+    if (row) await this.view.reveal(row, { select: true, expand: true });
+  }
+
   dispose(): void {
     this.subscriptions.dispose();
   }
 
   private update(): void {
     const projects = this.workspace.projects();
-    const stale = projects.filter((open) => open.state?.latest?.freshness.verdict === "stale").length;
+    const stale = projects.filter((open) => open.state?.latest && isStale(open.state.latest)).length;
     const tooltip = stale === 1 ? "The latest checkpoint is stale" : `${count(stale, "latest checkpoint")} are stale`;
     this.view.badge = stale > 0 ? { value: stale, tooltip } : undefined;
     this.view.message = messageFor(projects);

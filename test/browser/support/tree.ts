@@ -45,6 +45,13 @@ export class Tree {
     return (await texts(this.row(label).locator(".label-description"))).join("");
   }
 
+  /** The row as a screen reader says it, less its label and in lower case: "fresh, now" or "stale · 3d". */
+  async state(label: Text) {
+    const row = this.row(label);
+    const [said, [name = ""]] = [await row.getAttribute("aria-label"), await texts(row.locator(".label-name"))];
+    return (said ?? "").slice(`${name}, `.length).toLowerCase();
+  }
+
   async click(label: Text) {
     await this.settle(label);
     await this.row(label).locator(".label-name").click();

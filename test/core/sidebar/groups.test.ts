@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { groupByBranch, groupByTask } from "../../../src/vscode/tree/groups";
+import { groupByBranch, groupByTask, groupWork } from "../../../src/vscode/tree/groups";
 
 const checkpoint = (id, { branch = null, continues, ...rest } = {}) => ({
   id,
@@ -25,7 +25,7 @@ describe("the tree's groups", () => {
     ];
     const groups = groupByBranch({ status: { branch: "main" }, checkpoints, latest });
     expect(groups.map((group) => `${group.branch}:${ids(group.checkpoints)}`)).toEqual([
-      "main:cd",
+      "main:xcd",
       "other:a",
       "source:e",
     ]);
@@ -39,6 +39,20 @@ describe("the tree's groups", () => {
       checkpoint("a"),
     ];
     expect(tasks(...all)).toEqual(["dba", "c"]);
+  });
+
+  it("put an automatic save in the task whose words it carries, and keep the others apart", () => {
+    const automatic = (id, savedAt, from) =>
+      checkpoint(id, { automatic: true, savedAt, note: { state: { automatic: { carried: from && { from } } } } });
+    const { tasks, loose } = groupWork([
+      automatic("z", 5, "b"),
+      checkpoint("b", { continues: "a", savedAt: 4 }),
+      automatic("y", 3, "a"),
+      automatic("x", 2, "deleted"),
+      checkpoint("a", { savedAt: 1 }),
+      automatic("w", 0),
+    ]);
+    expect([tasks.map(({ head, earlier }) => ids([head, ...earlier])), ids(loose)]).toEqual([["bzya"], "xw"]);
   });
 
   it.each(["pinned", "paused"])("keep a %s checkpoint in sight", (mark) => {

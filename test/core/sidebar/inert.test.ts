@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { describe, expect, it } from "vitest";
-import { asLabel, asLine, asMarkdown, asMessage } from "../../../src/vscode/shell/inert";
+import { asLabel, asLine, asMarkdown, asMessage, asPlain } from "../../../src/vscode/shell/inert";
 
 const pieces = [
   "[",
@@ -54,4 +54,13 @@ describe("a note's text in the editor", () => {
       expect(visible(tokens.map(({ content }) => content).join(""))).toBe(asLine(text, 400));
     });
   });
+});
+
+it.each([
+  ["Return `null` from **carrierFor**", "Return null from carrierFor"],
+  ["Run ``a `b` c`` in [the guide](docs/guide.md)", "Run a `b` c in the guide"],
+  ["Keep `**kwargs**`, __init__.py and src/**/*.ts", "Keep **kwargs**, __init__.py and src/**/*.ts"],
+  ["Drop the T\\_DO\n  and a lone ` tick", "Drop the T_DO and a lone ` tick"],
+])("%j reads as plain text", (markdown, plain) => {
+  expect(asPlain(markdown)).toBe(plain);
 });

@@ -16,12 +16,12 @@ describe("the manifest", () => {
   it("reads only context keys that the extension sets", () => {
     const [own, all] = [readFileSync("src/vscode/tree/context-keys.ts", "utf8"), sourceOf("src/vscode")];
     const set = [...distinct(own, /^ {4}(\w+):/gm), ...distinct(all, /"setContext", "checkpoints\.(\w+)"/g)];
-    const read = distinct(conditions, /checkpoints\.(?!list)(\w+)/g);
+    const read = distinct(conditions, /checkpoints\.(?!list|turns|clickAction)(\w+)/g);
     expect(read.sort()).toEqual(set.sort());
   });
 
   it("looks only for traits that a row can have", () => {
-    const tree = sourceOf("src/vscode/tree");
+    const tree = sourceOf("src/vscode");
     const traits = distinct(conditions, /\\\\b(\w+)\\\\b/g);
     expect(traits).toContain("checkpoint");
     expect(traits.filter((trait) => !tree.includes(`"${trait}"`))).toEqual([]);

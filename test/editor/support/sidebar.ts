@@ -38,6 +38,12 @@ export function labelsAt(root: string, ...labels: (string | RegExp)[]) {
   return tree.getChildren(rowAt(root, ...labels)).map(({ item }) => item.label);
 }
 
+/** A row as a screen reader says it, less its label: "Fresh, now" or "stale · 3d". */
+export function stateAt(root: string, ...labels: (string | RegExp)[]) {
+  const { accessibilityInformation, label } = rowAt(root, ...labels).item;
+  return accessibilityInformation.label.slice(`${label}, `.length);
+}
+
 export function click({ item: { command } }) {
   return vscode.commands.executeCommand(command.command, ...command.arguments);
 }
