@@ -1,24 +1,20 @@
+import { describeAge } from "../../core/base/text/time";
 import { count } from "../../core/base/text/words";
-import { isRetired, type Recoverable } from "../../core/checkpoints/recoverable";
+import { isLoss, type Recoverable, TRASH_REASONS } from "../../core/checkpoints/recoverable";
 import type { OpenProject } from "../host";
 import { asPlain } from "../shell/inert";
 import { textTooltip } from "../shell/tooltip";
 import { joinFacts } from "../shell/verdicts";
 import { briefAge, folder, itemOf, type Look, paged, type Row } from "./row";
 
-const REASONS: Readonly<Record<Recoverable["why"], readonly [brief: string, sentence: string]>> = {
-  lost: ["note missing", "Its note is not here: it was cleaned away, or is tracked on another branch."],
-  deleted: ["deleted", "It was deleted."],
-  replaced: ["replaced", "A later save or an update took its place."],
-};
+const LOST = "Its note is not here: it was cleaned away, or is tracked on another branch.";
 
 /** What was deleted or lost comes first, and alone is counted. What the work merely left behind is folded below it. */
 export function trashRows(open: OpenProject, trash: readonly Recoverable[]): Row[] {
   if (trash.length === 0) return [];
   const { root, settings } = open.project;
   const id = `${root}/trash`;
-  const isRoutine = (entry: Recoverable): boolean => entry.why === "replaced" || isRetired(entry);
-  const [routine, gone] = [trash.filter(isRoutine), trash.filter((entry) => !isRoutine(entry))];
+  const [gone, routine] = [trash.filter(isLoss), trash.filter((entry) => !isLoss(entry))];
   const rowOf = (entry: Recoverable): Row => entryRow(open, entry);
   const earlier: Look = { id: `${id}/earlier`, label: "Earlier versions", icon: "history" };
   const description = gone.length > 0 ? String(gone.length) : undefined;
@@ -33,14 +29,16 @@ export function trashRows(open: OpenProject, trash: readonly Recoverable[]): Row
 }
 
 function entryRow({ project }: OpenProject, recoverable: Recoverable): Row {
-  const { ref, why, checkpoint } = recoverable;
-  const [brief, sentence] = REASONS[why];
+  const { ref, reason, keptUntil, checkpoint } = recoverable;
+  const isKept = keptUntil !== null && keptUntil > project.now().getTime();
+  const kept = isKept ? `It leaves Trash ${describeAge(keptUntil, project.now())} at the earliest.` : null;
+  const sentence = reason === "lost" ? LOST : kept;
   const argument = { root: project.root, recoverable };
   const [next] = checkpoint.note.words.next;
   const item = itemOf({
     id: `${project.root}/trash/${ref.name}`,
     label: checkpoint.title,
-    description: joinFacts(brief, briefAge(ref.at, project.now())),
+    description: joinFacts(TRASH_REASONS[reason], briefAge(ref.at, project.now())),
     icon: "bookmark",
     color: "disabledForeground",
     traits: ["recoverable", ref.edits !== null && "stored"],
