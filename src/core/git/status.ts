@@ -28,6 +28,8 @@ export type Status = {
   readonly entries: readonly StatusEntry[];
   /** The folders and files that git could not look at, and so does not list. Absent when there are none. */
   readonly unreadable?: readonly string[];
+  /** Untracked files that a caller short of time has taken out of `entries`. A snapshot only names them. */
+  readonly postponed?: readonly string[];
 };
 
 const COMPLAINT =

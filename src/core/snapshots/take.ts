@@ -5,7 +5,7 @@ import { lstatOrNull, readTextOrNull } from "../base/files/read";
 import type { UnsavedText } from "../editors/model";
 import { matchIgnoreRules } from "../git/ignored";
 import type { Repository } from "../git/repository";
-import type { Status, StatusEntry } from "../git/status";
+import type { Status } from "../git/status";
 import { type Project, requireRepository } from "../project/project";
 import { type DiskEntry, type DiskFile, LINK_MODE, lookAtPaths } from "./disk";
 import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut, markEncrypted } from "./leave-out";
@@ -25,8 +25,6 @@ export type SnapshotRequest = {
   readonly status: Status;
   readonly unsaved: readonly UnsavedText[];
   readonly note: NoteCopy;
-  /** Under a time limit: untracked files are only named. A second snapshot with the same id replaces this one. */
-  readonly trackedOnly?: boolean;
   readonly signal?: AbortSignal;
 };
 
@@ -53,16 +51,14 @@ export async function takeSnapshot(project: Project, request: SnapshotRequest): 
 }
 
 async function store(project: Project, request: SnapshotRequest): Promise<Manifest> {
-  const { id, status, unsaved, note, trackedOnly, signal } = request;
+  const { id, status, unsaved, note, signal } = request;
   const repo = requireRepository(project);
-  const isPostponed = ({ code }: StatusEntry): boolean => trackedOnly === true && code === "??";
   const files = [
-    ...(await fileCandidates(project, { ...status, entries: status.entries.filter((entry) => !isPostponed(entry)) })),
+    ...(await fileCandidates(project, status)),
     ...(await markEncrypted(repo, hiddenCandidates(project, status))),
   ];
   const texts = await markEncrypted(repo, await unsavedCandidates(project, status, unsaved));
   const reasons = decideLeftOut<Candidate>(project.settings, [...files, ...texts]);
-  const postponed = status.entries.filter((entry) => isPostponed(entry) && !isOwnFile(project, entry.path));
   const isKept = (candidate: Candidate): boolean => !reasons.has(candidate);
   const kept = files.filter(isKept);
   const staged = await stagedByStatus(repo, status);
@@ -81,7 +77,7 @@ async function store(project: Project, request: SnapshotRequest): Promise<Manife
     unsaved: storeUnsaved(writer, texts.filter(isKept)),
     leftOut: [
       ...[...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason })),
-      ...postponed.map(({ path }): LeftOut => ({ path, reason: "no-time" })),
+      ...(status.postponed ?? []).map((path): LeftOut => ({ path, reason: "no-time" })),
     ],
     exclude: readExclude(repo),
   };

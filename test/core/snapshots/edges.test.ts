@@ -113,7 +113,8 @@ test("tracked edits can be stored first, and the rest after them under the same 
   const project = await openProject(repo.root);
   const note = { path: "n.md", bytes: Buffer.from("n") };
   const request = { id: newSnapshotId(), status: await readStatus(project.repo), unsaved: [], note };
-  const { notices } = await takeSnapshot(project, { ...request, trackedOnly: true });
+  const status = { ...request.status, entries: request.status.entries.slice(0, 1), postponed: ["new/b"] };
+  const { notices } = await takeSnapshot(project, { ...request, status });
   expect(notices).toEqual([{ code: "left-out-no-time", message: expect.stringContaining("new/b") }]);
   expect(manifestIn(repo)).toMatchObject({ files: [{ path: "a" }], leftOut: [{ path: "new/b", reason: "no-time" }] });
   await takeSnapshot(project, request);
