@@ -19,9 +19,10 @@ export async function whileGitRuns<T>(work: () => T): Promise<T> {
 }
 
 export async function survey(project: Project, known?: Status, catalog = new Catalog(project)): Promise<Survey> {
+  const reading = known ?? (project.repo && readStatus(project.repo));
   const [status, all] = await Promise.all([
-    known ?? (project.repo && readStatus(project.repo)),
-    whileGitRuns(() => catalog.list()).then(async (all) => withPeople(all, await readPeople(project, all))),
+    reading,
+    catalog.listYielding(reading).then(async (all) => withPeople(all, await readPeople(project, all))),
   ]);
   return { all, status, notices: catalog.notices };
 }
