@@ -16,7 +16,9 @@ export type Tab = {
   readonly selections?: readonly Selection[];
   /** Taken at the first selection's active line. */
   readonly landmark?: Landmark;
+  /** The first and the last line that were in view. */
   readonly topLine?: number;
+  readonly bottomLine?: number;
 };
 
 export type TabGroup = { readonly tabs: readonly Tab[]; readonly activeTab: number | null };

@@ -122,6 +122,7 @@ const tab = record<Tab>({
   selections: optional(list(record<Selection>({ anchor: position, active: position }))),
   landmark,
   topLine: optional(index),
+  bottomLine: optional(index),
 });
 
 const breakpoint = record<Breakpoint>({

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
 import type { Problem } from "../base/errors";
 import { isRepoPath } from "../base/files/paths";
-import { readTextOrNull } from "../base/files/read";
+import { lstatOrNull, readTextOrNull } from "../base/files/read";
 import { isRecord } from "../base/text/json";
 import schema from "./schema.json";
 
@@ -30,6 +30,7 @@ export type Settings = {
   readonly keepAutomaticDays: number;
   readonly recoverableDays: number;
   readonly turnPrompts: boolean;
+  readonly checkMinutes: number;
 };
 
 type Rule = {
@@ -49,10 +50,11 @@ export type SettingsReading = { readonly settings: Settings; readonly problems: 
 
 /** Reads the first of these folders that has the file. A bad value costs only itself. */
 export function readSettings(roots: readonly string[]): SettingsReading {
-  const text = [...new Set(roots)]
-    .map((root) => readTextOrNull(join(root, SETTINGS_FILE)))
-    .find((text) => text !== null);
-  if (text === undefined) return { settings: DEFAULT_SETTINGS, problems: [] };
+  const file = roots.map((root) => join(root, SETTINGS_FILE)).find(lstatOrNull);
+  if (file === undefined) return { settings: DEFAULT_SETTINGS, problems: [] };
+  const text = readTextOrNull(file);
+  if (text === null)
+    return { settings: DEFAULT_SETTINGS, problems: [problem("it cannot be read, so the defaults apply")] };
   const errors: ParseError[] = [];
   const given: unknown =
     parse(text.replace(/^\ufeff/, ""), errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
