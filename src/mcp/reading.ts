@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { briefingJson } from "../core/actions/list";
+import { briefingJson, listMatching } from "../core/actions/list";
 import { writeBriefing, writeFallbackBriefing } from "../core/actions/resume";
 import { count } from "../core/base/text/words";
 import type { Checkpoint } from "../core/checkpoints/model";
 import { type Survey, survey } from "../core/checkpoints/survey";
-import { judgeCheckpoints } from "../core/freshness/check";
 import { describeChange, filesBehindVerdict } from "../core/freshness/reasons";
 import type { Project } from "../core/project/project";
 import { selectFrom } from "../core/select/select";
@@ -52,12 +51,10 @@ export function addReadingTools(addTool: AddTool): void {
     },
     output: { checkpoints: z.array(z.looseObject(ROW)), total: z.number() },
     run: async ({ branch, limit = USUAL_ROWS }, { project }) => {
-      const { all, status, notices } = await survey(project);
-      const wanted = branch ? all.filter((each) => each.branch === branch) : all;
-      const shown = await judgeCheckpoints(project, wanted.slice(0, limit), status);
+      const { checkpoints: shown, matching, notices } = await listMatching(project, { branch, limit });
       const lines = shown.map((each) => lineOf(each, project.now()));
-      if (wanted.length > shown.length) lines.push(`And ${count(wanted.length - shown.length, "older checkpoint")}.`);
-      const data = { checkpoints: shown.map(rowOf), total: wanted.length };
+      if (matching > shown.length) lines.push(`And ${count(matching - shown.length, "older checkpoint")}.`);
+      const data = { checkpoints: shown.map(rowOf), total: matching };
       return {
         text: lines.join("\n") || (branch ? `No checkpoints on ${branch}.` : "No checkpoints yet."),
         data,

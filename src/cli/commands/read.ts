@@ -3,12 +3,10 @@ import { detectSession } from "../../core/actions/agents";
 import { checkpointJson } from "../../core/actions/list";
 import { resume } from "../../core/actions/resume";
 import { maskCredentials } from "../../core/base/secrets/credentials";
-import { describeLostNotes } from "../../core/checkpoints/recoverable";
-import { survey } from "../../core/checkpoints/survey";
-import { judgeCheckpoints } from "../../core/freshness/check";
 import type { Verdict } from "../../core/freshness/model";
 import { addCommand, EXIT, type Outcome, select } from "../command";
-import { describeRow, describeVerdict } from "../describe";
+import { describeVerdict } from "../describe";
+import { addListCommand } from "./list";
 
 const EXIT_FOR: Readonly<Record<Verdict, Outcome["exitCode"]>> = {
   fresh: EXIT.done,
@@ -19,27 +17,7 @@ const EXIT_FOR: Readonly<Record<Verdict, Outcome["exitCode"]>> = {
 };
 
 export function addReadCommands(program: Command): void {
-  addCommand(program, {
-    usage: "list",
-    summary: "List the checkpoints, newest first, each judged against HEAD",
-    examples: ["checkpoint list", "checkpoint list --json"],
-    run: async ({ project }) => {
-      const { all, status, notices } = await survey(project);
-      const checkpoints = await judgeCheckpoints(project, all, status);
-      const now = project.now();
-      const { whyNoRepo } = project;
-      return {
-        json: () => checkpoints.map((checkpoint) => checkpointJson(checkpoint)),
-        text: async () =>
-          checkpoints.map((each) => describeRow(each, now)).join("\n") ||
-          `No checkpoints here. ${(await describeLostNotes(project)) ?? "Run checkpoint save to make one."}`,
-        notices: [
-          ...notices,
-          ...(whyNoRepo ? [{ code: whyNoRepo.code, message: `${whyNoRepo.message} ${whyNoRepo.hint}` }] : []),
-        ],
-      };
-    },
-  });
+  addListCommand(program);
 
   addCommand(program, {
     usage: "show [id]",
