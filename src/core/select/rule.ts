@@ -1,5 +1,6 @@
 import { isReadable } from "../checkpoints/catalog";
 import type { Checkpoint } from "../checkpoints/model";
+import { isMine } from "../checkpoints/owner";
 import { taskOf } from "../checkpoints/task";
 import { isBeforeDestructive } from "../retention/limits";
 
@@ -27,7 +28,7 @@ export function defaultCheckpoint<C extends Checkpoint>(
   const isOwn = ({ note }: Checkpoint): boolean => session !== null && note.state?.session === session;
   const written = all.filter((each) => isWrittenOn(each, branch)).slice(0, RECENT);
   const automatic = all.filter((each) => each.automatic && each.branch === branch).slice(0, RECENT);
-  const [latest = null] = written;
+  const latest = all.find((each) => isWrittenOn(each, branch) && isMine(each)) ?? null;
 
   const own =
     written.find(isOwn) ?? automatic.find((each) => isOwn(each) && (!latest || isAnotherTask(all, latest, each)));
@@ -35,13 +36,16 @@ export function defaultCheckpoint<C extends Checkpoint>(
     return own?.automatic ? (written.find(({ id }) => id === carriedFrom(own)) ?? null) : (own ?? latest);
   // A pause puts away the whole worktree's edits, the session's among them.
   if (own) return written.find((each) => each.savedAt > own.savedAt && each.paused) ?? own;
+  // Another person's note can be read, as when they hand work over, but nothing is done with it unless it is named.
+  const handedOver = purpose === "read" ? written[0] : undefined;
   // Work that somebody else discarded is no place to start.
-  return latest ?? automatic.find((each) => !isBeforeDestructive(each)) ?? null;
+  return latest ?? handedOver ?? automatic.find((each) => !isBeforeDestructive(each)) ?? null;
 }
 
-/** The newest written checkpoint of a branch, which is what the rule gives a person. */
+/** The written checkpoint of a branch that the rule gives a person to read. */
 export function latestOn<C extends Checkpoint>(all: readonly C[], branch: string | null): C | null {
-  return all.find((each) => isWrittenOn(each, branch)) ?? null;
+  const meant = defaultCheckpoint(all, branch, { purpose: "read" });
+  return meant?.automatic ? null : meant;
 }
 
 /** A note that names no branch counts for every branch. */
@@ -63,7 +67,7 @@ export function standIn(all: readonly Checkpoint[], branch: string | null): Chec
 function isAnotherTask(all: readonly Checkpoint[], latest: Checkpoint, own: Checkpoint): boolean {
   // An agent does not always pass its session on when it saves.
   const mayBeOwn = latest.note.state?.session === undefined && latest.note.author === own.note.author;
-  return latest.savedAt > own.savedAt && !mayBeOwn && !taskOf(all, latest).some(({ id }) => id === carriedFrom(own));
+  return latest.savedAt >= own.savedAt && !mayBeOwn && !taskOf(all, latest).some(({ id }) => id === carriedFrom(own));
 }
 
 function carriedFrom({ note }: Checkpoint): string | undefined {

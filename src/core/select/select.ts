@@ -1,5 +1,6 @@
 import { CheckpointError } from "../base/errors";
 import type { Checkpoint } from "../checkpoints/model";
+import { otherOwnerOf } from "../checkpoints/owner";
 import { describeLostNotes } from "../checkpoints/recoverable";
 import { type Survey, survey } from "../checkpoints/survey";
 import { judgeOne } from "../freshness/check";
@@ -72,6 +73,8 @@ function chooseUnnamed({ all, status }: Survey, asker: Asker): Choice | null {
   if (meant) return { checkpoint: meant };
 
   const latest = latestOn(all, branch);
+  const owner = latest && otherOwnerOf(latest);
+  if (owner) throw notMeant(`The latest checkpoint is ${owner.name}'s.`, latest);
   if (latest) throw notMeant("The latest checkpoint is of another task than this session's.", latest);
   const checkpoint = standIn(all, branch);
   if (!checkpoint) return null;

@@ -123,7 +123,7 @@ describe("forking", () => {
     const blob = gitWithInput(repo, Buffer.alloc(64 * 1024 * 1024), "hash-object", "-w", "--stdin");
     const base = repo.git("commit-tree", "-m", "vast", treeOf(`040000 tree ${treeOf(`100644 blob ${blob}`)}`));
     const checkpoint = await save(repo, { snapshot: false });
-    const vast = checkpoint.judged({ ...checkpoint.basis, baseCommit: base }, checkpoint.freshness);
+    const vast = checkpoint.with({ basis: { ...checkpoint.basis, baseCommit: base }, freshness: checkpoint.freshness });
     await expect(planFork(project, vast, { count: 16, into })).rejects.toMatchObject({ code: "disk-full" });
   });
 });

@@ -53,10 +53,12 @@ export async function resetEditors() {
 }
 
 /** Runs the built command line without blocking the host, so that this window can answer it. Rejects on a failure. */
-export async function runCli(folder: string, args: string[]) {
+export async function runCli(folder: string, args: string[], { input = "", env = {} } = {}) {
   const cli = join(extension.extensionPath, "dist", "cli.js");
-  const { stdout } = await promisify(execFile)(process.env.CHECKPOINT_TEST_NODE as string, [cli, ...args], {
+  const running = promisify(execFile)(process.env.CHECKPOINT_TEST_NODE as string, [cli, ...args], {
     cwd: folder,
+    env: { ...process.env, ...env },
   });
-  return stdout;
+  running.child.stdin?.end(input);
+  return (await running).stdout;
 }

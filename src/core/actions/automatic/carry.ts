@@ -9,7 +9,7 @@ import { isObjectId } from "../../git/objects";
 import type { Status } from "../../git/status";
 import type { CarriedWords, Words } from "../../notes/model";
 import type { Project } from "../../project/project";
-import { defaultCheckpoint } from "../../select/rule";
+import { defaultCheckpoint, isWrittenOn } from "../../select/rule";
 
 export type Carried = { readonly words: Pick<Words, "goal" | "next">; readonly origin: CarriedWords };
 
@@ -45,7 +45,9 @@ export async function carryWords(
 /** The task that an update from this session would rewrite, passing over notes that say nothing. Newest first. */
 function lastTaskWithWords(all: readonly Checkpoint[], branch: string | null, session?: string): Checkpoint[] {
   const hasWords = ({ note: { words } }: Checkpoint): boolean => words.goal !== null || words.next.length > 0;
-  for (let left = all; ; ) {
+  // A note that names no session may be this one's, or a person's word to all of them, so it ends what was carried.
+  const unsigned = all.find((each) => isWrittenOn(each, branch) && each.note.state?.session === undefined);
+  for (let left = all.filter((each) => !each.automatic || each.savedAt > (unsigned?.savedAt ?? 0)); ; ) {
     const last = defaultCheckpoint(left, branch, { purpose: "rewrite-note", session });
     if (!last || hasWords(last)) return last ? taskOf(all, last).filter(({ automatic }) => !automatic) : [];
     left = left.filter((each) => each !== last);
