@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { parseArgs } from "node:util";
 import { isolateEnvironment, leaveSurroundingEditor } from "../scripts/support/environment.mjs";
 import { inPreparedProject, SetupError } from "../scripts/support/project.mjs";
 
-const USAGE = "npm test -- [lint] [types] [unit] [editor] [browser] [FILE…] [--grep TEXT] [--oldest]";
+const USAGE = "npm test -- [lint] [types] [unit] [editor] [browser] [FILE or FOLDER…] [--grep TEXT] [--oldest]";
 
 await inPreparedProject(new URL("..", import.meta.url), async () => {
   const { SUITES } = await import("./support/suites.mjs");
@@ -35,14 +35,23 @@ function readArguments() {
 function chooseSuites(names, wanted) {
   const files = wanted
     .filter((word) => !names.includes(word))
-    .map((word) => {
-      if (!existsSync(word)) throw new SetupError(`"${word}" is neither a suite nor a file.\nUsage: ${USAGE}`);
-      return relative(".", word).replaceAll(sep, "/");
+    .flatMap((word) => {
+      if (!existsSync(word)) throw new SetupError(`"${word}" is not a suite, a file or a folder.\nUsage: ${USAGE}`);
+      return testFilesAt(relative(".", word).replaceAll(sep, "/"));
     });
   const suiteOf = (file) => /^test\/(editor|browser)\//.exec(file)?.[1] ?? "unit";
   return names
     .map((name) => [name, files.filter((file) => suiteOf(file) === name)])
     .filter(([name, own]) => wanted.length === 0 || wanted.includes(name) || own.length > 0);
+}
+
+function testFilesAt(path) {
+  if (statSync(path).isFile()) return [path];
+  const files = readdirSync(path, { recursive: true })
+    .map((name) => `${path}/${name.replaceAll(sep, "/")}`)
+    .filter((file) => file.endsWith(".test.ts"));
+  if (files.length === 0) throw new SetupError(`${path} holds no tests.\nUsage: ${USAGE}`);
+  return files;
 }
 
 function summarize(outcomes) {
