@@ -64,3 +64,10 @@ function asShares(nodes: readonly Layout[]): Layout[] {
 function sizeOf({ size }: Layout): number {
   return size !== undefined && size > 0 ? size : 1;
 }
+
+/** The same tabs in the same groups and order, wherever their cursors are. */
+export function showsSameFiles(a: EditorState, b: EditorState): boolean {
+  const pathsOf = ({ groups }: EditorState): string =>
+    JSON.stringify(groups.map(({ tabs }) => tabs.map(({ path }) => path)));
+  return pathsOf(a) === pathsOf(b);
+}

@@ -47,25 +47,40 @@ export function captureBreakpoints(project: Project): Breakpoint[] {
   });
 }
 
-/** Adds those that are not set already, each on its line of code, and returns them. Removes none. */
-export function restoreBreakpoints(open: OpenProject, saved: readonly Breakpoint[]): vscode.Breakpoint[] {
+/** What a restore did to the window's breakpoints. */
+export type BreakpointChange = { readonly added: vscode.Breakpoint[]; readonly removed: vscode.Breakpoint[] };
+
+/** Sets each on its line of code, once. One that still stands on its old line, from which the code has moved, moves too. */
+export function restoreBreakpoints(open: OpenProject, saved: readonly Breakpoint[]): BreakpointChange {
   const linesOf = lineReader(open.project);
-  const taken = new Set(sourceBreakpoints().map(({ location }) => `${location.range.start.line} ${location.uri}`));
-  const added = saved.flatMap((breakpoint) => {
+  const keyOf = (uri: vscode.Uri, line: number): string => `${line} ${uri}`;
+  const placeOf = ({ location }: vscode.SourceBreakpoint): string => keyOf(location.uri, location.range.start.line);
+  const located = saved.flatMap((breakpoint) => {
     const uri = open.uriOf(breakpoint.path);
     const lines = linesOf(breakpoint.path, uri);
-    if (!lines) return [];
-    const line = findLine(lines, breakpoint.line, breakpoint.landmark);
-    if (taken.has(`${line} ${uri}`)) return [];
-    taken.add(`${line} ${uri}`);
+    return lines ? { breakpoint, uri, line: findLine(lines, breakpoint.line, breakpoint.landmark) } : [];
+  });
+  const wanted = new Map(located.map((each) => [keyOf(each.uri, each.line), each]));
+  const formerly = new Map(located.map(({ breakpoint, uri }) => [keyOf(uri, breakpoint.line), digestOf(breakpoint)]));
+  const present = sourceBreakpoints();
+  const removed = present.filter(
+    (each) => !wanted.has(placeOf(each)) && formerly.get(placeOf(each)) === digestOf(each),
+  );
+  for (const each of present) wanted.delete(placeOf(each));
+  const added = [...wanted.values()].map(({ breakpoint, uri, line }) => {
     const { condition, hitCondition, logMessage } = breakpoint;
     const digest = digestOf(breakpoint);
     const enabled = breakpoint.enabled && (digest === null || remembered().includes(digest));
     const location = new vscode.Location(uri, new vscode.Position(line, 0));
     return new vscode.SourceBreakpoint(location, enabled, condition, hitCondition, logMessage);
   });
+  changeBreakpoints({ added, removed });
+  return { added, removed };
+}
+
+export function changeBreakpoints({ added, removed }: BreakpointChange): void {
+  if (removed.length > 0) vscode.debug.removeBreakpoints(removed);
   if (added.length > 0) vscode.debug.addBreakpoints(added);
-  return added;
 }
 
 function sourceBreakpoints(): vscode.SourceBreakpoint[] {

@@ -6,7 +6,7 @@ import { catchUpWithWindow, editorGroups, fileTabsIn, isSameUri } from "./tabs";
 // VS Code lets an extension read and set the cursor of a visible editor only. So the place of each tab is noted
 // while it shows, and a place that was restored into a background tab waits here until that tab shows.
 
-type Place = Pick<Tab, "selections" | "landmark" | "topLine">;
+type Place = Pick<Tab, "selections" | "landmark" | "topLine" | "bottomLine">;
 
 type Entry = { readonly uri: string; readonly column: number; readonly place: Place; readonly waiting: boolean };
 
@@ -37,7 +37,7 @@ export function trackCursors({ workspaceState, subscriptions }: vscode.Extension
   subscriptions.push(
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
       // A click or a jump to a definition says where the user wants to be. VS Code's own memory of a file has no kind.
-      if (kind !== undefined) entries = entries.filter((entry) => !isOf(entry, textEditor));
+      if (kind !== undefined) settle(textEditor);
       // Placing a cursor counts as a command too.
       if (kind !== undefined && kind !== vscode.TextEditorSelectionChangeKind.Command) justPlaced = [];
       note(textEditor);
@@ -77,9 +77,10 @@ export function recencyOf(uri: vscode.Uri): number {
   return entries.findLastIndex((entry) => !entry.waiting && entry.uri === uri.toString());
 }
 
-export function placeWhenShown(uri: vscode.Uri, column: number, { selections, landmark, topLine }: Place): void {
+export function placeWhenShown(uri: vscode.Uri, column: number, place: Place): void {
+  const { selections, landmark, topLine, bottomLine } = place;
   if (!selections?.length) return;
-  put({ uri: uri.toString(), column, place: { selections, landmark, topLine }, waiting: true });
+  put({ uri: uri.toString(), column, place: { selections, landmark, topLine, bottomLine }, waiting: true });
 }
 
 export async function placeWaitingCursors(): Promise<void> {
@@ -144,12 +145,18 @@ function revealPadding(document: vscode.TextDocument): number {
 }
 
 function notePlace(editor: vscode.TextEditor): boolean {
-  const { document, viewColumn } = editor;
-  if (viewColumn === undefined || document.uri.scheme !== "file" || document.isClosed) return false;
-  if (!waitingFor(editor)) {
-    put({ uri: document.uri.toString(), column: viewColumn, place: readPlace(editor), waiting: false });
-  }
-  return true;
+  if (!waitingFor(editor)) settle(editor);
+  return isTracked(editor);
+}
+
+/** Notes where the editor stands. From then on no saved place waits for it, though one may for another group's. */
+function settle(editor: vscode.TextEditor): void {
+  if (!isTracked(editor)) return;
+  put({ uri: editor.document.uri.toString(), column: editor.viewColumn, place: readPlace(editor), waiting: false });
+}
+
+function isTracked(editor: vscode.TextEditor): editor is vscode.TextEditor & { viewColumn: number } {
+  return editor.viewColumn !== undefined && editor.document.uri.scheme === "file" && !editor.document.isClosed;
 }
 
 function readPlace({ document, selections, selection, visibleRanges }: vscode.TextEditor): Place {
@@ -160,15 +167,12 @@ function readPlace({ document, selections, selection, visibleRanges }: vscode.Te
       .map(({ anchor, active }) => ({ anchor: plain(anchor), active: plain(active) })),
     landmark: landmarkIn(document, selection.active.line),
     topLine: visibleRanges[0]?.start.line,
+    bottomLine: visibleRanges.at(-1)?.end.line,
   };
 }
 
 function put(entry: Entry): void {
   entries = [...entries.filter(({ uri, column }) => uri !== entry.uri || column !== entry.column), entry];
-}
-
-function isOf(entry: Entry, editor: vscode.TextEditor): boolean {
-  return entry.column === editor.viewColumn && entry.uri === editor.document.uri.toString();
 }
 
 /** Groups are renumbered when one closes, so a place also waits for its file in a group where that has none. */

@@ -1,8 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { MINUTE } from "../../core/base/text/time";
 import { count, nameSome } from "../../core/base/text/words";
-import { tabsOf } from "../../core/editors/grid";
+import { showsSameFiles, tabsOf } from "../../core/editors/grid";
 import type { EditorState } from "../../core/editors/model";
 import type { HeadChange, Host, OpenProject } from "../host";
 import { reopenEditors } from "../resume/reopen";
@@ -19,8 +18,8 @@ type Following = {
   readonly branch: string | null;
   /** As last seen before any checkout began. By the time one is reported, the editors show its files. */
   seen: BranchEditors | null;
-  /** The user has opened, closed or moved in an editor since coming to this branch. */
-  touched: boolean;
+  /** The most that the user has changed since coming to this branch. */
+  touched: "nothing" | "cursor" | "tabs";
 };
 
 /** Remembers the editors of a branch that is left, and offers or reopens those of the one that is entered. */
@@ -39,7 +38,7 @@ export class BranchTabs {
       this.item,
       new vscode.Disposable(() => this.withdrawOffer()),
       host.onDidRefresh((open) => {
-        if (!this.following.has(open)) this.following.set(open, arriveOn(open.state?.status?.branch ?? null, true));
+        if (!this.following.has(open)) this.following.set(open, arriveOn(open.state?.status?.branch ?? null, "tabs"));
         this.observer.request();
         const canRestore = host.projects().some((each) => this.editorsFor(each, each.state?.status?.branch ?? null));
         void vscode.commands.executeCommand("setContext", "checkpoints.hasBranchEditors", canRestore);
@@ -47,13 +46,13 @@ export class BranchTabs {
       host.onDidChangeHead((change) => this.follow(change).catch(onFailure)),
       vscode.window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
         if (opened.length + closed.length === 0) return this.observer.request();
-        for (const open of host.projects()) this.touch(open);
+        for (const open of host.projects()) this.touch(open, "tabs");
         this.observer.now().catch(onFailure);
       }),
       vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor }) => {
         if (textEditor.document.uri.scheme !== "file") return;
         // A selection with no kind was moved by a reload of the file, not by the user.
-        if (kind !== undefined) this.touch(host.projectOf(textEditor.document.uri));
+        if (kind !== undefined) this.touch(host.projectOf(textEditor.document.uri), "cursor");
         this.observer.request();
       }),
     );
@@ -72,9 +71,9 @@ export class BranchTabs {
     await this.storeOf(open).clear();
   }
 
-  private touch(open: OpenProject | undefined): void {
+  private touch(open: OpenProject | undefined, what: Following["touched"]): void {
     const following = open && this.following.get(open);
-    if (following) following.touched = true;
+    if (following && following.touched !== "tabs") following.touched = what;
   }
 
   private async observe(): Promise<void> {
@@ -93,13 +92,12 @@ export class BranchTabs {
   private async follow({ open, from, to }: HeadChange): Promise<void> {
     if (from.branch === to.branch) return;
     const left = this.following.get(open);
-    this.following.set(open, arriveOn(to.branch, false));
+    this.following.set(open, arriveOn(to.branch, "nothing"));
     if (this.offered?.open === open) this.withdrawOffer();
     if (mode() === "off") return;
     this.observer.request();
     const store = this.storeOf(open);
-    // Passing through a branch must not replace its editors with the ones that were carried in.
-    const kept = left?.seen && (left.touched || !store.of(left.branch)) ? store.keep(left.seen) : null;
+    const kept = left?.seen && replacesStored(left, store.of(left.branch)) ? store.keep(left.seen) : null;
     const editors = this.editorsFor(open, to.branch);
     if (editors && mode() === "restore") await reopenEditors(this.host, open, editors.state, editors.head);
     else if (editors) await this.offer(open, editors);
@@ -146,7 +144,7 @@ function mode(): string {
   return vscode.workspace.getConfiguration("checkpoints").get("onBranchSwitch", "offer");
 }
 
-function arriveOn(branch: string | null, touched: boolean): Following {
+function arriveOn(branch: string | null, touched: Following["touched"]): Following {
   return { branch, seen: null, touched };
 }
 
@@ -154,7 +152,8 @@ function onlyTabs(state: EditorState): EditorState {
   return { ...state, breakpoints: [], terminals: [] };
 }
 
-function showsSameFiles(a: EditorState, b: EditorState): boolean {
-  const pathsOf = (state: EditorState): string[][] => state.groups.map(({ tabs }) => tabs.map(({ path }) => path));
-  return isDeepStrictEqual(pathsOf(a), pathsOf(b));
+/** Passing through a branch, or typing in the editors that were carried in, must not replace its own with those. */
+function replacesStored({ seen, touched }: Following, stored: BranchEditors | undefined): boolean {
+  if (!stored || touched === "tabs") return true;
+  return touched === "cursor" && seen !== null && showsSameFiles(seen.state, stored.state);
 }

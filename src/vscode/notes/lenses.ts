@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { CheckpointRef, Target } from "../host";
 import { asLabel } from "../shell/inert";
-import { joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
+import { canUpdate, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
 
 export function commandOn({ open, checkpoint }: Target, name: string, title: string, tooltip?: string): vscode.Command {
   const ref: CheckpointRef = { root: open.project.root, path: checkpoint.path };
@@ -17,7 +17,7 @@ export function lensesOf(target: Target): vscode.CodeLens[] {
     commandOn(target, "preview", `$(${icon})\u00a0${joinFacts(word, asLabel(summary, 80))}`, why),
     commandOn(target, "resume", "Resume", "Reopen this checkpoint's editors"),
   ];
-  if (!target.checkpoint.automatic) {
+  if (canUpdate(target.checkpoint)) {
     commands.push(commandOn(target, "update", "Update", "Bring this checkpoint to the present"));
   }
   return commands.map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { copyTypedWords } from "../../core/actions/save";
 import type { Host } from "../host";
 import { logFailure } from "../shell/messages";
 import { Scheduler } from "../shell/scheduler";
@@ -45,6 +46,11 @@ export function registerNoteEditing(host: Host): void {
     });
   let links = registerLinks();
 
+  async function keepWords(document: vscode.TextDocument): Promise<void> {
+    const saved = notes.saved(document);
+    if (saved) await copyTypedWords(saved.open.project, saved.checkpoint).catch((error) => logFailure(host.log, error));
+  }
+
   function onRefresh(): void {
     diagnosis.request();
     lensesChanged.fire();
@@ -73,6 +79,7 @@ export function registerNoteEditing(host: Host): void {
     vscode.window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
       if (opened.length + closed.length > 0) diagnosis.request();
     }),
+    vscode.workspace.onDidSaveTextDocument(keepWords),
     vscode.workspace.onDidOpenTextDocument(diagnoseIfNote),
     vscode.workspace.onDidChangeTextDocument(({ document }) => diagnoseIfNote(document)),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => problems.delete(uri)),

@@ -2,9 +2,9 @@ import * as vscode from "vscode";
 import { planReopening, type ResumePlan } from "../../core/actions/resume";
 import { createQueue } from "../../core/base/queue";
 import { count, nameSome } from "../../core/base/text/words";
-import { mapTabs, tabsOf } from "../../core/editors/grid";
+import { mapTabs, showsSameFiles, tabsOf } from "../../core/editors/grid";
 import type { EditorState } from "../../core/editors/model";
-import { restoreBreakpoints } from "../editors/breakpoints";
+import { type BreakpointChange, changeBreakpoints, restoreBreakpoints } from "../editors/breakpoints";
 import { addEditors, restoreEditors } from "../editors/restore";
 import { closeSavedTabs, columnOf } from "../editors/tabs";
 import type { Host, OpenProject } from "../host";
@@ -15,7 +15,10 @@ type Before = {
   readonly open: OpenProject;
   readonly editors: EditorState;
   readonly head: string | null;
-  readonly addedBreakpoints: readonly vscode.Breakpoint[];
+  /** Newest first. */
+  readonly breakpointChanges: readonly BreakpointChange[];
+  /** What was opened in their place. While it stands unchanged, the user has arranged nothing new to go back to. */
+  readonly opened: EditorState | null;
 };
 
 const MOST_NAMED = 5;
@@ -38,15 +41,16 @@ export function reopenEditors(host: Host, open: OpenProject, editors: EditorStat
   });
 }
 
-/** Returns to the editors that were last replaced. Going back again undoes that. */
+/** Returns to the editors that the user last arranged. Going back again undoes that. */
 export function goBack(host: Host): Promise<void> {
   return inTurn(async () => {
     if (!before) return void inform("There are no earlier editors to go back to. Resume a checkpoint first.");
-    const { open, editors, head, addedBreakpoints } = before;
+    const { open, editors, head, breakpointChanges } = before;
     const plan = await planReopening(open.project, { ...editors, breakpoints: [] }, head);
-    await replaceEditors(host, open, plan);
+    before = undefined;
+    await replaceEditors(host, open, plan, { asArranged: true });
     if (tabsOf(plan.editors).length === 0) await closeSavedTabs(open.project, () => true);
-    vscode.debug.removeBreakpoints(addedBreakpoints);
+    for (const { added, removed } of breakpointChanges) changeBreakpoints({ added: removed, removed: added });
     reportUnopened(plan);
   });
 }
@@ -66,13 +70,25 @@ function reportUnopened(plan: ResumePlan): void {
   if (message) void inform(message);
 }
 
-async function replaceEditors(host: Host, open: OpenProject, plan: ResumePlan): Promise<void> {
-  const { state } = await host.captureEditors(open.project);
-  // A diff stays open, so Back must not add a tab for its file.
-  const editors = mapTabs(state, (tab) => (columnOf(open.uriOf(tab.path)) === undefined ? null : tab));
+async function replaceEditors(
+  host: Host,
+  open: OpenProject,
+  plan: ResumePlan,
+  { asArranged = false } = {},
+): Promise<void> {
+  const editors = await tabsNow(host, open);
+  const head = open.state?.status?.head ?? null;
+  const earlier = before?.open === open && before.opened && showsSameFiles(before.opened, editors) ? before : null;
   // Set first, so that there is a way back from a failure half-way too.
-  before = { open, editors, head: open.state?.status?.head ?? null, addedBreakpoints: [] };
+  before = earlier ?? { open, editors, head, breakpointChanges: [], opened: null };
   void vscode.commands.executeCommand("setContext", "checkpoints.canGoBack", true);
   await (plan.replacesTabs ? restoreEditors : addEditors)(open, plan.editors);
-  before = { ...before, addedBreakpoints: restoreBreakpoints(open, plan.editors.breakpoints) };
+  const breakpointChanges = [restoreBreakpoints(open, plan.editors.breakpoints), ...before.breakpointChanges];
+  before = { ...before, breakpointChanges, opened: asArranged ? null : await tabsNow(host, open) };
+}
+
+async function tabsNow(host: Host, open: OpenProject): Promise<EditorState> {
+  const { state } = await host.captureEditors(open.project);
+  // A diff stays open, so Back must not add a tab for its file.
+  return mapTabs(state, (tab) => (columnOf(open.uriOf(tab.path)) === undefined ? null : tab));
 }

@@ -1,5 +1,7 @@
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import { SaveFailure, type SaveResult } from "../../core/actions/save";
+import { realPathOf, relativeInside } from "../../core/base/files/paths";
 import type { OpenProject } from "../host";
 import { asLine } from "../shell/inert";
 import { flash, inform, showNotices, withProgress } from "../shell/messages";
@@ -15,8 +17,12 @@ export async function runAndReport(
   kind: keyof typeof WORDING,
   work: (signal: AbortSignal) => Promise<SaveResult>,
 ): Promise<SaveResult> {
+  const isAlone = vscode.workspace.workspaceFolders?.every(
+    ({ uri }) => relativeInside(open.project.root, realPathOf(uri.fsPath)) !== null,
+  );
   const result = await withProgress(WORDING[kind].doing, work).catch(handBackTyped);
-  flash(`${WORDING[kind].done} "${asLine(result.checkpoint.title, 60)}"`);
+  const where = isAlone ? "" : ` in ${basename(open.project.root)}`;
+  flash(`${WORDING[kind].done} "${asLine(result.checkpoint.title, 60)}"${where}`);
   // The sidebar says why git cannot be asked, the sharing notice has a button of its own, and Update has asked.
   const saidOtherwise = [open.project.whyNoRepo?.code, "private-by-default", "next-step-kept"];
   showNotices(result.notices.filter(({ code }) => !saidOtherwise.includes(code)));

@@ -26,12 +26,20 @@ export function createHost(context: vscode.ExtensionContext, log: vscode.LogOutp
       context.subscriptions.push(vscode.commands.registerCommand(`checkpoints.${name}`, guarded));
     },
     projectCommand: (name, run) =>
-      host.command(name, async (argument) => {
-        const open = await pickProject(workspace, argument);
+      host.command(name, async (...args) => {
+        const open = await pickProject(workspace, isFocusedRow(args) ? undefined : args[0]);
         if (open) await run(open);
       }),
     pickProject: (argument) => pickProject(workspace, argument),
     pickCheckpoint: (argument, options) => pickCheckpoint(workspace, argument, options),
   };
   return host;
+}
+
+/**
+ * A button in a view's title is handed whichever row was last clicked, which says nothing of where the user works now.
+ * A row's own menu hands over the selection too.
+ */
+function isFocusedRow(args: readonly unknown[]): boolean {
+  return args.length === 1 && Reflect.get(Object(args[0]), "item") instanceof vscode.TreeItem;
 }

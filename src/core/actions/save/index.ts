@@ -1,3 +1,4 @@
+export { copyTypedWords } from "./note-copy";
 export { SaveFailure } from "./partial";
 export { type SaveRequest, type SaveResult, saveCheckpoint, type WriteRequest } from "./save";
 export { continuesTask, openTask } from "./task";
