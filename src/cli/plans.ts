@@ -1,15 +1,18 @@
 import {
   type Application,
   type ApplyOptions,
+  describeLeftAlone,
+  isEmpty,
   type Plan,
   type Planner,
   type Progress,
+  planJson,
   planLines,
   previewPlan,
   questionFor,
 } from "../core/actions/restore";
 import type { Project } from "../core/project/project";
-import { type ConfirmOptions, confirm, interruption } from "./command";
+import { type ConfirmOptions, confirm, EXIT, interruption, type Outcome } from "./command";
 import { type Style, say, styled } from "./output";
 
 const STYLES: Readonly<Record<string, Style>> = {
@@ -46,10 +49,26 @@ export async function settlePlan(
   if (options.dryRun) return { applied: false, plan: await previewPlan(project, planner) };
   if (options.yes) return apply(watchProgress());
   for (let agreed = await previewPlan(project, planner); ; ) {
-    if (agreed.steps.length > 0) await confirm(options, describePlan(agreed).join("\n"), questionFor(agreed));
+    if (!isEmpty(agreed)) await confirm(options, describePlan(agreed).join("\n"), questionFor(agreed));
     const application = await apply({ ...watchProgress(), agreed });
-    if (application.applied) return { ...application, wasShown: agreed.steps.length > 0 };
+    if (application.applied) return { ...application, wasShown: !isEmpty(agreed) };
     say("Files changed while you were deciding, so this is a new plan.");
     agreed = application.plan;
   }
+}
+
+/** The plan, unless it was shown with the question, and how it ended. Conflicts make the exit code 1. */
+export function planOutcome(
+  { settings }: Project,
+  { applied, plan, wasShown }: Settled,
+  wording: { readonly done: string; readonly nothing: string; readonly json: object },
+): Outcome {
+  const ending = isEmpty(plan) ? wording.nothing : applied ? wording.done : "This was a dry run; nothing was changed.";
+  const lines = describePlan(wasShown || isEmpty(plan) ? { ...plan, steps: [], texts: [], remarks: [] } : plan);
+  return {
+    json: () => ({ ...wording.json, ...planJson(plan, applied) }),
+    text: () => [...lines, ending].join("\n"),
+    notices: describeLeftAlone(settings, plan),
+    exitCode: plan.conflicts.length > 0 ? EXIT.no : EXIT.done,
+  };
 }

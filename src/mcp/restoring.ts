@@ -2,22 +2,19 @@ import type { Readable } from "node:stream";
 import * as z from "zod";
 import { compare, countLines, readPatch, unsavedTextNotices } from "../core/actions/compare";
 import {
-  type Application,
   adviceOn,
-  describeLeftAlone,
-  type Plan,
+  changedPaths,
   parseChosenPaths,
-  planJson,
-  planLines,
   planRestore,
-  previewPlan,
   refusePathAsId,
   restoreCheckpoint,
+  showPath,
 } from "../core/actions/restore";
 import { maskCredentials } from "../core/base/secrets/credentials";
 import { count } from "../core/base/text/words";
 import { requireRepository } from "../core/project/project";
 import { ID, list, select } from "./arguments";
+import { PLAN_OUTPUT, ShownPlans } from "./plans";
 import type { AddTool } from "./tool";
 
 const PATHS = list("Only these files or folders.");
@@ -62,7 +59,7 @@ export function addRestoringTools(addTool: AddTool): void {
         `${count(total, "file")} changed from ${from.id} to ${to?.id ?? "now"}.`,
         ...files.map(
           ({ path, change, added, removed }) =>
-            `${change} ${path} (${added == null ? "binary" : `+${added} -${removed}`})`,
+            `${change} ${showPath(path)} (${added == null ? "binary" : `+${added} -${removed}`})`,
         ),
         ...(patch ? [patch] : []),
         ...(isCut ? ["The rest is cut. Ask again with paths."] : []),
@@ -76,8 +73,7 @@ export function addRestoringTools(addTool: AddTool): void {
     },
   });
 
-  // A confirmation agrees to the plan that was last shown for the same request, not to whatever it has become.
-  const shownPlans = new Map<string, Plan>();
+  const plans = new ShownPlans();
   addTool({
     name: "restore",
     title: "Restore a checkpoint's work",
@@ -98,36 +94,23 @@ export function addRestoringTools(addTool: AddTool): void {
         ),
       confirm: z.boolean().optional().describe("Carry out the plan."),
     },
-    output: {
-      applied: z.boolean(),
-      overwritten: z.array(z.string()),
-      created: z.array(z.string()),
-      deleted: z.array(z.string()),
-      conflicts: z.array(z.looseObject({ path: z.string(), kind: z.string() })),
-    },
+    output: PLAN_OUTPUT,
     run: async ({ id, paths = [], mode = "replace", confirm }, call) => {
-      const { project, folder, signal } = call;
+      const { project, folder } = call;
       const selected = await select(call, "change-files", id);
       if (id && paths.length === 0) refusePathAsId(project, folder, id, selected);
       const { checkpoint } = selected;
       const request = { mode, paths: parseChosenPaths(project, folder, paths) };
-      const key = JSON.stringify([checkpoint.absolutePath, request]);
-      const application = confirm
-        ? await restoreCheckpoint(project, checkpoint, request, { agreed: shownPlans.get(key), signal })
-        : {
-            applied: false,
-            plan: await previewPlan(project, () => planRestore(project, checkpoint, request, signal), signal),
-          };
-      const { applied, plan } = application;
-      if (applied) shownPlans.delete(key);
-      else shownPlans.set(key, plan);
-      const outcome = outcomeOf(application, confirm === true);
-      const data = { id: checkpoint.id, mode, outcome, ...planJson(plan, applied) };
-      return {
-        text: [...describePlan(plan), outcome].join("\n"),
-        data,
-        notices: [...describeLeftAlone(project.settings, plan), ...adviceOn(plan, checkpoint.id, mode)],
-      };
+      const { application, text, data, notices } = await plans.settle(call, {
+        key: JSON.stringify([checkpoint.absolutePath, request]),
+        confirm,
+        planner: (signal) => planRestore(project, checkpoint, request, signal),
+        apply: (options) => restoreCheckpoint(project, checkpoint, request, options),
+        done: (plan) => `Restored ${count(changedPaths(plan).length, "file")}. To take this back, run: checkpoint undo`,
+        nothing: "There is nothing to restore.",
+      });
+      const advice = adviceOn(application.plan, checkpoint.id, mode);
+      return { text, data: { id: checkpoint.id, mode, ...data }, notices: [...notices, ...advice] };
     },
   });
 }
@@ -140,16 +123,4 @@ async function readStart(patch: Readable): Promise<string> {
     if (text.length > 2 * LONGEST_PATCH) break;
   }
   return maskCredentials(text);
-}
-
-function describePlan(plan: Plan): string[] {
-  const lines = planLines(plan);
-  return lines.length > MOST_FILES ? [...lines.slice(0, MOST_FILES), `  and ${lines.length - MOST_FILES} more`] : lines;
-}
-
-function outcomeOf({ applied, plan }: Application, wasConfirmed: boolean): string {
-  if (plan.steps.length === 0) return "There is nothing to restore.";
-  if (applied) return `Restored ${count(plan.steps.length, "file")}. To take this back, run: checkpoint undo`;
-  const why = wasConfirmed ? "Files changed after the last plan, so this is a new one." : "This is only the plan.";
-  return `${why} Nothing was changed. To carry it out, call again with confirm: true.`;
 }

@@ -1,6 +1,14 @@
 import type { Command } from "commander";
 import { checkpointJson } from "../../core/actions/list";
-import { describeLeftAlone, pauseWork, planJson, planPause, previewPlan } from "../../core/actions/restore";
+import {
+  changedPaths,
+  describeLeftAlone,
+  isEmpty,
+  pauseWork,
+  planJson,
+  planPause,
+  previewPlan,
+} from "../../core/actions/restore";
 import { count, oneLine, shellWord } from "../../core/base/text/words";
 import { requireRepository } from "../../core/project/project";
 import { addCommand, type ConfirmOptions, confirm } from "../command";
@@ -28,12 +36,12 @@ export function addPauseCommand(program: Command): void {
             notices: describeLeftAlone(project.settings, plan),
           };
         }
-        const question = `Save, then clear ${count(plan.steps.length, "file")}?`;
-        if (plan.steps.length > 0) await confirm(options, describePlan(plan).join("\n"), question);
+        const question = `Save, then clear ${count(changedPaths(plan).length, "file")}?`;
+        if (!isEmpty(plan)) await confirm(options, describePlan(plan).join("\n"), question);
       }
       const { checkpoint, plan, notices } = await pauseWork(project, request, watchProgress());
       const command = `checkpoint restore ${shellWord(checkpoint.id)} --keep-edits`;
-      const conflicts = describePlan({ ...plan, steps: [] });
+      const conflicts = describePlan({ ...plan, steps: [], texts: [] });
       return {
         json: () => ({
           ...checkpointJson(checkpoint),
@@ -44,7 +52,7 @@ export function addPauseCommand(program: Command): void {
         text: () =>
           [
             ...conflicts,
-            `Paused "${oneLine(checkpoint.title)}": saved, and cleared ${count(plan.steps.length, "file")}.`,
+            `Paused "${oneLine(checkpoint.title)}": saved, and cleared ${count(changedPaths(plan).length, "file")}.`,
             `To bring the work back: ${command}`,
           ].join("\n"),
         notices: [...notices, ...describeLeftAlone(project.settings, plan)],

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import {
   adviceOn,
-  describeLeftAlone,
+  changedPaths,
+  describeWaitingText,
   listUndoPoints,
-  planJson,
   planRestore,
   planUndo,
   type RestoreRequest,
@@ -14,9 +14,9 @@ import {
 import { describeAge, momentOf } from "../../core/base/text/time";
 import { count, oneLine } from "../../core/base/text/words";
 import { type Project, requireRepository } from "../../core/project/project";
-import { addCommand, type ConfirmOptions, EXIT, type Outcome, select } from "../command";
+import { addCommand, type ConfirmOptions, type Outcome, select } from "../command";
 import { readOperands } from "../operands";
-import { describePlan, type Settled, settlePlan } from "../plans";
+import { planOutcome, settlePlan } from "../plans";
 
 export function addRestoreCommands(program: Command): void {
   addCommand<ConfirmOptions & { keepEdits?: boolean; exact?: boolean }>(program, {
@@ -54,8 +54,8 @@ export function addRestoreCommands(program: Command): void {
       );
       const { id } = checkpoint;
       const { plan } = application;
-      const outcome = outcomeOf(project, application, {
-        done: `Restored ${count(plan.steps.length, "file")} from ${id}. To take this back: checkpoint undo`,
+      const outcome = planOutcome(project, application, {
+        done: `Restored ${count(changedPaths(plan).length, "file")} from ${id}. To take this back: checkpoint undo`,
         nothing: `Nothing to restore from ${id}.`,
         json: { id, mode: request.mode },
       });
@@ -78,29 +78,14 @@ export function addRestoreCommands(program: Command): void {
         (signal) => planUndo(project, id, signal),
         (applying) => undoChanges(project, id, applying),
       );
-      return outcomeOf(project, application, {
-        done: `Returned ${count(application.plan.steps.length, "file")} to the state before. To redo: checkpoint undo`,
+      const outcome = planOutcome(project, application, {
+        done: `Returned ${count(changedPaths(application.plan).length, "file")} to the state before. To redo: checkpoint undo`,
         nothing: "The files are already as they were before.",
         json: {},
       });
+      return { ...outcome, notices: [...(outcome.notices ?? []), ...describeWaitingText(application.plan)] };
     },
   });
-}
-
-function outcomeOf(
-  { settings }: Project,
-  { applied, plan, wasShown }: Settled,
-  wording: { readonly done: string; readonly nothing: string; readonly json: object },
-): Outcome {
-  const ending =
-    plan.steps.length === 0 ? wording.nothing : applied ? wording.done : "This was a dry run; nothing was changed.";
-  const lines = describePlan(wasShown || plan.steps.length === 0 ? { ...plan, steps: [], remarks: [] } : plan);
-  return {
-    json: () => ({ ...wording.json, ...planJson(plan, applied) }),
-    text: () => [...lines, ending].join("\n"),
-    notices: describeLeftAlone(settings, plan),
-    exitCode: plan.conflicts.length > 0 ? EXIT.no : EXIT.done,
-  };
 }
 
 async function listSafetySnapshots(project: Project): Promise<Outcome> {

@@ -7,17 +7,19 @@ import { hostname, tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { hasEnded } from "../base/processes";
-import type { EditorCapture } from "./model";
 import {
+  LONGEST_MESSAGE,
   listWindowCards,
   parseMessage,
+  type TextChange,
   type WindowAnswer,
   type WindowCard,
   type WindowQuestion,
   windowCardsFolder,
 } from "./window-client";
+import type { EditorWindow } from "./window-editors";
 
-type Capture = (root: string) => Promise<EditorCapture | null>;
+type Handlers = Pick<EditorWindow, "capture"> & Partial<EditorWindow>;
 
 const SOCKET_FOLDER_PREFIX = "checkpoint-window-";
 // A longer path is cut short by the system, and the socket would land outside its private folder.
@@ -35,7 +37,7 @@ export class WindowServer {
     private card: WindowCard,
   ) {}
 
-  static async start(capture: Capture): Promise<WindowServer> {
+  static async start(capture: EditorWindow["capture"], change?: EditorWindow["change"]): Promise<WindowServer> {
     await mkdir(windowCardsFolder(), { recursive: true, mode: 0o700 });
     forgetDeadWindows();
     const card: WindowCard = {
@@ -46,8 +48,9 @@ export class WindowServer {
       password: secret(),
       proof: secret(),
       roots: [],
+      takesChanges: change !== undefined,
     };
-    const server = createServer((socket) => answer(socket, card, capture));
+    const server = createServer((socket) => answer(socket, card, { capture, change }));
     await once(server.listen(card.address), "listening");
     return new WindowServer(server, join(windowCardsFolder(), `${secret()}.json`), card);
   }
@@ -82,24 +85,38 @@ async function newAddress(): Promise<string> {
   return join(await mkdtemp(join(parent, SOCKET_FOLDER_PREFIX)), "socket");
 }
 
-function answer(socket: Socket, card: WindowCard, capture: Capture): void {
+function answer(socket: Socket, card: WindowCard, { capture, change }: Handlers): void {
   const hangUp = (): void => void socket.destroy();
-  let text = "";
+  const reply = (found: Omit<WindowAnswer, "proof">): void =>
+    void socket.end(JSON.stringify({ ...found, proof: card.proof }));
   socket.setEncoding("utf8").setTimeout(IDLE_CALLER_MS, hangUp).on("error", hangUp);
-  socket.on("data", function read(chunk: string): void {
-    text += chunk;
-    if (!text.includes("\n") && text.length <= LONGEST_QUESTION) return;
-    socket.off("data", read);
-    const question = parseMessage<WindowQuestion>(text);
-    if (typeof question?.root === "string" && isPassword(question.password, card)) {
-      capture(question.root).then(
-        (found) => socket.end(JSON.stringify({ proof: card.proof, capture: found } satisfies WindowAnswer)),
-        hangUp,
-      );
-    } else {
-      hangUp();
-    }
+  readLine(socket, "", LONGEST_QUESTION, (line, rest) => {
+    const { password, root, hasChanges } = parseMessage<WindowQuestion>(line) ?? {};
+    if (typeof root !== "string" || !isPassword(password, card)) return hangUp();
+    if (!hasChanges) return void capture(root).then((found) => reply({ capture: found }), hangUp);
+    readLine(socket, rest, LONGEST_MESSAGE, (text) => {
+      const changes: unknown = parseMessage(text);
+      if (!change || !Array.isArray(changes)) return hangUp();
+      // Many editors take a while to change.
+      socket.setTimeout(0);
+      change(root, changes as TextChange[]).then((missed) => reply({ missed }), hangUp);
+    });
   });
+}
+
+/** Hands on the line that begins with `start`, and what came after it. A longer one than `most` ends the call. */
+function readLine(socket: Socket, start: string, most: number, then: (line: string, rest: string) => void): void {
+  let line = "";
+  const read = (chunk: string): void => {
+    const end = chunk.indexOf("\n");
+    line += end === -1 ? chunk : chunk.slice(0, end);
+    if (end === -1 && line.length <= most) return;
+    socket.off("data", read);
+    if (end === -1) socket.destroy();
+    else then(line, chunk.slice(end + 1));
+  };
+  socket.on("data", read);
+  read(start);
 }
 
 function isPassword(given: unknown, card: WindowCard): boolean {

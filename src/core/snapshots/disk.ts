@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { lstatSync, opendirSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { copyFile, open, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { errnoOf } from "../base/errors";
@@ -25,6 +25,8 @@ export type DiskFile = {
   readonly mode: string;
   readonly size: number;
   readonly stamp: string;
+  /** Such as 0o600. Only a file that not everybody may read has them. */
+  readonly permissions?: number;
 };
 
 /** `repository` is a nested repository or anything in one; `unreadable` includes pipes and devices. */
@@ -65,7 +67,8 @@ export function lookAt(location: string): DiskEntry {
   const mode = stats.isSymbolicLink() ? LINK_MODE : stats.mode & 0o100 ? EXECUTABLE_MODE : FILE_MODE;
   // Not the change time, which also moves when another name of a hard-linked file is replaced.
   const stamp = [stats.ino, stats.size, stats.mode, stats.mtimeMs].join(" ");
-  return { kind: "file", location, mode, size: stats.size, stamp };
+  const permissions = stats.isFile() && !(stats.mode & 0o004) ? stats.mode & 0o777 : undefined;
+  return { kind: "file", location, mode, size: stats.size, stamp, permissions };
 }
 
 /** A file's bytes, or a link's target. */
@@ -108,6 +111,15 @@ function isSpelledSo(root: string, path: string): boolean {
     folder = join(folder, name);
   }
   return true;
+}
+
+export function isListable(folder: string): boolean {
+  try {
+    opendirSync(folder).closeSync();
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Whether a file or a symlink stands where one of the path's folders should be. */

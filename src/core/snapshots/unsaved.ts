@@ -3,11 +3,11 @@ import type { UnsavedText } from "../editors/model";
 import { matchIgnoreRules } from "../git/ignored";
 import { readTree } from "../git/objects";
 import type { Status } from "../git/status";
-import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project/project";
 import { isBeyondFile } from "./disk";
-import type { Candidate } from "./leave-out";
+import { type Candidate, decideLeftOut, type LeftOutReason, markEncrypted } from "./leave-out";
 import type { SavedText } from "./manifest";
+import { isOwnFile } from "./own-files";
 import type { SnapshotWriter } from "./store";
 
 export type TextCandidate = Candidate & {
@@ -22,9 +22,7 @@ export async function unsavedCandidates(
   unsaved: readonly UnsavedText[],
 ): Promise<TextCandidate[]> {
   const repo = requireRepository(project);
-  const editors = unsaved.filter(
-    ({ path }) => path === null || (isRepoPath(path) && !isNotePath(project.settings, path)),
-  );
+  const editors = unsaved.filter(({ path }) => path === null || (isRepoPath(path) && !isOwnFile(project, path)));
   const listed = new Set(editors.length > 0 ? status.entries.map(({ path }) => path) : []);
   const unlisted = editors.flatMap(({ path }) =>
     path === null || listed.has(path) || isBeyondFile(repo.root, path) ? [] : [path],
@@ -39,6 +37,20 @@ export async function unsavedCandidates(
     ignored: editor.path !== null && matched.has(editor.path) && !committed?.has(editor.path),
     editor,
   }));
+}
+
+/** The text that a snapshot could hold, and why it could not hold the rest. */
+export async function sortUnsaved(
+  project: Project,
+  status: Status,
+  unsaved: readonly UnsavedText[],
+): Promise<{ held: UnsavedText[]; unheld: Map<string, LeftOutReason> }> {
+  const candidates = await markEncrypted(requireRepository(project), await unsavedCandidates(project, status, unsaved));
+  const reasons = decideLeftOut(project.settings, candidates);
+  return {
+    held: candidates.filter((candidate) => !reasons.has(candidate)).map(({ editor }) => editor),
+    unheld: new Map([...reasons].map(([{ path }, reason]) => [path, reason])),
+  };
 }
 
 export function storeUnsaved(writer: SnapshotWriter, texts: readonly TextCandidate[]): SavedText[] {

@@ -1,85 +1,88 @@
-import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import { isFileInside } from "../../core/base/files/paths";
+import { isFileInside, isRepoPath, toRepoPath } from "../../core/base/files/paths";
 import type { UnsavedText } from "../../core/editors/model";
-import { readSourceLines } from "../../core/freshness/places/source";
+import type { TextChange } from "../../core/editors/window-client";
+import { isInNotesFolder } from "../../core/notes/locations";
 import type { Project } from "../../core/project/project";
+import { isOwnFile } from "../../core/snapshots/own-files";
 import type { OpenProject } from "../host";
-import { closeSavedTabs, columnOf, workPathOf } from "./tabs";
-
-const RELOAD_MILLISECONDS = 3000;
+import { catchUpWithWindow, columnOf } from "./tabs";
 
 /** The project's files with unsaved edits, and every untitled editor that holds text. */
 export function captureUnsaved(project: Project): UnsavedText[] {
   return vscode.workspace.textDocuments.flatMap((document) => unsavedIn(project, document) ?? []);
 }
 
-/**
- * Puts text back into editors, unsaved. It opens as an untitled editor where its file is gone, or has other
- * unsaved text by now, so that both survive.
- */
-export async function restoreUnsaved(open: OpenProject, unsaved: readonly UnsavedText[]): Promise<void> {
-  const languages = unsaved.length > 0 ? await vscode.languages.getLanguages() : [];
-  for (const { path, language, text } of unsaved) {
-    const file = await documentAt(open, path);
-    if (file && (holds(file, text) || (!file.isDirty && (await replaceText(file, text))))) continue;
-    if (vscode.workspace.textDocuments.some((each) => each.isUntitled && hasTab(each) && holds(each, text))) continue;
-    const options = { content: text, language: languages.includes(language) ? language : undefined };
-    await show(await vscode.workspace.openTextDocument(options));
+/** Carries out a plan's changes, and names the editors that it had to leave, as when the user typed meanwhile. */
+export async function changeUnsaved(open: OpenProject, changes: readonly TextChange[]): Promise<string[]> {
+  const missed: string[] = [];
+  for (const change of changes) {
+    const isDone = await (change.path === null ? changeUntitled(open, change) : changeFile(open, change.path, change));
+    if (!isDone) missed.push(change.path ?? change.name);
   }
+  return missed;
 }
 
-/**
- * Closes the project's tabs without a prompt. An unsaved editor closes only if `stored` holds its text exactly as it
- * is now; any other stays open.
- */
-export async function closeEditors(open: OpenProject, stored: readonly UnsavedText[]): Promise<void> {
-  const isStored = (document: vscode.TextDocument): boolean => {
-    const now = unsavedIn(open.project, document);
-    return now !== null && stored.some(({ path, text }) => path === now.path && text === now.text);
+async function changeUntitled({ project }: OpenProject, { before, after, language }: TextChange): Promise<boolean> {
+  const isMeant = (document: vscode.TextDocument): boolean => {
+    const now = unsavedIn(project, document);
+    return now?.path === null && now.text === before;
   };
-  for (const document of vscode.workspace.textDocuments.filter(isStored)) {
-    await vscode.window.showTextDocument(document, { viewColumn: columnOf(document.uri) });
-    // The command acts on whichever editor is active, and the user may have typed or clicked meanwhile.
-    if (vscode.window.activeTextEditor?.document !== document || !isStored(document)) continue;
-    await vscode.commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
+  if (after === null) {
+    const document = vscode.workspace.textDocuments.find(isMeant);
+    return document !== undefined && revert(document, before, "close");
   }
-  await closeSavedTabs(open.project, () => true);
+  const isKnown = (await vscode.languages.getLanguages()).includes(language);
+  await show(await vscode.workspace.openTextDocument({ content: after, language: isKnown ? language : undefined }));
+  return true;
 }
 
-function unsavedIn(project: Project, document: vscode.TextDocument): UnsavedText | null {
-  if (!document.isDirty || document.isClosed) return null;
-  const path = workPathOf(project, document.uri);
-  if (path === null && !(document.isUntitled && hasTab(document))) return null;
-  const name = document.uri.path.slice(document.uri.path.lastIndexOf("/") + 1);
-  return { path, name, language: document.languageId, text: document.getText() };
-}
-
-async function documentAt(open: OpenProject, path: string | null): Promise<vscode.TextDocument | null> {
-  if (path === null || !isFileInside(open.project.root, path)) return null;
-  const document = await vscode.workspace.openTextDocument(open.uriOf(path)).then(undefined, () => null);
-  // A restore has just written the file. An edit of the text from before that would later fail to save, as a conflict.
-  const onDisk = readSourceLines(open.project.root, path)
-    ?.join("\n")
-    .replace(/^\ufeff/, "");
-  // Text in another encoding never compares equal.
-  if (!document || onDisk === undefined || onDisk.includes("\ufffd")) return document;
-  const deadline = Date.now() + RELOAD_MILLISECONDS;
-  while (!document.isDirty && !holds(document, onDisk) && Date.now() < deadline) await delay(50);
-  return document;
-}
-
-async function replaceText(document: vscode.TextDocument, text: string): Promise<boolean> {
+async function changeFile(open: OpenProject, path: string, { before, after }: TextChange): Promise<boolean> {
+  if (!isRepoPath(path)) return false;
+  const exists = isFileInside(open.project.root, path);
+  const loaded = vscode.workspace.textDocuments.find(({ uri }) => pathOf(open.project, uri) === path);
+  // The file may just have been rewritten. An editor that has not read it again would later refuse to save over it.
+  if (loaded && !(await revert(loaded, before, exists ? "stay" : "close"))) return false;
+  if (after === null) return true;
+  const uri = loaded?.uri ?? open.uriOf(path);
+  const document = exists ? await vscode.workspace.openTextDocument(uri).then(undefined, () => null) : null;
+  if (!document || document.isDirty) return false;
   const edit = new vscode.WorkspaceEdit();
-  edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), text);
+  edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), after);
   if (!(await vscode.workspace.applyEdit(edit))) return false;
   if (!hasTab(document)) await show(document);
   return true;
 }
 
-/** An editor gives all its lines the same end, whatever it was handed. */
-function holds(document: vscode.TextDocument, text: string): boolean {
-  return document.getText().replaceAll("\r\n", "\n") === text.replaceAll("\r\n", "\n");
+/** Discards a document's unsaved text, but only if that is `expected`. Null expects none. */
+async function revert(
+  document: vscode.TextDocument,
+  expected: string | null,
+  then: "stay" | "close",
+): Promise<boolean> {
+  await vscode.window.showTextDocument(document, { viewColumn: columnOf(document.uri), preview: false });
+  // The commands act on whichever editor is active, and the user may have typed or clicked meanwhile.
+  const unsaved = document.isDirty ? document.getText() : null;
+  if (vscode.window.activeTextEditor?.document !== document || unsaved !== expected) return false;
+  await vscode.commands.executeCommand(
+    then === "close" ? "workbench.action.revertAndCloseActiveEditor" : "workbench.action.files.revert",
+  );
+  await catchUpWithWindow();
+  return true;
+}
+
+function unsavedIn(project: Project, document: vscode.TextDocument): UnsavedText | null {
+  if (!document.isDirty || document.isClosed) return null;
+  const path = pathOf(project, document.uri);
+  if (path === null && !(document.isUntitled && hasTab(document))) return null;
+  const name = document.uri.path.slice(document.uri.path.lastIndexOf("/") + 1);
+  return { path, name, language: document.languageId, text: document.getText() };
+}
+
+/** Null for a checkpoint's note, and for whatever lies outside. A page with a note's name may be work. */
+function pathOf(project: Project, uri: vscode.Uri): string | null {
+  const path = uri.scheme === "file" ? toRepoPath(project.root, uri.fsPath) : null;
+  return path === null || isInNotesFolder(project.settings, path) || isOwnFile(project, path) ? null : path;
 }
 
 function hasTab(document: vscode.TextDocument): boolean {

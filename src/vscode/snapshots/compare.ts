@@ -3,15 +3,13 @@ import * as vscode from "vscode";
 import { type Comparison, compare, savedContentOf } from "../../core/actions/compare";
 import { isFileInside } from "../../core/base/files/paths";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
+import { captureUnsaved } from "../editors/unsaved";
 import type { Host, OpenProject, Target } from "../host";
 import { asLine } from "../shell/inert";
 import { inform, showNotices, withProgress } from "../shell/messages";
 import { itemFor, stateOf } from "../shell/pick";
-import { savedFileUri } from "./saved-files";
+import { type Change, savedFileUri, showChanges, untitledChange } from "./saved-files";
 import { pickTarget } from "./target";
-
-/** The shape that `vscode.changes` takes: a row's file, then its two sides. */
-type Change = [file: vscode.Uri, before: vscode.Uri | undefined, after: vscode.Uri | undefined];
 
 export async function compareWithNow(host: Host, argument: unknown): Promise<void> {
   const target = await pickTarget(host, argument, { title: "Compare with Now" });
@@ -53,7 +51,10 @@ export async function showFileChanges(
 }
 
 async function showComparison(open: OpenProject, from: JudgedCheckpoint, to?: JudgedCheckpoint): Promise<void> {
-  const comparison = await withProgress("Comparing", (signal) => compare(open.project, { from, to, signal }));
+  const unsavedNow = captureUnsaved(open.project);
+  const comparison = await withProgress("Comparing", (signal) =>
+    compare(open.project, { from, to, unsavedNow, signal }),
+  );
   const changes = changesOf(open, comparison);
   if (changes.length === 0) {
     const same = to
@@ -61,25 +62,20 @@ async function showComparison(open: OpenProject, from: JudgedCheckpoint, to?: Ju
       : `The files are as they were in "${asLine(from.title, 80)}".`;
     return void inform([same, ...comparison.notices.map(({ message }) => message)].join(" "));
   }
-  await vscode.commands.executeCommand("vscode.changes", titleFor(from, to), changes);
+  await showChanges(titleFor(from, to), changes);
   // The save has already named what it left out.
   showNotices(comparison.notices.filter(({ code }) => code === "no-snapshot"));
 }
 
-function changesOf(open: OpenProject, { differences, unsaved, withNow }: Comparison): Change[] {
-  // The real file can be edited in the diff. A symlink that leads out of the repository is not followed.
-  const fileNow = (path: string | null): vscode.Uri | undefined =>
-    path !== null && isFileInside(open.project.root, path) ? open.uriOf(path) : undefined;
+function changesOf(open: OpenProject, { differences, untitled, withNow }: Comparison): Change[] {
   const files = differences.map(({ path, before, after }): Change => {
-    const right =
-      after && (withNow ? (fileNow(path) ?? savedFileUri(open, path, null)) : savedFileUri(open, path, after));
-    return [open.uriOf(path), before ? savedFileUri(open, path, before) : undefined, right ?? undefined];
+    // The real file can be edited in the diff, and shows its unsaved text.
+    const isOpenable = withNow && isFileInside(open.project.root, path);
+    const stored = withNow && after?.form === "raw" ? null : after;
+    const right = isOpenable ? open.uriOf(path) : savedFileUri(open, path, stored);
+    return [open.uriOf(path), before ? savedFileUri(open, path, before) : undefined, after ? right : undefined];
   });
-  const texts = (withNow ? unsaved : []).map(({ path, id }, index): Change => {
-    const left = savedFileUri(open, `Unsaved text/${path ?? `Untitled-${index + 1}`}`, { id, form: "raw" });
-    return [left, left, fileNow(path)];
-  });
-  return [...files, ...texts];
+  return [...files, ...untitled.map(({ name, before, after }) => untitledChange(open, name, before, after))];
 }
 
 function titleFor(from: JudgedCheckpoint, to?: JudgedCheckpoint): string {

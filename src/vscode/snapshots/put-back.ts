@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { createQueue } from "../../core/base/queue";
 import { describeAge } from "../../core/base/text/time";
 import { putBack } from "../../core/checkpoints/put-back";
 import { isRetired, type Recoverable } from "../../core/checkpoints/recoverable";
@@ -6,15 +7,25 @@ import type { Host, OpenProject } from "../host";
 import { asLabel, asLine } from "../shell/inert";
 import { flash, inform } from "../shell/messages";
 import { joinFacts } from "../shell/verdicts";
-import { recoverableIn, recoverableNamedBy } from "./target";
+import { noLongerRecoverable, recoverableIn, refNamedBy } from "./target";
+
+/** The two clicks of a double click must not both find the row still there. */
+const inTurn = createQueue();
+let lastPutBack: string | undefined;
 
 export async function putBackChosen(host: Host, argument: unknown): Promise<void> {
   const open = await host.pickProject(argument);
-  const item = open && ((await recoverableNamedBy(open, argument)) ?? (await pickRecoverable(open)));
-  if (!open || !item) return;
-  await putBack(open.project, item);
-  flash(`Put back "${asLine(item.checkpoint.title, 60)}"`);
-  await open.refresh();
+  const name = open && (refNamedBy(argument) ?? (await pickRecoverable(open))?.ref.name);
+  if (!open || name === undefined) return;
+  await inTurn(async () => {
+    const item = (await recoverableIn(open)).find(({ ref }) => ref.name === name);
+    if (!item && name === lastPutBack) return;
+    if (!item) throw noLongerRecoverable();
+    await putBack(open.project, item);
+    lastPutBack = name;
+    flash(`Put back "${asLine(item.checkpoint.title, 60)}"`);
+    await open.refresh();
+  });
 }
 
 async function pickRecoverable(open: OpenProject): Promise<Recoverable | undefined> {
@@ -28,6 +39,6 @@ async function pickRecoverable(open: OpenProject): Promise<Recoverable | undefin
       item,
     };
   });
-  if (items.length === 0) return void inform("No checkpoint is lost or deleted.");
+  if (items.length === 0) return void inform("The Trash is empty.");
   return (await vscode.window.showQuickPick(items, { title: "Put Back", matchOnDescription: true }))?.item;
 }

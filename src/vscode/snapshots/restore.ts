@@ -1,6 +1,8 @@
 import * as vscode from "vscode";
 import {
   actionOf,
+  changedPaths,
+  isEmpty,
   type RestoreChoice,
   type RestoreMode,
   restoreCheckpoint,
@@ -9,9 +11,11 @@ import {
 import { count } from "../../core/base/text/words";
 import type { Host, Target } from "../host";
 import { asLabel, asLine } from "../shell/inert";
-import { ask, inform, withProgress } from "../shell/messages";
+import { inform, withProgress } from "../shell/messages";
 import { textField } from "../shell/pick";
-import { carryOut, dialogLines, PLANNED_AGAIN, report } from "./carry-out";
+import { askAboutPlan } from "./ask-plan";
+import { countChanges, dialogLines, MOST_LINES, PLANNED_AGAIN } from "./plan-lines";
+import { carryOut, report } from "./settle";
 import { pickTarget, WITH_SNAPSHOT } from "./target";
 
 const WAYS: Record<RestoreMode, { readonly button: string; readonly meaning: string }> = {
@@ -35,13 +39,13 @@ export async function restoreFiles(host: Host, argument: unknown): Promise<void>
   if (paths && paths.length > 0) await restoreSnapshot(host, target, { paths });
 }
 
-/** Shows the plan, asks, restores, and puts unsaved text back. False only when the user says no. */
+/** Shows the plan, asks and restores. False only when the user says no. */
 export async function restoreSnapshot(host: Host, target: Target, { keepEdits, paths }: Options): Promise<boolean> {
   const { open, checkpoint } = target;
   const title = asLine(checkpoint.title, 80);
   for (let isAgain = false; ; isAgain = true) {
     const choices = await choicesFor(target, keepEdits ? "keep-edits" : "replace", paths);
-    const useful = choices.filter(({ plan }) => plan.steps.length + plan.unsaved.length + plan.conflicts.length > 0);
+    const useful = choices.filter(({ plan }) => !isEmpty(plan) || plan.conflicts.length > 0);
     // Paused work that is already back needs no question, though the other ways would discard later edits.
     const isBack = keepEdits && choices[0] !== useful[0];
     const choice =
@@ -51,9 +55,9 @@ export async function restoreSnapshot(host: Host, target: Target, { keepEdits, p
       restoreCheckpoint(open.project, checkpoint, { mode: choice.mode, paths }, options),
     );
     if (!applied) continue;
-    const restored = new Set([...plan.steps, ...plan.unsaved].map((item) => item.path ?? item)).size;
+    const restored = changedPaths(plan).length;
     if (useful.includes(choice)) report(host, open, `Restored ${count(restored, "file")} from "${title}".`, plan);
-    else if (!keepEdits) void inform([`Nothing to restore from "${title}".`, ...dialogLines(open, plan)].join(" "));
+    else if (!keepEdits) report(host, open, `Nothing to restore from "${title}".`, plan);
     return true;
   }
 }
@@ -75,30 +79,26 @@ async function choose(
   isAgain: boolean,
 ): Promise<RestoreChoice | undefined> {
   const title = asLine(checkpoint.title, 80);
-  const buttonOf = ({ mode }: RestoreChoice): string => (choices.length > 1 ? WAYS[mode].button : "Restore");
-  const blocks = choices.map(({ mode, plan }) => {
-    const { button, meaning } = WAYS[mode];
-    const heading = choices.length > 1 ? [`${button}: ${meaning}.`] : waysDiffer ? [`This gives ${meaning}.`] : [];
-    return [...heading, ...dialogLines(open, plan, mode === "keep-edits" ? "Merge into" : undefined)].join("\n");
-  });
-  const remarks = choices[0]?.plan.remarks.filter((remark) =>
-    choices.every(({ plan }) => plan.remarks.includes(remark)),
-  );
-  const detail = [
-    ...(isAgain ? [PLANNED_AGAIN] : []),
-    ...(remarks ?? []),
-    ...blocks,
-    "HEAD does not move, and you can undo this.",
-  ];
   const question = checkpoint.paused ? `Bring back the paused work of "${title}"?` : `Restore "${title}"?`;
-  const answer = await ask(question, detail.join("\n\n"), ...choices.map(buttonOf));
-  return choices.find((choice) => buttonOf(choice) === answer);
+  const opening = isAgain ? [PLANNED_AGAIN] : [];
+  const [only] = choices;
+  if (only && choices.length === 1) {
+    const lines = dialogLines(only.plan, waysDiffer ? [...opening, `This gives ${WAYS[only.mode].meaning}.`] : opening);
+    return askAboutPlan(open, question, lines, [{ ...only, button: "Restore" }]);
+  }
+  const offers = choices.map((choice) => ({ ...choice, button: WAYS[choice.mode].button }));
+  const ways = offers.map(({ button, plan }) => {
+    const conflicts = plan.conflicts.length > 0 ? `, with ${count(plan.conflicts.length, "conflict")}` : "";
+    return `${button} ${countChanges(plan)}${conflicts}.`;
+  });
+  const shared = only?.plan.remarks.filter((remark) => choices.every(({ plan }) => plan.remarks.includes(remark)));
+  return askAboutPlan(open, question, [...opening, ...ways, ...(shared ?? [])].slice(0, MOST_LINES), offers);
 }
 
 async function pickFiles(target: Target): Promise<string[] | undefined> {
   const descriptions = new Map<string, string>();
   for (const { plan } of (await choicesFor(target, "replace")).toReversed()) {
-    for (const { path } of plan.unsaved) if (path !== null) descriptions.set(path, "unsaved text");
+    for (const { path } of plan.texts) if (path !== null) descriptions.set(path, "unsaved text");
     for (const step of plan.steps) descriptions.set(step.path, DESCRIPTIONS[actionOf(step)]);
   }
   if (descriptions.size === 0)

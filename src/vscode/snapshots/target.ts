@@ -10,7 +10,7 @@ export const WITH_SNAPSHOT: Omit<PickOptions, "title"> = {
   whenNone: "No checkpoint has a snapshot yet. Every save takes one, unless snapshots are turned off.",
 };
 
-/** Like `host.pickCheckpoint`, where the argument may also be a Recoverable row. */
+/** Like `host.pickCheckpoint`, where the argument may also be a row of the Trash. */
 export async function pickTarget(host: Host, argument: unknown, options: PickOptions): Promise<Target | undefined> {
   if (refNamedBy(argument) === undefined) return host.pickCheckpoint(argument, options);
   const open = await host.pickProject(argument);
@@ -28,14 +28,18 @@ export async function recoverableNamedBy(open: OpenProject, argument: unknown): 
   if (name === undefined) return undefined;
   const item = (await recoverableIn(open)).find(({ ref }) => ref.name === name);
   if (item) return item;
-  throw new CheckpointError(
+  throw noLongerRecoverable();
+}
+
+export function noLongerRecoverable(): CheckpointError {
+  return new CheckpointError(
     "not-found",
-    "That checkpoint is no longer among the recoverable ones.",
+    "That checkpoint is no longer in the Trash.",
     "It has been put back, or has expired.",
   );
 }
 
-function refNamedBy(argument: unknown): string | undefined {
+export function refNamedBy(argument: unknown): string | undefined {
   const field = (value: unknown, name: string): unknown => Reflect.get(Object(value), name);
   return textField(field(field(argument, "recoverable"), "ref"), "name");
 }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import {
+  claimArrival,
   createForks,
   describeOtherWorktrees,
   findFork,
@@ -9,32 +10,59 @@ import {
   planForkRemoval,
   removeFork,
   requireRemovable,
+  resumeWhenOpened,
 } from "../../core/actions/forks";
+import { planRestore, previewPlan, restoreCheckpoint } from "../../core/actions/restore";
 import { CheckpointError } from "../../core/base/errors";
-import { nameSome } from "../../core/base/text/words";
-import type { Host } from "../host";
+import { formatBytes } from "../../core/base/text/words";
+import { holdsEdits } from "../../core/checkpoints/snapshot-of";
+import type { Host, OpenProject } from "../host";
 import { asLabel, asLine } from "../shell/inert";
-import { ask, flash, inform, showNotices, withProgress } from "../shell/messages";
+import { ask, flash, inform, withProgress } from "../shell/messages";
 import { textField } from "../shell/pick";
+import { listLine } from "./plan-lines";
 import { pickTarget } from "./target";
 
 export async function fork(host: Host, argument: unknown): Promise<void> {
   const target = await pickTarget(host, argument, { title: "Fork into a New Worktree", purpose: "change-files" });
   if (!target) return;
   const { open, checkpoint } = target;
-  const { forks, notices } = await withProgress(
-    `Forking "${asLine(checkpoint.title, 60)}"`,
-    async (signal, onProgress) => {
-      const plan = await planFork(open.project, checkpoint);
-      return { forks: await createForks(open.project, plan, { signal, onProgress }), notices: plan.notices };
-    },
+  const title = asLine(checkpoint.title, 60);
+  const plan = await withProgress("Planning the fork", () => planFork(open.project, checkpoint));
+  const lines = [
+    ...plan.sites.flatMap(({ root, branch }) => [
+      `Branch: ${branch}`,
+      `Folder: ${root} (about ${formatBytes(plan.bytes)})`,
+    ]),
+    plan.snapshot
+      ? "It opens in a new window. This one stays as it is."
+      : "It has no snapshot, so only its commit and note are copied.",
+    ...listLine("Not copied:", plan.snapshot?.manifest.leftOut.map(({ path }) => path) ?? []),
+  ];
+  if (!(await ask(`Fork "${title}" into a new worktree?`, lines.join("\n"), "Fork"))) return;
+  const forks = await withProgress(`Forking "${title}"`, (signal, onProgress) =>
+    createForks(open.project, plan, { signal, onProgress }),
   );
-  showNotices(notices);
-  for (const { root, branch } of forks) {
-    flash(`Forked into ${branch}`);
-    await openWindow(root);
+  for (const made of forks) {
+    resumeWhenOpened(open.project, made);
+    flash(`Forked into ${made.branch}`);
+    await openWindow(made.root);
   }
   await open.refresh();
+}
+
+/** In the window of a new fork: brings back the unsaved text, which no file holds, and then the tabs. */
+export async function arriveInFork(open: OpenProject): Promise<void> {
+  const { project } = open;
+  const path = claimArrival(project);
+  const checkpoint = open.state?.checkpoints.find((each) => each.path === path);
+  if (!checkpoint) return;
+  if (await holdsEdits(project, checkpoint)) {
+    const request = { mode: "keep-edits" } as const;
+    const agreed = await previewPlan(project, () => planRestore(project, checkpoint, request));
+    if (agreed.steps.length === 0) await restoreCheckpoint(project, checkpoint, request, { agreed });
+  }
+  await vscode.commands.executeCommand("checkpoints.resume", { root: project.root, path });
 }
 
 export async function openWorktree(host: Host, argument: unknown): Promise<void> {
@@ -69,12 +97,11 @@ export async function removeChosenFork(host: Host, argument: unknown): Promise<v
   requireRemovable(removal, true);
   const withIgnored = removal.ignored.length > 0;
   const detail = [
-    `It holds no work. This deletes ${chosen.root} and its branch. Its checkpoints stay recoverable.`,
-    ...(withIgnored
-      ? [`These ignored files go with it, and cannot be brought back: ${nameSome(removal.ignored, 8)}`]
-      : []),
+    `This deletes ${chosen.root} and its branch.`,
+    "It holds no work, and its checkpoints go to the Trash.",
+    ...listLine("Its ignored files cannot be brought back:", removal.ignored),
   ];
-  if (!(await ask(`Remove the fork ${chosen.branch}?`, detail.join("\n\n"), "Remove"))) return;
+  if (!(await ask(`Remove the fork ${chosen.branch}?`, detail.join("\n"), "Remove"))) return;
   await withProgress("Removing the fork", () => removeFork(project, chosen, { withIgnored }));
   flash(`Removed ${chosen.branch}`);
   await open.refresh();

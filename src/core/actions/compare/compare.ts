@@ -2,18 +2,28 @@ import { CheckpointError, type Problem, throwIfCancelled } from "../../base/erro
 import { isAtOrBelow, isRepoPath } from "../../base/files/paths";
 import { nameSome, shellWord, shortCommit } from "../../base/text/words";
 import { snapshotRefOf } from "../../checkpoints/snapshot-of";
+import type { UnsavedText } from "../../editors/model";
 import type { JudgedCheckpoint } from "../../freshness/model";
 import { readStatus, type TreeEntry } from "../../git/status";
 import { isNotePath } from "../../notes/locations";
 import { type Project, requireRepository } from "../../project/project";
 import { type Content, type Scratch, sameEntry, withScratch } from "../../snapshots/content";
 import { lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../../snapshots/disk";
-import { type Candidate, decideLeftOut, describeLeftOut, isSecretLikePath } from "../../snapshots/leave-out";
+import {
+  type Candidate,
+  decideLeftOut,
+  describeLeftOut,
+  isSecretLikePath,
+  markEncrypted,
+} from "../../snapshots/leave-out";
 import type { SavedFile, SavedText } from "../../snapshots/manifest";
 import { readSnapshot } from "../../snapshots/open";
 import { commitAsTree, readCommitChanges, readContents, readEntries, type SavedTree } from "../../snapshots/saved-tree";
 import { fileCandidates } from "../../snapshots/take";
+import { sortUnsaved } from "../../snapshots/unsaved";
 import { refuseUnknownPaths } from "../restore/chosen-paths";
+import { isNote } from "../restore/notes";
+import { compareUntitled, layOver, type Typed, typedNow, typedThen, type UntitledDifference } from "./typed";
 
 export type Difference = {
   readonly path: string;
@@ -28,6 +38,8 @@ export type Comparison = {
   readonly withNow: boolean;
   /** What the first checkpoint holds of unsaved editors. */
   readonly unsaved: readonly SavedText[];
+  /** Empty unless `unsavedNow` was given. */
+  readonly untitled: readonly UntitledDifference[];
   readonly notices: readonly Problem[];
 };
 
@@ -36,16 +48,20 @@ export type CompareRequest = {
   /** Absent means the working files. */
   readonly to?: JudgedCheckpoint;
   readonly paths?: readonly string[];
+  /** The window's unsaved text. With it, unsaved text stands for its file on both sides. */
+  readonly unsavedNow?: readonly UnsavedText[];
   readonly signal?: AbortSignal;
 };
 
-type Side = SavedTree & Pick<Comparison, "unsaved" | "notices">;
+type Side = SavedTree & Pick<Comparison, "unsaved" | "notices"> & { readonly typed: readonly Typed[] };
 
 /** Writes nothing in the repository. Notes, and what a snapshot leaves out, are not compared. */
-export async function compare(project: Project, { from, to, paths, signal }: CompareRequest): Promise<Comparison> {
+export async function compare(project: Project, request: CompareRequest): Promise<Comparison> {
+  const { from, to, paths, unsavedNow } = request;
   const repo = requireRepository(project);
   const before = await sideOf(project, from);
-  const after = to ? await sideOf(project, to) : await sideOfNow(project, before, signal);
+  const after = to ? await sideOf(project, to) : await sideOfNow(project, before, request);
+  const [oldText, newText] = unsavedNow ? [before.typed, after.typed] : [[], []];
   const chosen = paths && new Set(paths);
   const isChosen = (path: string): boolean => !chosen || isAtOrBelow(path, chosen);
   const leftOut = [before, after].flatMap((side) => {
@@ -54,27 +70,29 @@ export async function compare(project: Project, { from, to, paths, signal }: Com
   });
   const skipped = new Set(leftOut.map(({ path }) => path));
   const isCompared = (path: string): boolean =>
-    isChosen(path) &&
-    isRepoPath(path) &&
-    !isNotePath(project.settings, path) &&
-    !isSecretLikePath(path) &&
-    !isAtOrBelow(path, skipped);
+    isChosen(path) && isRepoPath(path) && !isSecretLikePath(path) && !isAtOrBelow(path, skipped);
   const byCommits = (await readCommitChanges(repo, before.base, after.base)).paths;
-  const edited = [...before.files, ...after.files].map(({ path }) => path);
+  const edited = [...before.files, ...after.files, ...oldText, ...newText].flatMap(({ path }) => path ?? []);
   if (paths) {
     const named = [before, after].flatMap((side) => [...side.leftOut, ...side.unsaved]).map(({ path }) => path ?? "");
     const unchanged = await readEntries(repo, before.base, paths);
     refuseUnknownPaths(paths, [...edited, ...byCommits, ...named, ...unchanged.keys()]);
   }
-  const candidates = [...new Set([...edited, ...byCommits])].filter(isCompared).sort();
-  const [old, fresh] = [await readContents(repo, before, candidates), await readContents(repo, after, candidates)];
+  const candidates = await withoutNotes(
+    project,
+    [before, after],
+    [...new Set([...edited, ...byCommits])].filter(isCompared).sort(),
+  );
+  const old = layOver(await readContents(repo, before, candidates), oldText);
+  const fresh = layOver(await readContents(repo, after, candidates), newText);
   const pairs = candidates.flatMap((path): Difference[] => {
     const [a = null, b = null] = [old.get(path), fresh.get(path)];
     if ((!a && !b) || a?.mode === SUBMODULE_MODE || b?.mode === SUBMODULE_MODE) return [];
     return [{ path, change: a && b ? "modified" : a ? "deleted" : "added", before: a, after: b }];
   });
   return {
-    differences: await withScratch(repo, (scratch) => keepDifferent(scratch, pairs), { signal }),
+    differences: await withScratch(repo, (scratch) => keepDifferent(scratch, pairs), { signal: request.signal }),
+    untitled: chosen ? [] : compareUntitled(oldText, newText),
     withNow: !to,
     unsaved: before.unsaved.filter(({ path }) => (path === null ? !chosen : isChosen(path))),
     notices: [...before.notices, ...after.notices, ...describeLeftOut(project.settings, leftOut, "Not compared")],
@@ -98,9 +116,21 @@ export async function savedContentOf(
   return contents.get(path) ?? null;
 }
 
+async function withoutNotes(project: Project, sides: readonly Side[], paths: readonly string[]): Promise<string[]> {
+  const named = paths.filter((path) => isNotePath(project.settings, path));
+  const tracked = new Set(sides.flatMap(({ files }) => files.flatMap(({ path, staged }) => (staged ? [path] : []))));
+  for (const { base } of sides) {
+    for (const path of (await readEntries(requireRepository(project), base, named)).keys()) tracked.add(path);
+  }
+  return paths.filter((path) => !isNote(project, path, () => tracked.has(path)));
+}
+
 async function sideOf(project: Project, checkpoint: JudgedCheckpoint): Promise<Side> {
   const ref = await snapshotRefOf(project, checkpoint);
-  if (ref) return { ...(await readSnapshot(requireRepository(project), ref)).manifest, notices: [] };
+  if (ref) {
+    const { manifest } = await readSnapshot(requireRepository(project), ref);
+    return { ...manifest, typed: typedThen(manifest.unsaved), notices: [] };
+  }
   const { baseCommit, baseKnown } = checkpoint.basis;
   if (baseCommit === null || !baseKnown) {
     throw new CheckpointError(
@@ -110,10 +140,14 @@ async function sideOf(project: Project, checkpoint: JudgedCheckpoint): Promise<S
     );
   }
   const message = `${checkpoint.id} has no snapshot, so its commit ${shortCommit(baseCommit)} stands in for it.`;
-  return { ...commitAsTree(baseCommit), unsaved: [], notices: [{ code: "no-snapshot", message }] };
+  return { ...commitAsTree(baseCommit), unsaved: [], typed: [], notices: [{ code: "no-snapshot", message }] };
 }
 
-async function sideOfNow(project: Project, other: SavedTree, signal?: AbortSignal): Promise<Side> {
+async function sideOfNow(
+  project: Project,
+  other: SavedTree,
+  { signal, unsavedNow = [] }: CompareRequest,
+): Promise<Side> {
   const repo = requireRepository(project);
   const status = await readStatus(repo, signal);
   const changed = await fileCandidates(project, status);
@@ -121,7 +155,13 @@ async function sideOfNow(project: Project, other: SavedTree, signal?: AbortSigna
   // Status does not list a saved file that is now ignored, or whose edits a flag hides.
   const unlisted = other.files.map(({ path }) => path).filter((path) => !listed.has(path));
   const look = lookAtPaths(repo.root, unlisted);
-  const candidates = [...changed, ...unlisted.map((path) => ({ path, source: look(path), tracked: true }))];
+  const candidates = [
+    ...changed,
+    ...(await markEncrypted(
+      repo,
+      unlisted.map((path) => ({ path, source: look(path), tracked: true })),
+    )),
+  ];
   const reasons = decideLeftOut<Candidate>(project.settings, candidates);
   const files: SavedFile[] = [];
   for (const candidate of candidates) {
@@ -129,7 +169,8 @@ async function sideOfNow(project: Project, other: SavedTree, signal?: AbortSigna
     if (!reasons.has(candidate)) files.push({ path: candidate.path, work: await rawEntryOf(repo, candidate.source) });
   }
   const leftOut = [...reasons].map(([{ path }, reason]) => ({ path, reason }));
-  return { ...commitAsTree(status.head), files, leftOut, unsaved: [], notices: [] };
+  const typed = typedNow(repo, (await sortUnsaved(project, status, unsavedNow)).held);
+  return { ...commitAsTree(status.head), files, leftOut, unsaved: [], typed, notices: [] };
 }
 
 /** A committed blob and raw bytes can be compared only once the blob has been converted as a checkout would. */

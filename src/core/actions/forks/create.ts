@@ -16,7 +16,7 @@ import { relabel } from "../../snapshots/relabel";
 import { newSnapshotId } from "../../snapshots/take";
 import { applyPlan, type Progress } from "../restore/apply";
 import { planRestore } from "../restore/plan-restore";
-import { listUndoPoints } from "../restore/undo";
+import { listUndoPoints } from "../restore/safety";
 import { FORK_MARKER, type ForkMarker, projectAt, unfinishedReason, withForksLocked } from "./marker";
 import { type ForkPlan, type ForkSite, freeSites } from "./plan";
 

@@ -3,8 +3,10 @@ import { filesIn, lstatOrNull } from "../../base/files/read";
 import { count, nameSome } from "../../base/text/words";
 import { listCheckpoints } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
+import { unsavedInEveryWindow } from "../../editors/window-editors";
 import { hashFiles } from "../../git/objects";
-import { operationInProgress, type Repository } from "../../git/repository";
+import { readOperation } from "../../git/operation";
+import type { Repository } from "../../git/repository";
 import { automaticFolderOf, isNotePath } from "../../notes/locations";
 import { type Project, requireRepository } from "../../project/project";
 import { hashRaw, LINK_MODE, lookAtPaths, SUBMODULE_MODE } from "../../snapshots/disk";
@@ -47,11 +49,22 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
     !kept.has(path) && !(posix.basename(path) === ".gitignore" && isNotePath(there.settings, path));
   const edited = [...present.entries.map(({ path }) => path), ...(await hiddenWork(repo, present))].filter(isOnlyHere);
 
-  const operation = operationInProgress(repo);
+  const operation = await readOperation(repo);
   if (edited.length > 0) work.push(`uncommitted changes (${nameSome(edited)})`);
-  if (operation) work.push(`a ${operation} in progress`);
+  work.push(...(await unsavedWork(fork)));
+  if (operation) work.push(`a ${operation === "am" ? "git am" : operation} in progress`);
   if (checkpoints.some(({ paused }) => paused)) work.push("paused work");
   return { work, ignored: ignored.filter(isOnlyHere), checkpoints };
+}
+
+/** An untitled editor outlives the folder, so it does not count. */
+async function unsavedWork({ root }: Fork): Promise<string[]> {
+  const windows = await unsavedInEveryWindow(root);
+  const paths = [...new Set(windows.flatMap((unsaved) => unsaved?.flatMap(({ path }) => path ?? []) ?? []))];
+  return [
+    ...(paths.length > 0 ? [`unsaved edits in its window (${nameSome(paths)})`] : []),
+    ...(windows.includes(null) ? ["an open window that does not answer"] : []),
+  ];
 }
 
 /** The paths that still hold what the fork was made with. */

@@ -1,3 +1,4 @@
+export { claimArrival, resumeWhenOpened } from "./arrival";
 export { createForks } from "./create";
 export { holdingsOf } from "./holdings";
 export { planFork } from "./plan";

@@ -10,10 +10,11 @@ import { type Scratch, withScratch } from "../../snapshots/content";
 import { lookAtPaths } from "../../snapshots/disk";
 import { stagedEntries } from "../../snapshots/manifest";
 import { dropRefs } from "../../snapshots/refs";
-import type { Plan, Planner } from "./model";
+import { isEmpty, type Plan, type Planner } from "./model";
 import { takeSafetySnapshot } from "./safety";
 import { isAsFound, writeFiles } from "./write-files";
 import { waitForIndex, writeIndex } from "./write-index";
+import { editorsAsPlanned, writeTexts } from "./write-texts";
 
 export type Progress = {
   /** It cancels up to the first write. From then on the operation finishes, which is quick. */
@@ -38,7 +39,7 @@ export async function previewPlan(project: Project, planner: Planner, signal?: A
   return planner(signal);
 }
 
-/** The one function that changes working files: it locks, plans again, takes the safety snapshot, rechecks and writes. */
+/** The one function that changes working files and unsaved text: it locks, plans again, takes the safety snapshot, rechecks and writes. */
 export function applyPlan(project: Project, planner: Planner, options: ApplyOptions = {}): Promise<Application> {
   const repo = requireRepository(project);
   const { agreed, signal, onProgress } = options;
@@ -48,7 +49,7 @@ export function applyPlan(project: Project, planner: Planner, options: ApplyOpti
       onProgress?.("Checking the files");
       const plan = await planner(signal);
       if (agreed && !isSamePlan(agreed, plan)) return { applied: false, plan };
-      if (plan.steps.length === 0) return { applied: true, plan };
+      if (isEmpty(plan)) return { applied: true, plan };
       const prefix = join(stateFolderOf(repo), STAGING);
       const done = await withScratch(repo, (scratch) => carryOut(project, plan, scratch, options), { prefix, signal });
       if (done) return { applied: true, plan };
@@ -66,10 +67,11 @@ export function applyPlan(project: Project, planner: Planner, options: ApplyOpti
 
 /** Whether two plans would do the same to the same files. */
 export function isSamePlan(a: Plan, b: Plan): boolean {
-  const essence = ({ head, steps, conflicts }: Plan): string =>
+  const essence = ({ head, steps, texts, conflicts }: Plan): string =>
     JSON.stringify([
       head,
       conflicts,
+      texts,
       steps.map(({ path, work, staged, workBefore, stagedBefore }) => ({
         path,
         work: work && [work.mode, work.id],
@@ -109,17 +111,19 @@ async function carryOut(
   onProgress?.("Taking a safety snapshot");
   const safety = await takeSafetySnapshot(project, plan, ready, signal);
   if (safety === null) return false;
-  if (signal?.aborted || !isUnchanged()) {
+  const editors = plan.texts.length > 0 ? await editorsAsPlanned(project, plan.texts) : undefined;
+  if (signal?.aborted || editors === null || !isUnchanged()) {
     await dropRefs(repo, [{ name: safety }]);
     throwIfCancelled(signal);
     return false;
   }
   try {
     let written = 0;
-    await writeFiles(repo.root, plan.steps, ready, () => {
+    await writeFiles(repo, plan.steps, ready, () => {
       if (++written % 100 === 0) onProgress?.(`Writing file ${written} of ${onDisk.length}`);
     });
     await writeIndex(scratch, plan.steps);
+    if (editors) await writeTexts(editors, plan.texts);
     return true;
   } catch (error) {
     throw new CheckpointError(

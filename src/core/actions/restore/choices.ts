@@ -2,7 +2,7 @@ import { CheckpointError } from "../../base/errors";
 import type { Checkpoint } from "../../checkpoints/model";
 import type { Project } from "../../project/project";
 import { isSamePlan, previewPlan } from "./apply";
-import type { Plan } from "./model";
+import { isEmpty, type Plan } from "./model";
 import { planRestore, type RestoreMode } from "./plan-restore";
 
 export type RestoreChoice = { readonly mode: RestoreMode; readonly plan: Plan };
@@ -25,6 +25,6 @@ export async function restoreChoices(
       refusal ??= error;
     }
   }
-  if (refusal && choices.every(({ plan }) => plan.steps.length === 0)) throw refusal;
+  if (refusal && choices.every(({ plan }) => isEmpty(plan))) throw refusal;
   return choices;
 }

@@ -1,5 +1,6 @@
 import type { Problem } from "../../base/errors";
 import { count, nameSome, shellWord } from "../../base/text/words";
+import type { TextChange } from "../../editors/window-client";
 import type { Settings } from "../../project/settings";
 import { describeLeftOut } from "../../snapshots/leave-out";
 import type { Conflict, Plan, Step } from "./model";
@@ -19,11 +20,16 @@ export function pathsFor({ steps }: Plan, action: Action): string[] {
   return steps.filter((step) => actionOf(step) === action).map(({ path }) => path);
 }
 
+function textActionOf({ before, after }: TextChange): "added" | "replaced" | "removed" {
+  return after === null ? "removed" : before === null ? "added" : "replaced";
+}
+
 /** "Overwrite 3 files, create 1 and delete 2?" */
 export function questionFor(plan: Plan): string {
   const parts = ACTIONS.map((action) => [action, pathsFor(plan, action).length] as const)
     .filter(([, amount]) => amount > 0)
     .map(([verb, amount], index) => `${verb} ${index === 0 ? count(amount, "file") : amount}`);
+  if (plan.texts.length > 0) parts.push(`change the unsaved text of ${count(plan.texts.length, "editor")}`);
   const question = nameSome(parts, parts.length);
   return `${question.charAt(0).toUpperCase()}${question.slice(1)}?`;
 }
@@ -31,9 +37,10 @@ export function questionFor(plan: Plan): string {
 export function describeConflict({ kind }: Conflict): string {
   return {
     marked: "both changed the same lines; see the conflict markers",
-    unmergeable: "both changed it and it cannot be merged, so the saved version is not written",
+    unmergeable: "both changed it and it cannot be merged, so the other version is not written",
     "deleted-since": "it has been deleted since, and the saved version comes back",
-    "changed-since": "the checkpoint deleted it, but it has changed since and stays",
+    "changed-since": "it was to be deleted, but has changed since and stays",
+    "stays-deleted": "it has been deleted since, and stays so",
     blocked: "a folder, file or link is in its way, so it is not written",
     staged: "only its staged version was edited, and that no longer merges, so it is not restored",
   }[kind];
@@ -43,10 +50,10 @@ export function describeLeftAlone(settings: Settings, { leftAlone }: Plan): Prob
   return describeLeftOut(settings, leftAlone, "Left alone");
 }
 
-/** For a face that writes only files: how to get what a restore of that checkpoint leaves out. */
-export function adviceOn({ unsaved, conflicts }: Plan, id: string, mode: RestoreMode): Problem[] {
+/** How to get what a restore of that checkpoint leaves out. */
+export function adviceOn({ unsaved, hasEditors, conflicts }: Plan, id: string, mode: RestoreMode): Problem[] {
   const advice: Problem[] = [];
-  if (unsaved.length > 0) {
+  if (unsaved.length > 0 && !hasEditors) {
     const names = nameSome(unsaved.map(({ path, name }) => path ?? name));
     const message = `The snapshot also holds unsaved text of ${names}. Restore it in the editor, or print it with: checkpoint diff ${shellWord(id)} --unsaved`;
     advice.push({ code: "unsaved-text", message });
@@ -56,6 +63,13 @@ export function adviceOn({ unsaved, conflicts }: Plan, id: string, mode: Restore
     advice.push({ code: "conflicts", message });
   }
   return advice;
+}
+
+/** For an undo that finds no window. */
+export function describeWaitingText({ unsaved, hasEditors }: Plan): Problem[] {
+  const names = nameSome(unsaved.map(({ path, name }) => path ?? name));
+  const message = `Unsaved text of ${names} comes back only in an editor. With one open on this folder, return to that state from: checkpoint undo --list`;
+  return unsaved.length > 0 && !hasEditors ? [{ code: "unsaved-text", message }] : [];
 }
 
 /** A path on one line, quoted only where it must be. */
@@ -69,6 +83,9 @@ export function planLines(plan: Plan, paint = (word: string): string => word): s
   return [
     ...plan.remarks,
     ...ACTIONS.flatMap((action) => pathsFor(plan, action).map((path) => row(action, showPath(path)))),
+    ...plan.texts.map((text) =>
+      row("editor", `${showPath(text.path ?? text.name)}: unsaved text is ${textActionOf(text)}`),
+    ),
     ...plan.conflicts.map((conflict) => row("conflict", `${showPath(conflict.path)}: ${describeConflict(conflict)}`)),
   ];
 }
@@ -84,6 +101,7 @@ export function planJson(plan: Plan, applied: boolean): Record<string, unknown> 
     conflicts: plan.conflicts,
     leftAlone: plan.leftAlone,
     unsaved: plan.unsaved.map(({ path, name }) => ({ path, name })),
+    editors: plan.texts.map((text) => ({ path: text.path, name: text.name, change: textActionOf(text) })),
     remarks: plan.remarks,
   };
 }

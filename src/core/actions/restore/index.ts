@@ -1,6 +1,7 @@
 export { type Application, type ApplyOptions, type Progress, previewPlan } from "./apply";
+export { type Change, type FileChange, planChange } from "./change";
 export { type RestoreChoice, restoreChoices } from "./choices";
-export { parseChosenPaths } from "./chosen-paths";
+export { parseChosenPaths, refuseUnknownPaths } from "./chosen-paths";
 export {
   ACTIONS,
   type Action,
@@ -8,15 +9,17 @@ export {
   adviceOn,
   describeConflict,
   describeLeftAlone,
+  describeWaitingText,
   pathsFor,
   planJson,
   planLines,
   questionFor,
   showPath,
 } from "./describe";
-export type { Plan, Planner } from "./model";
+export { changedPaths, isEmpty, type Plan, type Planner } from "./model";
 export { refusePathAsId } from "./path-as-id";
 export { pauseWork, planPause } from "./pause";
 export { planRestore, type RestoreMode, type RestoreRequest } from "./plan-restore";
-export { restoreCheckpoint, undoChanges } from "./run";
-export { listUndoPoints, planUndo } from "./undo";
+export { applyChange, restoreCheckpoint, undoChanges } from "./run";
+export { listUndoPoints } from "./safety";
+export { planUndo } from "./undo";

@@ -1,15 +1,16 @@
-import type { TreeEntry } from "../../git/status";
+import type { TextChange } from "../../editors/window-client";
 import type { Content } from "../../snapshots/content";
 import type { DiskEntry } from "../../snapshots/disk";
 import type { LeftOut } from "../../snapshots/leave-out";
-import type { PauseChange, SavedText, Staged } from "../../snapshots/manifest";
+import type { PauseChange, SavedText, Staged, WorkEntry } from "../../snapshots/manifest";
 
 /**
  * `marked`: the file has conflict markers. `unmergeable`: binary or a link, so it stays as it is. `deleted-since`: the
  * saved version is back. `changed-since`: the saved deletion was not made. `blocked`: something stands in its place.
- * `staged`: the edit was in the index alone, and does not merge.
+ * `staged`: the edit was in the index alone, and does not merge. `stays-deleted`: the file to be changed is gone.
  */
-export type ConflictKind = "marked" | "unmergeable" | "deleted-since" | "changed-since" | "blocked" | "staged";
+export type ConflictKind =
+  "marked" | "unmergeable" | "deleted-since" | "stays-deleted" | "changed-since" | "blocked" | "staged";
 export type Conflict = { readonly path: string; readonly kind: ConflictKind };
 
 /** What a path should become. A part that is absent stays as it is. */
@@ -22,13 +23,16 @@ export type DesiredFile = {
   readonly tracked?: boolean;
   /** The bytes of a staged version that git does not have yet. */
   readonly stagedBytes?: Buffer;
+  /** It goes back outside the sparse checkout, where git does not miss it. */
+  readonly sparse?: boolean;
 };
 
 /** A desired file that differs from the present one, with what it would replace. */
 export type Step = DesiredFile & {
   readonly found: DiskEntry;
-  readonly workBefore: TreeEntry | null;
+  readonly workBefore: WorkEntry | null;
   readonly stagedBefore: Staged;
+  readonly sparseBefore: boolean;
 };
 
 /** All that an operation would do to this worktree. Making one writes nothing in the repository. */
@@ -38,16 +42,28 @@ export type Plan = {
   readonly head: string | null;
   readonly branch: string | null;
   readonly steps: readonly Step[];
+  /** What happens to the unsaved text in the open window. */
+  readonly texts: readonly TextChange[];
   readonly conflicts: readonly Conflict[];
   readonly leftAlone: readonly LeftOut[];
   /** What the user should know before saying yes. */
   readonly remarks: readonly string[];
-  /** Unsaved text that an editor should bring back. */
+  /** The stored text that is to come back. It does so only where a window is open: it is never written to disk. */
   readonly unsaved: readonly SavedText[];
-  /** Unsaved text that an editor is about to close, which undo brings back. */
-  readonly closing: readonly SavedText[];
+  readonly hasEditors: boolean;
   readonly pause?: PauseChange;
 };
+
+/** Each file once, whether it changes on disk, in the index or in its editor; and the name of each untitled editor. */
+export function changedPaths({ steps, texts }: Plan): string[] {
+  const paths = new Set([...steps, ...texts].flatMap(({ path }) => path ?? []));
+  return [...paths, ...texts.flatMap(({ path, name }) => (path === null ? [name] : []))];
+}
+
+/** Whether it would change no file and no editor. */
+export function isEmpty({ steps, texts }: Plan): boolean {
+  return steps.length + texts.length === 0;
+}
 
 /** Makes the plan for the tree as it is now. It is called again before the plan is applied. */
 export type Planner = (signal?: AbortSignal) => Promise<Plan>;

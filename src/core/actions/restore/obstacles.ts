@@ -1,7 +1,7 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { foldersAbove } from "../../base/files/paths";
-import { lookAtPaths } from "../../snapshots/disk";
+import { entriesOf } from "../../base/files/read";
+import { isListable, lookAtPaths } from "../../snapshots/disk";
 import type { Step } from "./model";
 import type { GitState } from "./present";
 
@@ -19,7 +19,8 @@ export function avoidObstacles(
   const look = lookAtPaths(root, []);
   const willBeFile = (path: string): boolean => written.has(path) || (look(path).kind === "file" && !deleted.has(path));
   const staysFilled = (folder: string): boolean =>
-    readdirSync(join(root, folder), { withFileTypes: true }).some((entry) => {
+    !isListable(join(root, folder)) ||
+    entriesOf(join(root, folder)).some((entry) => {
       const path = `${folder}/${entry.name}`;
       return entry.isDirectory() ? staysFilled(path) : !deleted.has(path);
     });

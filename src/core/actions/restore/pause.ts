@@ -13,54 +13,61 @@ import { type Manifest, type SavedFile, stagedEntries } from "../../snapshots/ma
 import { readUnsaved } from "../../snapshots/open";
 import { readEntries } from "../../snapshots/saved-tree";
 import { fileCandidates } from "../../snapshots/take";
+import { sortUnsaved } from "../../snapshots/unsaved";
 import { type SaveRequest, type SaveResult, saveCheckpoint } from "../save/save";
-import { applyPlan, type Progress } from "./apply";
+import type { Progress } from "./apply";
 import type { Plan } from "./model";
-import { type GitState, readGitState, refuseDuringOperation, sameStaged, stagedAt } from "./present";
-import { markPaused, pauseChange, sweepAfter } from "./run";
+import { notesIn } from "./notes";
+import { type Planning, unsavedNow, withPlanning } from "./planning";
+import { type GitState, refuseDuringOperation, sameStaged, stagedAt } from "./present";
+import { applyChange, markPaused, pauseChange } from "./run";
 import { withoutSettingsFile } from "./settings-file";
-import { type Steps, stepsFor } from "./steps";
+import { planFiles } from "./steps";
+import { withTexts } from "./texts";
+import { withdrawCheckpoint } from "./withdraw";
 
-export type Paused = SaveResult & {
-  readonly plan: Plan;
-  /** The unsaved text that is safely stored, so that its editors may be closed. */
-  readonly stored: readonly UnsavedText[];
-};
+export type Paused = SaveResult & { readonly plan: Plan };
+
+/** What a snapshot holds, and so what a pause may clear. A file with no `work` keeps its bytes on disk. */
+type Held = { readonly files: readonly SavedFile[]; readonly texts: readonly UnsavedText[] };
 
 /** What a pause would clear, were it made now. */
-export async function planPause(project: Project, signal?: AbortSignal): Promise<Plan> {
-  const repo = requireRepository(project);
-  refuseDuringOperation(repo);
-  const present = await readGitState(repo, signal);
-  const candidates = await fileCandidates(project, present);
-  const reasons = decideLeftOut(project.settings, candidates);
-  const held = candidates.flatMap((file) => {
-    if (!reasons.has(file)) return [{ path: file.path, work: null }];
-    return file.ignored ? [{ path: file.path }] : [];
+export function planPause(project: Project, signal?: AbortSignal): Promise<Plan> {
+  return withPlanning(project, signal, async (planning) => {
+    const candidates = await fileCandidates(project, planning.present);
+    const reasons = decideLeftOut(project.settings, candidates);
+    const files = candidates.flatMap((file) => {
+      if (!reasons.has(file)) return [{ path: file.path, work: null }];
+      return file.ignored ? [{ path: file.path }] : [];
+    });
+    const { held: texts, unheld } = await sortUnsaved(project, planning.present, unsavedNow(planning));
+    const plan = await planClearing(planning, "pause", { files: files.filter(({ path }) => !unheld.has(path)), texts });
+    const leftOut = [...[...reasons].map(([{ path }, reason]) => [path, reason] as const), ...unheld];
+    return { ...plan, leftAlone: [...new Map(leftOut)].map(([path, reason]): LeftOut => ({ path, reason })) };
   });
-  const steps = await stepsToHead(project, present, held, signal);
-  const leftAlone = [...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason }));
-  return withoutSettingsFile({ ...steps, leftAlone, cause: "pause", remarks: [], unsaved: [], closing: [] });
 }
 
-/** Saves, reads the snapshot back, and only then clears the tree of exactly what the snapshot holds. */
+/** Saves, reads the snapshot back, and only then clears the tree and the editors of exactly what the snapshot holds. */
 export async function pauseWork(project: Project, request: SaveRequest, progress: Progress = {}): Promise<Paused> {
   const repo = requireRepository(project);
   const { signal, onProgress } = progress;
-  refuseDuringOperation(repo);
+  await refuseDuringOperation(repo);
   onProgress?.("Saving");
+  const startedAt = project.now().getTime();
   const { checkpoint, notices } = await saveCheckpoint(project, { ...request, paused: true, signal });
   try {
     onProgress?.("Verifying the snapshot");
     const { manifest } = await openSnapshot(project, checkpoint);
-    const stored = await verify(project, manifest, signal);
-    const planner = (): Promise<Plan> => planClearing(project, checkpoint, manifest, signal);
-    const { plan } = await sweepAfter(project, await applyPlan(project, planner, progress));
-    return { checkpoint: await judgeOne(project, checkpoint), notices, plan, stored };
+    const held = { files: manifest.files, texts: await verify(project, manifest, signal) };
+    const planner = (): Promise<Plan> =>
+      withPlanning(project, signal, (now) => planSavedClearing(now, checkpoint, held));
+    const { plan } = await applyChange(project, planner, progress);
+    return { checkpoint: await judgeOne(project, checkpoint), notices, plan };
   } catch (error) {
-    // The work is still in the tree, so what remains is an ordinary checkpoint.
-    if (!(error instanceof CheckpointError && error.code === "interrupted"))
-      await markPaused(project, checkpoint, false);
+    // Unless it stopped half-way, the work is still in the tree. After a failure the typed words are worth keeping.
+    const code = error instanceof CheckpointError ? error.code : null;
+    if (code === "cancelled") await withdrawCheckpoint(project, checkpoint, startedAt);
+    else if (code !== "interrupted") await markPaused(project, checkpoint, false);
     throw error;
   }
 }
@@ -80,26 +87,16 @@ async function verify(project: Project, { files, unsaved }: Manifest, signal?: A
   return readUnsaved(repo, unsaved);
 }
 
-async function planClearing(
-  project: Project,
-  checkpoint: Checkpoint,
-  manifest: Manifest,
-  signal?: AbortSignal,
-): Promise<Plan> {
-  const repo = requireRepository(project);
-  refuseDuringOperation(repo);
-  const present = await readGitState(repo, signal);
-  const held = await stillAsSaved(project, present, manifest.files);
+async function planSavedClearing(planning: Planning, checkpoint: Checkpoint, { files, texts }: Held): Promise<Plan> {
+  const { project, present } = planning;
+  const typed = new Set(unsavedNow(planning).flatMap((text) => (isAmong(texts, text) ? [] : [text.path])));
+  const untyped = files.filter(({ path }) => !typed.has(path));
+  const same = await stillAsSaved(project, present, untyped);
   const dirty = new Set(present.entries.map(({ path }) => path));
-  const changed = manifest.files.filter((file) => !held.has(file) && dirty.has(file.path)).map(({ path }) => path);
-  return withoutSettingsFile({
-    ...(await stepsToHead(project, present, [...held], signal)),
-    cause: `pause of ${checkpoint.id}`,
-    remarks: changed.length > 0 ? [`Left alone as changed after the save: ${nameSome(changed, 10)}.`] : [],
-    unsaved: [],
-    closing: manifest.unsaved,
-    pause: pauseChange(checkpoint, true),
-  });
+  const changed = files.filter((file) => !same.has(file) && dirty.has(file.path)).map(({ path }) => path);
+  const plan = await planClearing(planning, `pause of ${checkpoint.id}`, { files: [...same], texts });
+  const remarks = changed.length > 0 ? [`Left alone as changed after the save: ${nameSome(changed, 10)}.`] : [];
+  return { ...plan, remarks: [...remarks, ...plan.remarks], pause: pauseChange(checkpoint, true) };
 }
 
 /** The saved files whose working and staged versions are exactly what is there now. */
@@ -122,23 +119,26 @@ export async function stillAsSaved(
   return same;
 }
 
-/** A file with no `work` keeps its bytes on disk. */
-async function stepsToHead(
-  project: Project,
-  present: GitState,
-  files: readonly SavedFile[],
-  signal?: AbortSignal,
-): Promise<Steps> {
-  const repo = requireRepository(project);
+async function planClearing(planning: Planning, cause: string, { files, texts }: Held): Promise<Plan> {
+  const { project, present, scratch } = planning;
+  const isNote = notesIn(project, present);
+  const isCleared = (text: UnsavedText): boolean => isAmong(texts, text) && (text.path === null || !isNote(text.path));
   const head = await readEntries(
-    repo,
+    scratch.repo,
     present.head,
     files.map(({ path }) => path),
   );
-  const desired = files.map(({ path, work }) => ({
-    path,
-    work: work === undefined ? undefined : committed(present.head, head.get(path)),
-    staged: head.get(path) ?? null,
-  }));
-  return withScratch(repo, (scratch) => stepsFor({ project, present, scratch, signal }, desired), { signal });
+  const desired = files
+    .filter(({ path }) => !isNote(path))
+    .map(({ path, work }) => ({
+      path,
+      work: work === undefined ? undefined : committed(present.head, head.get(path)),
+      staged: head.get(path) ?? null,
+    }));
+  const plan = withoutSettingsFile(await planFiles(planning, cause, desired));
+  return withTexts(planning, plan, { saved: [], replaces: isCleared });
+}
+
+function isAmong(texts: readonly UnsavedText[], { path, text }: UnsavedText): boolean {
+  return texts.some((stored) => stored.path === path && stored.text === text);
 }

@@ -1,20 +1,26 @@
 import { isAtOrBelow, isRepoPath } from "../../base/files/paths";
-import { count, shortCommit } from "../../base/text/words";
+import { count } from "../../base/text/words";
 import type { Checkpoint } from "../../checkpoints/model";
 import { openSnapshot } from "../../checkpoints/snapshot-of";
 import { isNotePath } from "../../notes/locations";
-import { type Project, requireRepository } from "../../project/project";
+import type { Project } from "../../project/project";
 import { SETTINGS_FILE } from "../../project/settings";
-import { committed, raw, withScratch } from "../../snapshots/content";
-import type { Manifest, SavedFile } from "../../snapshots/manifest";
-import { readCommitChanges, readEntries } from "../../snapshots/saved-tree";
+import { committed, raw } from "../../snapshots/content";
+import { lookAtPaths } from "../../snapshots/disk";
+import type { LeftOut } from "../../snapshots/leave-out";
+import type { Manifest, SavedFile, SavedText } from "../../snapshots/manifest";
+import { readUnsaved } from "../../snapshots/open";
+import { type CommitChanges, readCommitChanges, readContents, readEntries } from "../../snapshots/saved-tree";
 import { refuseUnknownPaths } from "./chosen-paths";
 import type { DesiredFile, Plan } from "./model";
-import { type GitState, readGitState, refuseDuringOperation, sameStaged } from "./present";
+import { notesIn } from "./notes";
+import { type Planning, unsavedNow, withPlanning } from "./planning";
+import { type GitState, sameStaged } from "./present";
 import { type Edit, replayEdits } from "./replay";
 import { withoutSettingsFile } from "./settings-file";
 import { spareProtected } from "./spare";
-import { type Planning, stepsFor } from "./steps";
+import { planFiles } from "./steps";
+import { type DesiredText, type DesiredTexts, spareEditedFiles, withTexts } from "./texts";
 
 /**
  * `replace`: HEAD plus the saved edits. `keep-edits`: the files as they are, plus the saved edits. `exact`: the saved
@@ -36,43 +42,90 @@ export async function planRestore(
   request: RestoreRequest,
   signal?: AbortSignal,
 ): Promise<Plan> {
-  const repo = requireRepository(project);
-  refuseDuringOperation(repo);
-  const { manifest } = await openSnapshot(project, checkpoint);
-  const present = await readGitState(repo, signal);
-  if (request.paths) await requireKnown(project, present, manifest, request.paths);
-  const chosen = request.paths && new Set(request.paths);
-  const isChosen = (path: string): boolean =>
-    isRepoPath(path) && !isNotePath(project.settings, path) && (!chosen || isAtOrBelow(path, chosen));
-  const plan = async (planning: Planning): Promise<Plan> => {
-    const desired = await desiredFiles(planning, manifest, request.mode, isChosen);
+  const { mode, paths } = request;
+  return withPlanning(project, signal, async (planning) => {
+    const { present, scratch } = planning;
+    const { manifest } = await openSnapshot(project, checkpoint);
+    if (paths) await requireKnown(planning, manifest, paths);
+    const chosen = paths && new Set(paths);
     const isNamed = (path: string): boolean => request.isFork === true || chosen?.has(path) === true;
-    const { allowed, spared } = await spareProtected(planning, manifest, desired, {
-      paused: checkpoint.paused,
-      isNamed,
-    });
-    const steps = await stepsFor(planning, allowed);
+    const isWork = workOf(planning, manifest, isNamed);
+    const isChosen = (path: string): boolean =>
+      isRepoPath(path) && (!chosen || isAtOrBelow(path, chosen)) && isWork(path);
+    const since = await readCommitChanges(scratch.repo, manifest.base, present.head);
+    const desired = await desiredFiles(planning, manifest, since, mode, isChosen);
+    const sparing = { paused: checkpoint.paused, savedAt: checkpoint.instant, isNamed };
+    const { allowed, spared } = await spareProtected(planning, manifest, desired, sparing);
+    const kept = mode === "keep-edits" ? spareEditedFiles(planning, allowed) : allowed;
+    const files = await planFiles(planning, `restore of ${checkpoint.id}`, kept);
+    const unseen = (present.unreadable ?? []).filter(isChosen).map((path): LeftOut => ({ path, reason: "unreadable" }));
     const whole: Plan = {
-      ...steps,
-      cause: `restore of ${checkpoint.id}`,
-      leftAlone: [...spared, ...steps.leftAlone],
-      remarks: remarksOn(manifest, present, request.mode),
-      unsaved: manifest.unsaved.filter(({ path }) => (path === null ? !chosen : isChosen(path))),
-      closing: [],
+      ...files,
+      leftAlone: [...spared, ...files.leftAlone, ...(mode === "keep-edits" ? [] : unseen)],
+      remarks: remarksOn(manifest, present, mode),
+      unsaved: manifest.unsaved.filter(({ path }) =>
+        path === null ? !chosen : isChosen(path) || isChosen(since.renames.get(path) ?? path),
+      ),
     };
-    return warnOfReplacedEdits(isNamed(SETTINGS_FILE) ? whole : withoutSettingsFile(whole), present, request.mode);
+    const plan = isNamed(SETTINGS_FILE) ? whole : withoutSettingsFile(whole);
+    // What the save could not hold, or the restore must leave on disk, it leaves in the editor too.
+    const passed = new Set([...manifest.leftOut, ...plan.leftAlone].map(({ path }) => path));
+    const texts: DesiredTexts = {
+      saved: await typedTexts(planning, manifest, plan.unsaved, mode === "exact" ? null : since),
+      replaces: ({ path }) => mode !== "keep-edits" && path !== null && isChosen(path) && !isAtOrBelow(path, passed),
+    };
+    return warnOfReplacedEdits(await withTexts(planning, plan, texts), present, mode);
+  });
+}
+
+/** Somebody's note comes back when it is gone, or is named. Otherwise it stays as it is. */
+function workOf(
+  { project, present }: Planning,
+  manifest: Manifest,
+  isNamed: (path: string) => boolean,
+): (path: string) => boolean {
+  const isNote = notesIn(project, present);
+  const held = new Set([...manifest.files, ...manifest.unsaved].map(({ path }) => path));
+  const look = lookAtPaths(project.root, []);
+  return (path) => {
+    if (!isNotePath(project.settings, path) || isNamed(path)) return true;
+    if (isNote(path)) return held.has(path) && look(path).kind === "absent";
+    // A save by an earlier release did not look at such a page.
+    return held.has(path) || "holdsPages" in manifest;
   };
-  return withScratch(repo, (scratch) => plan({ project, present, scratch, signal }), { signal });
+}
+
+/** With `since`, each text follows its file's rename, and is merged like a saved edit. */
+async function typedTexts(
+  { scratch: { repo }, editors }: Planning,
+  manifest: Manifest,
+  chosen: readonly SavedText[],
+  since: CommitChanges | null,
+): Promise<DesiredText[]> {
+  const texts = editors === null ? [] : await readUnsaved(repo, chosen);
+  if (!since) return texts;
+  const files = await readContents(
+    repo,
+    manifest,
+    texts.flatMap(({ path }) => path ?? []),
+  );
+  const taken = new Set([...manifest.files, ...manifest.unsaved].map(({ path }) => path));
+  return texts.map((text) => {
+    if (text.path === null) return text;
+    const renamedTo = since.renames.get(text.path);
+    const path = renamedTo === undefined || taken.has(renamedTo) ? text.path : renamedTo;
+    return { ...text, path, over: files.get(text.path) };
+  });
 }
 
 async function desiredFiles(
   { project, present, scratch }: Planning,
   manifest: Manifest,
+  since: CommitChanges,
   mode: RestoreMode,
   isChosen: (path: string) => boolean,
 ): Promise<DesiredFile[]> {
   const { repo } = scratch;
-  const since = await readCommitChanges(repo, manifest.base, present.head);
   const saved = new Map(manifest.files.map((file) => [file.path, file]));
   const destinationOf = ({ path, work }: SavedFile): string => {
     const renamedTo = mode !== "exact" && work ? since.renames.get(path) : undefined;
@@ -114,27 +167,30 @@ function exactly({ path, saved, base, head }: Edit): DesiredFile {
   };
 }
 
-async function requireKnown(
-  project: Project,
-  present: GitState,
-  manifest: Manifest,
-  paths: readonly string[],
-): Promise<void> {
-  const base = await readEntries(requireRepository(project), manifest.base, paths);
-  const named = [...manifest.files, ...manifest.unsaved, ...manifest.leftOut, ...present.entries].map(
-    ({ path }) => path ?? "",
-  );
+async function requireKnown(planning: Planning, manifest: Manifest, paths: readonly string[]): Promise<void> {
+  const { present, scratch } = planning;
+  const base = await readEntries(scratch.repo, manifest.base, paths);
+  const named = [
+    ...manifest.files,
+    ...manifest.unsaved,
+    ...manifest.leftOut,
+    ...present.entries,
+    ...unsavedNow(planning),
+  ].map(({ path }) => path ?? "");
   refuseUnknownPaths(paths, [...named, ...base.keys(), ...present.index.keys()]);
 }
 
 /** "overwrite" alone does not tell a file that git has from one with work in it. */
 function warnOfReplacedEdits(plan: Plan, present: GitState, mode: RestoreMode): Plan {
   const dirty = new Set(present.entries.map(({ path }) => path));
-  const replaced = plan.steps.filter(
-    ({ path, work, workBefore }) => work !== undefined && workBefore && dirty.has(path),
+  const replaced = new Set(
+    [
+      ...plan.steps.filter(({ path, work, workBefore }) => work !== undefined && workBefore && dirty.has(path)),
+      ...plan.texts.filter(({ before }) => before !== null),
+    ].map(({ path }) => path),
   );
-  if (mode === "keep-edits" || replaced.length === 0) return plan;
-  const remark = `This replaces your uncommitted changes to ${count(replaced.length, "file")}.`;
+  if (mode === "keep-edits" || replaced.size === 0) return plan;
+  const remark = `This replaces your uncommitted changes to ${count(replaced.size, "file")}.`;
   return { ...plan, remarks: [...plan.remarks, remark] };
 }
 
@@ -144,11 +200,10 @@ function remarksOn({ base, branch }: Manifest, present: GitState, mode: RestoreM
     remarks.push(`It was saved on ${branch}, and ${present.branch ?? "a detached HEAD"} stays checked out.`);
   }
   if (base !== present.head) {
-    const moved = `HEAD has moved${base === null ? "" : ` from ${shortCommit(base)}`}`;
     remarks.push(
       mode === "exact"
-        ? `${moved}. The commits stay, and their changes are reverted in the working files.`
-        : `${moved}, so the saved edits are merged into the new code.`,
+        ? "HEAD has moved since. The commits stay, and their changes are reverted in the working files."
+        : "HEAD has moved since, so the saved edits are merged into the new code.",
     );
   }
   return remarks;

@@ -1,6 +1,7 @@
 import { CheckpointError } from "../../base/errors";
 import { type IndexEntry, readIndex } from "../../git/index-entries";
-import { operationInProgress, type Repository } from "../../git/repository";
+import { describeOperation, howToAbort, readOperation } from "../../git/operation";
+import type { Repository } from "../../git/repository";
 import { readStatus, type Status, type TreeEntry } from "../../git/status";
 import { sameEntry } from "../../snapshots/content";
 import { isConflict, type Staged } from "../../snapshots/manifest";
@@ -14,13 +15,13 @@ export type GitState = Status & {
 };
 
 /** Changing files during a merge would let the next commit record that merge without its changes. */
-export function refuseDuringOperation(repo: Repository): void {
-  const operation = operationInProgress(repo);
+export async function refuseDuringOperation(repo: Repository): Promise<void> {
+  const operation = await readOperation(repo);
   if (!operation) return;
   throw new CheckpointError(
     "operation-in-progress",
-    `A ${operation} is in progress, so no file was changed.`,
-    `Finish it, or run git ${operation} --abort, and try again.`,
+    `${describeOperation(operation)}, so no file was changed.`,
+    `Finish it, or run ${howToAbort(operation)}, and try again.`,
   );
 }
 

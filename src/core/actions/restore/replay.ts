@@ -27,8 +27,6 @@ export type Replay = {
   readonly keepEdits: boolean;
 };
 
-const LABELS = { ours: "now", base: "base", saved: "checkpoint" };
-
 /** Makes the saved edits again on top of what is there now: a three-way merge of each file and of its staged version. */
 export async function replayEdits(replay: Replay, edits: readonly Edit[]): Promise<DesiredFile[]> {
   const mergeable = edits.filter(({ base, head }) => base?.mode !== SUBMODULE_MODE && head?.mode !== SUBMODULE_MODE);
@@ -78,13 +76,12 @@ async function replayWork(replay: Replay, edits: readonly Edit[]): Promise<Map<E
   for (const edit of contested) {
     const found = look(edit.path);
     const ours = usesDisk(edit) && found.kind === "file" ? found : heads.get(edit);
-    const { take, conflict } = await mergeFile(
-      scratch,
-      { base: bases.get(edit), saved: saveds.get(edit), ours },
-      LABELS,
-    );
+    const sides = { base: bases.get(edit), saved: saveds.get(edit), ours };
+    const { take, conflict } = await mergeFile(scratch, sides, {}, edit.path);
     const unchanged = keepEdits ? undefined : committed(present.head, edit.head);
-    desired.set(edit, { work: take === "saved" ? raw(edit.saved.work) : take === "ours" ? unchanged : take, conflict });
+    const saved = raw(edit.saved.work);
+    const work = take === "saved" ? saved : take === "ours" ? unchanged : { ...take, permissions: saved?.permissions };
+    desired.set(edit, { work, conflict });
   }
   return desired;
 }
@@ -109,7 +106,7 @@ async function replayStaged(
   const ours = await writeSide(scratch, contested, (edit) => plain(oursOf(edit)));
   for (const edit of contested) {
     const sides = { base: bases.get(edit), saved: saveds.get(edit), ours: ours.get(edit) };
-    const { take, conflict } = await mergeFile(scratch, sides, LABELS);
+    const { take, conflict } = await mergeFile(scratch, sides);
     if (conflict && sameEntry(edit.saved.work, edit.base))
       desired.set(edit, { ...desired.get(edit), conflict: "staged" });
     if (conflict || typeof take === "string" || take.form !== "merged") continue;

@@ -6,11 +6,23 @@ import { openSnapshot } from "../../checkpoints/snapshot-of";
 import type { Project } from "../../project/project";
 import { sweepStore } from "../../retention/sweep";
 import type { PauseChange } from "../../snapshots/manifest";
+import { noteUndo } from "../../turns/taken-back";
 import { reviseCheckpoint } from "../save/update";
 import { type Application, type ApplyOptions, applyPlan } from "./apply";
-import type { Plan, Planner } from "./model";
+import { isEmpty, type Plan, type Planner } from "./model";
 import { planRestore, type RestoreRequest } from "./plan-restore";
 import { planUndo } from "./undo";
+
+/** Applies a plan. Old safety snapshots go as new ones come; should that fail, the next operation does it. */
+export async function applyChange(
+  project: Project,
+  planner: Planner,
+  options: ApplyOptions = {},
+): Promise<Application> {
+  const application = await applyPlan(project, planner, options);
+  if (application.applied && !isEmpty(application.plan)) await sweepStore(project).catch(() => {});
+  return application;
+}
 
 export async function restoreCheckpoint(
   project: Project,
@@ -20,12 +32,12 @@ export async function restoreCheckpoint(
 ): Promise<Application> {
   const planner: Planner = async (signal) => {
     const plan = await planRestore(project, checkpoint, request, signal);
-    const endsPause = checkpoint.paused && isAllWritten(plan) && (await choosesAll(project, checkpoint, request));
+    const endsPause = checkpoint.paused && bringsAllBack(plan) && (await choosesAll(project, checkpoint, request));
     return endsPause ? { ...plan, pause: pauseChange(checkpoint, false) } : plan;
   };
-  const application = await applyPlan(project, planner, options);
+  const application = await applyChange(project, planner, options);
   if (application.applied && application.plan.pause) await markPaused(project, checkpoint, false);
-  return sweepAfter(project, application);
+  return application;
 }
 
 export async function undoChanges(
@@ -36,17 +48,18 @@ export async function undoChanges(
   let marked: Checkpoint | undefined;
   const planner: Planner = async (signal) => {
     const { pause, ...plan } = await planUndo(project, id, signal);
-    const mayChange = pause && (pause.paused || isAllWritten(plan));
+    const mayChange = pause && (pause.paused || bringsAllBack(plan));
     marked = mayChange
       ? listCheckpoints(project).find(({ note }) => note.state?.snapshot === pause.snapshot)
       : undefined;
     // A mark that is already right is no part of this undo, or a redo would turn it wrong.
     return marked && marked.paused !== pause?.paused ? { ...plan, pause } : plan;
   };
-  const application = await applyPlan(project, planner, options);
+  const application = await applyChange(project, planner, options);
   const { pause } = application.plan;
   if (application.applied && pause && marked) await markPaused(project, marked, pause.paused);
-  return sweepAfter(project, application);
+  if (application.applied) await noteUndo(project, application.plan.cause);
+  return application;
 }
 
 async function choosesAll(project: Project, checkpoint: Checkpoint, { paths }: RestoreRequest): Promise<boolean> {
@@ -56,8 +69,13 @@ async function choosesAll(project: Project, checkpoint: Checkpoint, { paths }: R
   return [...files, ...unsaved].every(({ path }) => path !== null && isAtOrBelow(path, chosen));
 }
 
-function isAllWritten({ conflicts }: Plan): boolean {
-  return conflicts.every(({ kind }) => kind === "marked" || kind === "deleted-since");
+/**
+ * Conflicts are the user's to resolve, and offering the work again would undo that. But work that was never tried
+ * still waits: unsaved text with no window to take it, and a file whose place an ignored one has taken.
+ */
+function bringsAllBack({ conflicts, leftAlone, unsaved, hasEditors }: Plan): boolean {
+  const passed = new Set(leftAlone.map(({ path }) => path));
+  return (hasEditors || unsaved.length === 0) && !conflicts.some(({ path }) => passed.has(path));
 }
 
 export function pauseChange({ note }: Checkpoint, paused: boolean): PauseChange | undefined {
@@ -72,10 +90,4 @@ export async function markPaused(project: Project, checkpoint: Checkpoint, pause
   await reviseCheckpoint(project, checkpoint, ({ note }) =>
     note.state && note.state.snapshot === id ? { state: { ...note.state, paused: paused || undefined } } : {},
   ).catch(() => {});
-}
-
-/** Old safety snapshots go as new ones come. Should that fail, the next operation does it. */
-export async function sweepAfter(project: Project, application: Application): Promise<Application> {
-  if (application.applied && application.plan.steps.length > 0) await sweepStore(project).catch(() => {});
-  return application;
 }

@@ -1,11 +1,25 @@
+import type { TextChange } from "../../editors/window-client";
+import { blobId } from "../../git/objects";
+import type { Repository } from "../../git/repository";
 import { type Project, requireRepository } from "../../project/project";
 import { type DiskFile, rawEntryOf } from "../../snapshots/disk";
-import { MANIFEST_VERSION, type Manifest } from "../../snapshots/manifest";
-import { refName, worktreeNameOf } from "../../snapshots/refs";
+import { MANIFEST_VERSION, type Manifest, type SavedText } from "../../snapshots/manifest";
+import { listSnapshotRefs, refName, type SnapshotRef, worktreeNameOf } from "../../snapshots/refs";
 import { SnapshotWriter } from "../../snapshots/store";
 import { newSnapshotId } from "../../snapshots/take";
-import type { Plan } from "./model";
-import { listUndoPoints } from "./undo";
+import { withPlainEnds } from "./merge-text";
+import { changedPaths, type Plan } from "./model";
+
+/** This worktree's safety snapshots, newest first. */
+export async function listUndoPoints(repo: Repository): Promise<SnapshotRef[]> {
+  const refs = await listSnapshotRefs(repo);
+  return refs.filter(({ kind, worktree }) => kind === "safety" && worktree === worktreeNameOf(repo));
+}
+
+/** How a safety snapshot knows text that the operation wrote, whichever line ends the editor gave it. */
+export function writtenId(repo: Repository, text: string): string {
+  return blobId(repo, Buffer.from(withPlainEnds(text)));
+}
 
 /**
  * Stores what the plan would replace, read from disk, and gives the ref's name. Null, with no ref, when a file is no
@@ -37,13 +51,15 @@ export async function takeSafetySnapshot(
     version: MANIFEST_VERSION,
     base: plan.head,
     branch: plan.branch,
-    files: plan.steps.map(({ path, work, staged, workBefore, stagedBefore }) => ({
+    files: plan.steps.map(({ path, work, staged, workBefore, stagedBefore, sparseBefore }) => ({
       path,
       work: work === undefined ? undefined : workBefore,
       staged: staged === undefined ? undefined : stagedBefore,
       left: work ? (onDisk.get(path) ?? work.id) : work,
+      sparse: (work && sparseBefore) || undefined,
     })),
-    unsaved: plan.closing,
+    unsaved: textsOf(plan.texts, "before", (text) => writer.addBytes(Buffer.from(text))),
+    written: textsOf(plan.texts, "after", (text) => writtenId(repo, text)),
     leftOut: [],
     exclude: "",
     pause: plan.pause,
@@ -51,8 +67,24 @@ export async function takeSafetySnapshot(
   // Undo takes the newest, so the order must hold even if the clock stands still or goes back.
   const [previous] = await listUndoPoints(repo);
   const at = Math.max(project.now().getTime(), (previous?.at ?? 0) + 1);
-  const label = { worktree: worktreeNameOf(repo), at, notePath: null, edits: plan.steps.length, cause: plan.cause };
+  const label = {
+    worktree: worktreeNameOf(repo),
+    at,
+    notePath: null,
+    edits: changedPaths(plan).length,
+    cause: plan.cause,
+  };
   const ref = refName("safety", newSnapshotId());
   await writer.commit([{ ref, label, note: null, holds: manifest }]);
   return ref;
+}
+
+function textsOf(
+  changes: readonly TextChange[],
+  side: "before" | "after",
+  idOf: (text: string) => string,
+): SavedText[] {
+  return changes.flatMap(({ path, name, language, [side]: text }) =>
+    text === null ? [] : [{ path, name, language, id: idOf(text) }],
+  );
 }

@@ -1,32 +1,32 @@
+import { join } from "node:path";
 import { CheckpointError, throwIfCancelled } from "../../base/errors";
 import { isAtOrBelow, isRepoPath } from "../../base/files/paths";
+import { lstatOrNull } from "../../base/files/read";
 import { nameSome } from "../../base/text/words";
-import { isNotePath } from "../../notes/locations";
 import type { Project } from "../../project/project";
-import { type Scratch, sameEntry } from "../../snapshots/content";
+import { sameEntry } from "../../snapshots/content";
 import { type DiskEntry, lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../../snapshots/disk";
-import { decideLeftOut, describeReason, type LeftOut, type LeftOutReason } from "../../snapshots/leave-out";
+import {
+  decideLeftOut,
+  describeReason,
+  type LeftOut,
+  type LeftOutReason,
+  markEncrypted,
+} from "../../snapshots/leave-out";
 import { damagedSnapshot } from "../../snapshots/manifest";
+import { isOwnFile } from "../../snapshots/own-files";
 import type { Conflict, DesiredFile, Plan, Step } from "./model";
 import { avoidObstacles } from "./obstacles";
-import { type GitState, sameStaged, stagedAt } from "./present";
-
-export type Planning = {
-  readonly project: Project;
-  readonly present: GitState;
-  readonly scratch: Scratch;
-  readonly signal?: AbortSignal;
-};
-
-export type Steps = Pick<Plan, "head" | "branch" | "steps" | "conflicts" | "leftAlone">;
+import type { Planning } from "./planning";
+import { sameStaged, stagedAt } from "./present";
 
 type InspectedFile = DesiredFile & { readonly source: DiskEntry; readonly tracked: boolean };
 
 /**
- * Turns desired files into steps. It reads every path from disk, whatever status says; drops what is already so; and leaves
+ * Turns desired files into a plan. It reads every path from disk, whatever status says; drops what is already so; and leaves
  * alone, or refuses to overwrite, whatever a safety snapshot could not hold.
  */
-export async function stepsFor(planning: Planning, desired: readonly DesiredFile[]): Promise<Steps> {
+export async function planFiles(planning: Planning, cause: string, desired: readonly DesiredFile[]): Promise<Plan> {
   const { project, present } = planning;
   const leftAlone: LeftOut[] = [];
   const unheld: LeftOut[] = [];
@@ -34,12 +34,13 @@ export async function stepsFor(planning: Planning, desired: readonly DesiredFile
     if (!reason) return true;
     const overwrites = file.work && (file.source.kind === "file" || file.source.kind === "unreadable");
     // A tracked secret that merely differs from HEAD is no reason to refuse everything else.
-    const isRefused = overwrites && reason !== "repository" && (reason !== "secret" || file.work.form !== "committed");
+    const isPrivate = reason === "secret" || reason === "encrypted";
+    const isRefused = overwrites && reason !== "repository" && (!isPrivate || file.work.form !== "committed");
     (isRefused ? unheld : leftAlone).push({ path: file.path, reason });
     return false;
   };
   // Each alone first, so that a huge file is never read; then the total of those that really change.
-  const inspected = inspect(planning, desired).filter((file) =>
+  const inspected = (await withEncrypted(planning, inspect(planning, desired))).filter((file) =>
     mayTouch(file, decideLeftOut(project.settings, [file]).get(file)),
   );
   const changes = await dropUnchanged(planning, inspected);
@@ -58,12 +59,16 @@ export async function stepsFor(planning: Planning, desired: readonly DesiredFile
     ),
     ...blocked.map((path): Conflict => ({ path, kind: "blocked" })),
   ];
-  return { head: present.head, branch: present.branch, steps, conflicts, leftAlone };
+  const { head, branch } = present;
+  return { cause, head, branch, steps, conflicts, leftAlone, remarks: [], texts: [], unsaved: [], hasEditors: false };
 }
 
 function inspect({ project, present }: Planning, desired: readonly DesiredFile[]): InspectedFile[] {
+  // A file that is gone cannot say who wrote it, but no snapshot holds a note of ours among its files.
+  const isBroughtBack = ({ path, work }: DesiredFile): boolean =>
+    work?.form === "raw" && /\.md$/i.test(path) && !lstatOrNull(join(project.root, path));
   const work = desired
-    .filter(({ path }) => !isNotePath(project.settings, path))
+    .filter((file) => !isOwnFile(project, file.path) || isBroughtBack(file))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const look = lookAtPaths(
     project.root,
@@ -86,6 +91,13 @@ function inspect({ project, present }: Planning, desired: readonly DesiredFile[]
   });
 }
 
+/** A snapshot of an earlier release may hold such a file. It is written where that overwrites nothing. */
+async function withEncrypted({ scratch }: Planning, files: readonly InspectedFile[]): Promise<InspectedFile[]> {
+  const isAsked = ({ work, source }: InspectedFile): boolean => source.kind === "file" || work?.form === "committed";
+  const marked = new Map((await markEncrypted(scratch.repo, files.filter(isAsked))).map((file) => [file.path, file]));
+  return files.map((file) => marked.get(file.path) ?? file);
+}
+
 async function dropUnchanged(
   { present, scratch, signal }: Planning,
   desired: readonly InspectedFile[],
@@ -99,14 +111,15 @@ async function dropUnchanged(
   for (const file of desired) {
     throwIfCancelled(signal);
     const { path, source } = file;
-    const [workBefore, stagedBefore] = [await rawEntryOf(scratch.repo, source), stagedAt(present, path)];
+    const [entry, stagedBefore] = [await rawEntryOf(scratch.repo, source), stagedAt(present, path)];
+    const workBefore = entry && source.kind === "file" ? { ...entry, permissions: source.permissions } : null;
     const after = (await rawEntryOf(scratch.repo, checkedOut.get(path))) ?? file.work;
-    const isOutsideSparseTree =
-      !workBefore && file.work?.form === "committed" && present.index.get(path)?.skipsWorktree;
-    const work = sameEntry(after, workBefore) || isOutsideSparseTree ? undefined : file.work;
+    const sparseBefore = file.work !== undefined && !workBefore && present.index.get(path)?.skipsWorktree === true;
+    const staysOutside = sparseBefore && file.work?.form === "committed";
+    const work = sameEntry(after, workBefore) || staysOutside ? undefined : file.work;
     const staged = file.staged === undefined || sameStaged(file.staged, stagedBefore) ? undefined : file.staged;
     if (work !== undefined || staged !== undefined)
-      steps.push({ ...file, work, staged, found: source, workBefore, stagedBefore });
+      steps.push({ ...file, work, staged, found: source, workBefore, stagedBefore, sparseBefore });
   }
   return steps;
 }

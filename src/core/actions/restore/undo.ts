@@ -1,63 +1,70 @@
 import { CheckpointError } from "../../base/errors";
 import { describeAge } from "../../base/text/time";
 import { nameSome } from "../../base/text/words";
-import type { Repository } from "../../git/repository";
+import type { UnsavedText } from "../../editors/model";
 import { type Project, requireRepository } from "../../project/project";
-import { raw, sameEntry, withScratch } from "../../snapshots/content";
+import { raw, sameEntry } from "../../snapshots/content";
 import type { Manifest } from "../../snapshots/manifest";
-import { readSnapshot } from "../../snapshots/open";
-import { listSnapshotRefs, type SnapshotRef, worktreeNameOf } from "../../snapshots/refs";
+import { readSnapshot, readUnsaved } from "../../snapshots/open";
+import type { SnapshotRef } from "../../snapshots/refs";
 import { readEntries } from "../../snapshots/saved-tree";
 import type { DesiredFile, Plan, Step } from "./model";
-import { type GitState, readGitState, refuseDuringOperation } from "./present";
-import { stepsFor } from "./steps";
-
-/** This worktree's safety snapshots, newest first. */
-export async function listUndoPoints(repo: Repository): Promise<SnapshotRef[]> {
-  const refs = await listSnapshotRefs(repo);
-  return refs.filter(({ kind, worktree }) => kind === "safety" && worktree === worktreeNameOf(repo));
-}
+import { type Planning, withPlanning } from "./planning";
+import { listUndoPoints, writtenId } from "./safety";
+import { planFiles } from "./steps";
+import { withTexts } from "./texts";
 
 /** Returns the paths of one operation, by default the last, to what they were before it. No other path is touched. */
-export async function planUndo(project: Project, id?: string, signal?: AbortSignal): Promise<Plan> {
+export function planUndo(project: Project, id?: string, signal?: AbortSignal): Promise<Plan> {
   const repo = requireRepository(project);
-  refuseDuringOperation(repo);
-  const ref = choosePoint(await listUndoPoints(repo), id);
-  const { manifest } = await readSnapshot(repo, ref);
-  const present = await readGitState(repo, signal);
-  const hasMoved = manifest.base !== present.head;
-  const paths = hasMoved ? manifest.files.map(({ path }) => path) : [];
-  const [base, head] = [await readEntries(repo, manifest.base, paths), await readEntries(repo, present.head, paths)];
-  const desired = manifest.files.map(
-    ({ path, work, staged }): DesiredFile => ({
-      path,
-      tracked: true,
-      work: work === undefined ? undefined : raw(work),
-      // The old index entry of a file that has been committed since would stage that commit's reversal.
-      staged: sameEntry(base.get(path), head.get(path)) ? staged : undefined,
-    }),
-  );
-  const steps = await withScratch(repo, (scratch) => stepsFor({ project, present, scratch, signal }, desired), {
-    signal,
+  return withPlanning(project, signal, async (planning) => {
+    const ref = choosePoint(await listUndoPoints(repo), id);
+    const { manifest } = await readSnapshot(repo, ref);
+    const undone = ref.cause ?? "restore";
+    const cause = undone.startsWith(UNDO_OF) ? undone.slice(UNDO_OF.length) : `${UNDO_OF}${undone}`;
+    const plan = await withTexts(planning, await planFiles(planning, cause, await filesBefore(planning, manifest)), {
+      saved: await readUnsaved(repo, manifest.unsaved),
+      replaces: wasTouched(planning, manifest),
+    });
+    const edited = editedSince(planning, manifest, plan);
+    const hasMoved = manifest.base !== planning.present.head;
+    return {
+      ...plan,
+      remarks: [
+        `This undoes the ${undone}, made ${describeAge(ref.at, project.now())}.`,
+        ...(edited.length > 0 ? [`This also takes back your later edits to ${nameSome(edited)}.`] : []),
+        ...(hasMoved ? ["HEAD has moved since. The commits stay, and these files go back to what they were."] : []),
+        ...plan.remarks,
+      ],
+      unsaved: manifest.unsaved,
+      pause: manifest.pause && { ...manifest.pause, paused: !manifest.pause.paused },
+    };
   });
-  const cause = ref.cause ?? "restore";
-  const edited = editedSince(manifest, present, steps.steps);
-  return {
-    ...steps,
-    cause: cause.startsWith(UNDO_OF) ? cause.slice(UNDO_OF.length) : `${UNDO_OF}${cause}`,
-    remarks: [
-      `This undoes the ${cause}, made ${describeAge(ref.at, project.now())}.`,
-      ...(hasMoved ? ["HEAD has moved since. The commits stay, and these files go back to what they were."] : []),
-      ...(edited.length > 0 ? [`This also takes back your later edits to ${nameSome(edited)}.`] : []),
-    ],
-    unsaved: manifest.unsaved,
-    closing: [],
-    pause: manifest.pause && { ...manifest.pause, paused: !manifest.pause.paused },
-  };
 }
 
-/** The files about to be replaced that hold neither what the operation left nor what is committed. */
-function editedSince({ files }: Manifest, present: GitState, steps: readonly Step[]): string[] {
+async function filesBefore({ present, scratch: { repo } }: Planning, manifest: Manifest): Promise<DesiredFile[]> {
+  const paths = manifest.base === present.head ? [] : manifest.files.map(({ path }) => path);
+  const [base, head] = [await readEntries(repo, manifest.base, paths), await readEntries(repo, present.head, paths)];
+  return manifest.files.map(({ path, work, staged, sparse }) => ({
+    path,
+    sparse,
+    tracked: true,
+    work: work === undefined ? undefined : raw(work),
+    // The old index entry of a file that has been committed since would stage that commit's reversal.
+    staged: sameEntry(base.get(path), head.get(path)) ? staged : undefined,
+  }));
+}
+
+/** An untitled editor that has been typed in since can no longer be told from the user's own, so it stays. */
+function wasTouched({ scratch }: Planning, { files, unsaved, written = [] }: Manifest): (text: UnsavedText) => boolean {
+  const rewritten = files.filter(({ work }) => work !== undefined);
+  const paths = new Set([...rewritten, ...unsaved, ...written].map(({ path }) => path));
+  const opened = new Set(written.filter(({ path }) => path === null).map(({ id }) => id));
+  return ({ path, text }) => (path === null ? opened.has(writtenId(scratch.repo, text)) : paths.has(path));
+}
+
+/** The files and editors about to be replaced that hold neither what the operation left nor what is committed. */
+function editedSince({ present, scratch }: Planning, { files, written = [] }: Manifest, plan: Plan): string[] {
   const left = new Map(files.map((file) => [file.path, file.left]));
   const dirty = new Set(present.entries.map(({ path }) => path));
   const isEdited = ({ path, work, workBefore }: Step): boolean =>
@@ -66,7 +73,11 @@ function editedSince({ files }: Manifest, present: GitState, steps: readonly Ste
     dirty.has(path) &&
     left.get(path) !== undefined &&
     left.get(path) !== workBefore.id;
-  return steps.filter(isEdited).map(({ path }) => path);
+  const leftText = new Map(written.map(({ path, id }) => [path, id]));
+  const typed = plan.texts.flatMap(({ path, before }) =>
+    path !== null && before !== null && leftText.get(path) !== writtenId(scratch.repo, before) ? [path] : [],
+  );
+  return [...new Set([...plan.steps.filter(isEdited).map(({ path }) => path), ...typed])];
 }
 
 const UNDO_OF = "undo of the ";

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { errnoOf } from "../../base/errors";
 import { foldersAbove } from "../../base/files/paths";
 import { makeFolder, temporaryPathIn, whenLetGo } from "../../base/files/write";
+import type { Repository } from "../../git/repository";
 import { copyTo, type DiskEntry, type DiskFile, EXECUTABLE_MODE, LINK_MODE, lookAtPaths } from "../../snapshots/disk";
 import type { Step } from "./model";
 
@@ -13,7 +14,7 @@ export function isAsFound(found: DiskEntry, now: DiskEntry): boolean {
 
 /** Deletions first, as they make room. Each file arrives whole, by a rename, after one last look at its place. */
 export async function writeFiles(
-  root: string,
+  { root, gitDir }: Repository,
   steps: readonly Step[],
   ready: ReadonlyMap<string, DiskFile>,
   onWritten: () => void,
@@ -37,8 +38,15 @@ export async function writeFiles(
   for (const folder of [...emptied].sort().reverse()) {
     const location = join(root, folder);
     // As git does, leave the folder that the user's shell stands in. One that is not empty refuses by itself.
-    if (look(folder).kind === "folder" && location !== process.cwd()) await rmdir(location).catch(() => {});
+    if (look(folder).kind !== "folder" || location === process.cwd()) continue;
+    if (!(await isPrivateFolder(location, gitDir))) await rmdir(location).catch(() => {});
   }
+}
+
+/** No snapshot has a folder's mode, so one that is more private than git's own is kept for its files to come back to. */
+async function isPrivateFolder(location: string, gitDir: string): Promise<boolean> {
+  const [own, usual] = [await lstat(location), await lstat(gitDir)];
+  return (usual.mode & ~own.mode & 0o044) !== 0;
 }
 
 async function put(root: string, step: Step, file: DiskFile): Promise<void> {
@@ -49,10 +57,12 @@ async function put(root: string, step: Step, file: DiskFile): Promise<void> {
   if (found.kind === "folder" && look(path).kind === "folder") await removeEmptyTree(location);
   await makeFolder(dirname(location));
   if (found.kind === "file" && found.mode !== LINK_MODE && file.mode !== LINK_MODE) {
-    // A private file stays private.
+    // A file that is private now, or was when it was saved, is so afterwards.
     const { mode } = await lstat(location);
     const switched = file.mode === EXECUTABLE_MODE ? mode | 0o100 | ((mode & 0o044) >> 2) : mode & ~0o111;
-    await chmod(file.location, (file.mode === found.mode ? mode : switched) & 0o777);
+    const saved = step.work?.permissions;
+    const allowed = saved === undefined ? 0o777 : saved | 0o700;
+    await chmod(file.location, (file.mode === found.mode ? mode : switched) & allowed);
   }
   await whenLetGo(async () => {
     requireAsFound(root, found.kind === "folder" ? { path, found: { kind: "absent" } } : step);

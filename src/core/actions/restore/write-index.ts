@@ -41,9 +41,9 @@ export async function writeIndex(scratch: Scratch, steps: readonly Step[]): Prom
   const { repo } = scratch;
   const noId = "0".repeat(repo.objectFormat === "sha1" ? 40 : 64);
   // A rewritten file's entry is written again too, or git would judge the new file by the old one's size.
-  const entries = steps.flatMap(({ path, staged, stagedBefore }) => {
+  const entries = steps.flatMap(({ path, staged, stagedBefore, sparse }) => {
     const after = staged === undefined ? stagedBefore : staged;
-    return staged === undefined && (after === null || after === "intended") ? [] : [{ path, after }];
+    return staged === undefined && (after === null || after === "intended") ? [] : [{ path, after, sparse }];
   });
   if (entries.length === 0) return;
   const { entries: before } = await readIndex(
@@ -69,7 +69,7 @@ export async function writeIndex(scratch: Scratch, steps: readonly Step[]): Prom
   );
   await forPaths(
     ["update-index", "--skip-worktree", "-z", "--stdin"],
-    plain.filter(({ path }) => before.get(path)?.skipsWorktree),
+    plain.filter(({ path, sparse }) => sparse || before.get(path)?.skipsWorktree),
   );
   await intendToAdd(
     scratch,
