@@ -1,6 +1,9 @@
 import { maskCredentials } from "../core/base/secrets/credentials";
 import { describeAge } from "../core/base/text/time";
 import { count, oneLine, shortCommit, shorten } from "../core/base/text/words";
+import { type Check, describeCheckStatus } from "../core/checkpoints/checks";
+import { blockedOn } from "../core/checkpoints/items";
+import { otherOwnerOf } from "../core/checkpoints/owner";
 import type { JudgedCheckpoint, Verdict } from "../core/freshness/model";
 import { describeChange, filesBehindVerdict } from "../core/freshness/reasons";
 import { type Style, styled } from "./output";
@@ -12,6 +15,7 @@ const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
   elsewhere: "blue",
   unknown: "dim",
 };
+const CHECK_STYLES: Readonly<Record<Check["status"], Style>> = { passed: "green", failed: "red", outdated: "dim" };
 const VERDICT_WIDTH = "elsewhere".length;
 const LISTED_FILES = 20;
 
@@ -24,19 +28,33 @@ export function describeRow(checkpoint: JudgedCheckpoint, now: Date): string {
   const { verdict, summary } = checkpoint.freshness;
   const reason = verdict === "elsewhere" ? "" : (checkpoint.note.problems[0]?.message ?? summary);
   const title = styled("bold", shorten(oneLine(checkpoint.title), 72));
+  const failed = checkpoint.checks.filter(({ status }) => status === "failed");
   return [
     `${styled(VERDICT_STYLES[verdict], verdict.padEnd(VERDICT_WIDTH))}  ${title}${reason && `  ${oneLine(reason)}`}`,
-    `${" ".repeat(VERDICT_WIDTH)}  ${describeOrigin(checkpoint, now)}`,
+    ...[describeOrigin(checkpoint, now), ...describeBlocker(checkpoint), ...failed.map(describeCheck)].map(
+      (line) => `${" ".repeat(VERDICT_WIDTH)}  ${line}`,
+    ),
   ].join("\n");
+}
+
+function describeBlocker(checkpoint: JudgedCheckpoint): string[] {
+  const blocker = blockedOn(checkpoint);
+  return blocker === null ? [] : [`Blocked: ${plain(blocker)}`];
+}
+
+function describeCheck(check: Check): string {
+  return `Check: ${plain(check.command)} (${styled(CHECK_STYLES[check.status], describeCheckStatus(check))})`;
 }
 
 function describeOrigin(checkpoint: JudgedCheckpoint, now: Date): string {
   const { id, instant, branch, note, pinned, paused, automatic } = checkpoint;
+  const owner = otherOwnerOf(checkpoint);
   const facts = [
     id,
     describeAge(instant, now),
     branch,
     note.author,
+    owner && `belongs to ${owner.name}`,
     pinned && "pinned",
     paused && "paused",
     automatic && "automatic",
@@ -46,9 +64,9 @@ function describeOrigin(checkpoint: JudgedCheckpoint, now: Date): string {
 
 /** The verdict with all that stands behind it. */
 export function describeVerdict(checkpoint: JudgedCheckpoint, now: Date): string {
-  const { verdict, reasons, commits, commitsSince } = checkpoint.freshness;
+  const { verdict, reasons, commits, touching, commitsSince } = checkpoint.freshness;
   const changed = filesBehindVerdict(checkpoint.freshness);
-  const shownCommits = commits.slice(0, 5);
+  const shownCommits = [...new Map([...touching, ...commits].map((each) => [each.id, each])).values()].slice(0, 5);
   const more = (total: number, shown: number, noun: string): string[] =>
     total > shown ? [`  and ${count(total - shown, `more ${noun}`)}`] : [];
   const blocks = [
@@ -69,6 +87,7 @@ export function describeVerdict(checkpoint: JudgedCheckpoint, now: Date): string
           ...shownCommits.map(({ id, subject }) => `  ${styled("dim", shortCommit(id))} ${plain(subject)}`),
           ...more(commitsSince ?? 0, shownCommits.length, "commit"),
         ],
+    [...describeBlocker(checkpoint), ...checkpoint.checks.map(describeCheck)],
   ];
   return blocks
     .filter((lines) => lines.length > 0)
@@ -87,6 +106,8 @@ export function describeWritten(done: string, checkpoint: JudgedCheckpoint): str
   return [
     `${done} ${[styled("bold", `"${oneLine(title)}"`), ...where].filter(Boolean).join(" ")}: ${held.join(", ")}.`,
     ...(next ? [`Next: ${plain(next)}`] : []),
+    ...describeBlocker(checkpoint),
+    ...checkpoint.checks.map(describeCheck),
     styled("dim", inMainCheckout ? absolutePath : path),
   ].join("\n");
 }

@@ -1,12 +1,14 @@
+import { mapYielding } from "../base/yielding";
 import { isReadable } from "../checkpoints/catalog";
+import { type Check, judgeChecks } from "../checkpoints/checks";
 import type { Checkpoint } from "../checkpoints/model";
-import { unmergedBranches } from "../git/branches";
 import { lookUpObjects } from "../git/objects";
 import { readStatus, type Status } from "../git/status";
 import type { Fingerprint } from "../notes/model";
 import type { Project } from "../project/project";
 import { WorkingTree } from "../snapshots/working-tree";
 import { type Base, commitOf, findBases } from "./bases";
+import { findBranchFates, SAME_BRANCH } from "./branches";
 import { claimOf, claimsOf } from "./claims";
 import { type Case, deriveFingerprints } from "./derive";
 import type { Facts } from "./facts";
@@ -15,12 +17,14 @@ import type { History } from "./history";
 import { judge } from "./judge";
 import type { JudgedCheckpoint } from "./model";
 import { findNamedFiles, needsKnownPaths } from "./named-files";
+import { findPauses } from "./paused";
 import { readHistory } from "./read-history";
+import { withTextFacts } from "./text-facts";
 
 type RepositoryFacts = Omit<
   Facts,
-  "base" | "noteBranch" | "expiredAt" | "paused" | "uncompared" | "omittedFiles" | "now"
->;
+  "base" | "noteBranch" | "expiredAt" | "paused" | "uncompared" | "omittedFiles" | "isDatedInFuture" | "now"
+> & { readonly head: string | null; readonly checks: readonly Check[] };
 
 const NO_BASE: Base = { kind: "none" };
 
@@ -36,7 +40,6 @@ export async function judgeCheckpoints(
   const { head, branch } = tree.status;
   const claims = await claimsOf(tree.repo, checkpoints);
   const readsProse = claims.some(needsKnownPaths);
-  const namesOtherBranch = checkpoints.some(({ note }) => note.branch !== null && note.branch !== branch);
   const recordedPaths = [...new Set(claims.flatMap((claim) => claim.fingerprints?.map(({ path }) => path) ?? []))];
 
   const readFiles = async (): Promise<string[]> => {
@@ -49,10 +52,11 @@ export async function judgeCheckpoints(
     const starts = Array.from(bases.values(), startOf).filter((start) => start !== undefined);
     return [bases, await readHistory(project, head, new Set(starts))];
   };
-  const [[bases, history], paths, unmerged] = await Promise.all([
+  const [[bases, history], paths, fateOf, checksOf] = await Promise.all([
     readCommits(),
     readFiles(),
-    namesOtherBranch ? unmergedBranches(tree.repo, head) : new Set<string>(),
+    findBranchFates(tree.repo, tree.status, checkpoints),
+    judgeChecks(project, checkpoints, tree.status),
   ]);
 
   const named = findNamedFiles(project, claims, [...paths, ...history.paths()]);
@@ -69,19 +73,28 @@ export async function judgeCheckpoints(
     basesWithHeadsTree(tree, history, notes),
   ]);
 
-  return notes.map((note) => {
-    const { base, claim } = note.of;
+  const pauseOf = findPauses(project, checkpoints);
+  const compared = await mapYielding(notes, (note) => {
+    const { checkpoint } = note.of.claim;
+    const files = fileFactsOf(note).map((file) => ({ ...file, pausedIn: pauseOf(checkpoint, file)?.id ?? null }));
+    return { ...note, checkpoint, files };
+  });
+
+  return mapYielding(await withTextFacts(project, tree, history, compared), (note) => {
     const since = note.base === undefined ? null : history.since(note.base);
-    const noteBranch = claim.checkpoint.note.branch;
     const uncheckable = whyUncheckable(note.of, note.fingerprints);
+    const isBaseMissing = note.of.base.kind === "missing";
     return conclude(project, note.of, note.fingerprints, {
       uncheckable,
       since,
-      headMoved: since ? since.count > 0 || !since.isAncestor : base.kind === "missing" && uncheckable === null,
+      commitsTouching: (paths) => (note.base === undefined ? [] : history.touching(note.base, paths)),
+      headMoved: since ? since.count > 0 || !since.isAncestor : isBaseMissing && uncheckable === null,
       sameTree: withHeadsTree.has(note.base),
+      head,
       branch,
-      elsewhere: noteBranch !== null && noteBranch !== branch && unmerged.has(noteBranch),
-      files: fileFactsOf(note),
+      ...fateOf(note.checkpoint),
+      files: note.files,
+      checks: checksOf(note.checkpoint),
     });
   });
 }
@@ -114,20 +127,30 @@ async function basesWithHeadsTree(
   return new Set(bases.filter((_, index) => current && trees[index]?.id === current.id));
 }
 
-function judgeWithoutGit(project: Project, checkpoints: readonly Checkpoint[], why: string): JudgedCheckpoint[] {
+async function judgeWithoutGit(
+  project: Project,
+  checkpoints: readonly Checkpoint[],
+  why: string,
+): Promise<JudgedCheckpoint[]> {
+  const checksOf = await judgeChecks(project, checkpoints, null);
   const claims = checkpoints.map(claimOf);
   const named = findNamedFiles(project, claims, []);
   const facts = {
     uncheckable: why,
     since: null,
+    commitsTouching: () => [],
     headMoved: false,
     sameTree: false,
     branch: null,
-    elsewhere: false,
+    head: null,
+    ...SAME_BRANCH,
     files: [],
   };
   return claims.map((claim) =>
-    conclude(project, { claim, base: NO_BASE, named: named.get(claim) ?? [] }, claim.fingerprints ?? [], facts),
+    conclude(project, { claim, base: NO_BASE, named: named.get(claim) ?? [] }, claim.fingerprints ?? [], {
+      ...facts,
+      checks: checksOf(claim.checkpoint),
+    }),
   );
 }
 
@@ -138,7 +161,7 @@ function conclude(
   found: RepositoryFacts,
 ): JudgedCheckpoint {
   const { checkpoint, expiresAt } = claim;
-  const { state, branch } = checkpoint.note;
+  const { state } = checkpoint.note;
   const now = project.now();
   const files = [
     ...(claim.fingerprints ?? []).map(({ path, line }) => ({ path, line: line ?? null })),
@@ -148,7 +171,8 @@ function conclude(
   const freshness = judge({
     ...found,
     base,
-    noteBranch: branch,
+    noteBranch: checkpoint.branch,
+    isDatedInFuture: checkpoint.isDatedInFuture,
     expiredAt: expiresAt !== null && expiresAt <= now.getTime() ? expiresAt : null,
     paused: checkpoint.paused,
     uncompared: files.map(({ path }) => path).filter((path) => !compared.has(path)),
@@ -160,10 +184,11 @@ function conclude(
     baseCommit: commit ?? claim.commits[0] ?? null,
     baseKnown: commit !== null,
     baseInferred: base.kind === "inferred",
+    head: found.head,
     files,
     fingerprints,
   };
-  return checkpoint.with({ basis, freshness });
+  return checkpoint.with({ basis, freshness, checks: found.checks });
 }
 
 export async function judgeOne(

@@ -1,6 +1,5 @@
 import { join, posix } from "node:path";
 import { lstatOrNull } from "../base/files/read";
-import { lazy } from "../base/lazy";
 import type { Checkpoint } from "../checkpoints/model";
 import { lookUpObjects, readTree } from "../git/objects";
 import { isPartialClone } from "../git/repository";
@@ -36,10 +35,10 @@ export async function deriveFingerprints(
     ),
     tree.read(wanted.map(({ file }) => file.path)),
   ]);
-  const madeHere = lazy(() => new Set(commitsMadeIn(tree.repo)));
+  const madeHere = new Set(wanted.some(({ file }) => file.uncommitted) ? await commitsMadeIn(tree.repo) : []);
   const wasPulled = ({ path }: Checkpoint, base: Base, commit: string): boolean => {
     const bringer = base.kind === "inferred" && base.broughtWith ? commit : history.lastTouching(commit, path);
-    return bringer !== undefined && !tree.changes.has(path) && !madeHere().has(bringer);
+    return bringer !== undefined && !tree.changes.has(path) && !madeHere.has(bringer);
   };
   const derived = new Map<Claim, Fingerprint[]>();
   for (const { claim, base, commit, file } of wanted) {
@@ -63,7 +62,7 @@ export async function deriveFingerprints(
     if (neverSeen || recorded === UNREAD || (working === UNREAD && !tree.isTracked(path))) continue;
     const fingerprints = derived.get(claim) ?? [];
     derived.set(claim, fingerprints);
-    fingerprints.push({ path, recorded, base: before, line: file.line ?? undefined });
+    fingerprints.push({ path, recorded, base: before, line: file.line ?? undefined, lines: file.lines });
   }
   return derived;
 }

@@ -1,5 +1,6 @@
 import type { Base } from "./bases";
 import type { Since } from "./history";
+import type { RegionFreshness, TouchingCommit } from "./model";
 
 /** A file in play as blob ids; null where it is absent. */
 export type FileFacts = {
@@ -12,6 +13,25 @@ export type FileFacts = {
   readonly foundAt: string | null;
   /** Where commits since the base have moved it. */
   readonly movedTo: string | null;
+  /** `head` and `working` under its present name. */
+  readonly blobs: { readonly head: string | null; readonly working: string | null };
+  /** The text that an editor held unsaved, which counts as saved work once it is written. */
+  readonly unsaved?: string | null;
+  /** A merge has left it in conflict since the save. */
+  readonly isInConflict: boolean;
+  /** The id of the paused checkpoint that holds its saved edits. */
+  readonly pausedIn: string | null;
+  /** Null for a file that is judged whole. */
+  readonly inRegions: RegionFacts | null;
+};
+
+/** The last two are found only where commits have changed the file. */
+export type RegionFacts = {
+  readonly regions: readonly RegionFreshness[];
+  /** None of the saved edits is here. */
+  readonly editsMissing: boolean;
+  /** Some are not here, and commits have changed the lines at or beside them. */
+  readonly wouldConflict: boolean;
 };
 
 /** All that a verdict rests on. */
@@ -21,6 +41,8 @@ export type Facts = {
   readonly base: Base;
   /** Null when there is no base to count from. */
   readonly since: Since | null;
+  /** The commits since that touched any of these paths. */
+  readonly commitsTouching: (paths: readonly string[]) => TouchingCommit[];
   /** HEAD holds other work than the base, by ancestry. */
   readonly headMoved: boolean;
   /** Though it moved, HEAD has the base's very files, as after a reworded commit. */
@@ -29,6 +51,8 @@ export type Facts = {
   readonly branch: string | null;
   /** The note's branch exists, is not checked out here, and is not merged into HEAD. */
   readonly elsewhere: boolean;
+  readonly landedIn: string | null;
+  readonly isDatedInFuture: boolean;
   readonly expiredAt: number | null;
   readonly paused: boolean;
   readonly files: readonly FileFacts[];

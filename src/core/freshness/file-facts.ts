@@ -41,7 +41,18 @@ export async function gatherFileFacts(
     return fingerprints.map((file) => {
       const { path, recorded } = file;
       const working = isCommittedWithCrlf(tree, file) ? recorded : tree.working(path);
-      const facts = { path, recorded, base: file.base, head: tree.head(path), working };
+      const facts = {
+        path,
+        recorded,
+        unsaved: file.unsaved,
+        base: file.base,
+        head: tree.head(path),
+        working,
+        blobs: { head: tree.head(path), working },
+        isInConflict: Boolean(tree.changes.get(path)?.conflict),
+        pausedIn: null,
+        inRegions: null,
+      };
       if (!isGone(file)) return { ...facts, foundAt: null, movedTo: null };
       const [renamed = null, ...copies] = committedAs(base, file);
       // Every empty file holds the same content, so content alone cannot show that one was moved.
@@ -49,7 +60,14 @@ export async function gatherFileFacts(
       const foundAt = [renamed, ...others].find(
         (other) => other && !inPlay.has(other) && tree.working(other) === recorded,
       );
-      return { ...facts, foundAt: foundAt ?? null, movedTo: renamed && tree.head(renamed) !== null ? renamed : null };
+      const movedTo = renamed && tree.head(renamed) !== null ? renamed : null;
+      const now = foundAt ?? ((facts.head === null && movedTo) || path);
+      return {
+        ...facts,
+        foundAt: foundAt ?? null,
+        movedTo,
+        blobs: { head: tree.head(now), working: tree.working(now) },
+      };
     });
   };
 }

@@ -1,5 +1,5 @@
 import type { LoggedCommit, PathChange } from "../git/log";
-import { type CommitSummary, LISTED_COMMITS } from "./model";
+import { type CommitSummary, LISTED_COMMITS, type TouchingCommit } from "./model";
 
 /** A commit beyond the detailed ones has only its place in the graph, and counts as work. */
 export type GraphCommit = Pick<LoggedCommit, "id" | "parents"> & Partial<LoggedCommit>;
@@ -92,6 +92,28 @@ export class History {
   /** Paths that came into being since the base with this content. */
   pathsAddedWith(base: string | null, blob: string): string[] {
     return this.stepsSince(base, this.newPaths.get(blob)).map(({ change }) => change.path);
+  }
+
+  /** The other paths of the commits since the base that touched these, and then every path that is new since. */
+  changedWith(base: string | null, paths: readonly string[]): string[] {
+    const along = this.stepsOf(base, paths).flatMap(({ position }) => this.source.commits[position]?.changes ?? []);
+    const added = this.stepsSince(base, [...this.newPaths.values()].flat()).map(({ change }) => change);
+    return [...along, ...added].flatMap(({ path, id }) => (id === null ? [] : [path]));
+  }
+
+  /** The commits since the base that changed these paths, newest first. */
+  touching(base: string | null, paths: readonly string[]): TouchingCommit[] {
+    const commits = new Map<number, TouchingCommit>();
+    for (const { position, change } of this.stepsOf(base, paths)) {
+      const { id, subject = "", author = "", at = 0 } = this.source.commits[position] as GraphCommit;
+      commits.set(position, { id, subject, author, at, changes: [...(commits.get(position)?.changes ?? []), change] });
+    }
+    return [...commits.values()];
+  }
+
+  private stepsOf(base: string | null, paths: readonly string[]): Step[] {
+    const steps = new Set(paths.flatMap((path) => this.stepsSince(base, this.steps.get(path))));
+    return [...steps].sort((a, b) => a.position - b.position);
   }
 
   private stepsSince(base: string | null, steps: readonly Step[] = []): Step[] {

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { lstatOrNull } from "../base/files/read";
 import { DAY, endOf } from "../base/text/time";
 import type { Checkpoint } from "../checkpoints/model";
+import { listHeadMoves } from "../git/head";
 import { type LoggedCommit, readLog } from "../git/log";
-import { readHeadMoves } from "../git/reflog";
 import { type Repository, shallowEdges } from "../git/repository";
 import { isBackdated, lastCommitsTouching } from "../notes/last-commits";
 import { NOTE_SIZE_LIMIT, type Note } from "../notes/model";
@@ -44,7 +44,7 @@ export async function inferBases(tree: WorkingTree, notes: readonly Checkpoint[]
     else if (bringer && !edges.has(bringer.id)) inferred.set(note, broughtBy(bringer));
   }
   // The reflog knows where HEAD stood, whatever was pulled or rebased since. A committed note may be from elsewhere.
-  const moves = readHeadMoves(repo).flatMap(({ to, at }) => (/^0+$/.test(to) ? [] : [{ id: to, at }]));
+  const moves = (await listHeadMoves(repo)).flatMap(({ to, at }) => (/^0+$/.test(to) ? [] : [{ id: to, at }]));
   const fromReflog = (note: Checkpoint): string | null =>
     committed.has(note) ? null : lastBy(repo, moves, latestWritingTime(note));
   const line = await mainLineSince(repo, status.head, dated.filter((note) => !fromReflog(note)).map(latestWritingTime));

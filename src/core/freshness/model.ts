@@ -1,4 +1,6 @@
+import type { Check } from "../checkpoints/checks";
 import type { Checkpoint } from "../checkpoints/model";
+import type { PathChange } from "../git/log";
 import type { FileRef, Fingerprint } from "../notes/model";
 
 export type Verdict = "fresh" | "drifted" | "stale" | "elsewhere" | "unknown";
@@ -17,7 +19,6 @@ export type ReasonCode =
   | "base-inferred"
   | "expired"
   | "future-date"
-  | "landed"
   | "changed-elsewhere"
   | "conflict"
   | "cannot-tell";
@@ -47,6 +48,8 @@ export type FileFreshness = {
   readonly regions: readonly RegionFreshness[];
   /** Git has it in conflict now, or the saved edits would conflict if they were brought back. */
   readonly conflict: "now" | "on-restore" | null;
+  /** What HEAD and the disk hold under its present name. Absent for a file that is not compared. */
+  readonly blobs?: { readonly head: string | null; readonly working: string | null };
 };
 
 export type CommitSummary = {
@@ -55,6 +58,9 @@ export type CommitSummary = {
   readonly author: string;
   readonly at: number;
 };
+
+/** A commit, with what it did to files in play. */
+export type TouchingCommit = CommitSummary & { readonly changes: readonly PathChange[] };
 
 export type Freshness = {
   readonly verdict: Verdict;
@@ -66,11 +72,15 @@ export type Freshness = {
   readonly commitsSince: number | null;
   /** The newest of those commits, at most `LISTED_COMMITS`. */
   readonly commits: readonly CommitSummary[];
+  /** Those of any age that touched a file in play, newest first. A file that only changed elsewhere does not count. */
+  readonly touching: readonly TouchingCommit[];
   /** All of them were made in this worktree, so the next step may simply be done. */
   readonly madeHere: boolean;
   readonly files: readonly FileFreshness[];
   /** The files whose edits a pause has put away and that are not back, whatever else became of them. */
   readonly putAway: readonly string[];
+  /** The id of the paused checkpoint that holds those edits: this one, or a later one of its task. */
+  readonly pausedIn: string | null;
   /** The branch that its own was merged into, also by a squash or a rebase. Its task can then be finished. */
   readonly landedIn: string | null;
 };
@@ -83,8 +93,14 @@ export type Basis = {
   readonly baseCommit: string | null;
   readonly baseKnown: boolean;
   readonly baseInferred: boolean;
+  /** The commit that it was judged against. */
+  readonly head: string | null;
   readonly files: readonly FileRef[];
   readonly fingerprints: readonly Fingerprint[];
 };
 
-export type JudgedCheckpoint = Checkpoint & { readonly basis: Basis; readonly freshness: Freshness };
+export type JudgedCheckpoint = Checkpoint & {
+  readonly basis: Basis;
+  readonly freshness: Freshness;
+  readonly checks: readonly Check[];
+};

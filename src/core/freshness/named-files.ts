@@ -2,15 +2,19 @@ import { join, posix } from "node:path";
 import { isRepoPath, resolveInside, spelledAsOnDisk } from "../base/files/paths";
 import { lstatOrNull } from "../base/files/read";
 import { isOurs } from "../checkpoints/catalog";
+import type { LineSpan } from "../editors/model";
 import { isNotePath } from "../notes/locations";
 import { KnownPaths, resolveMentions } from "../notes/mentions";
 import type { FileMention, FileRef } from "../notes/model";
+import { spansNamedBy } from "../notes/read/line-numbers";
 import { listedMentions } from "../notes/read/read";
 import type { Project } from "../project/project";
 import type { Claim } from "./claims";
 
 export type NamedFile = FileRef & {
   readonly uncommitted: boolean;
+  /** Every line or range of it that the note names. */
+  readonly lines: readonly LineSpan[];
   /** The lines of the note that name it, from 1. */
   readonly noteLines: readonly number[];
 };
@@ -37,7 +41,10 @@ export function findNamedFiles(
   const filesOf = (claim: Claim): NamedFile[] => {
     const recorded = new Set(claim.fingerprints?.map(({ path }) => path));
     const mentioned = resolveMentions(candidates.get(claim) ?? [], known, claim.checkpoint.path);
-    return oneEach(mentioned.filter(({ path }) => !recorded.has(path) && !isNotePath(project.settings, path)));
+    return oneEach(
+      mentioned.filter(({ path }) => !recorded.has(path) && !isNotePath(project.settings, path)),
+      claim.checkpoint.note.body,
+    );
   };
   return new Map(unsettled.map((claim) => [claim, filesOf(claim)]));
 }
@@ -55,13 +62,15 @@ function candidatesOf(claim: Claim): readonly FileMention[] {
   return listedMentions(note, new Set(claim.fingerprints?.map(({ path }) => path)));
 }
 
-function oneEach(mentioned: ReturnType<typeof resolveMentions>): NamedFile[] {
+function oneEach(mentioned: ReturnType<typeof resolveMentions>, body: string): NamedFile[] {
+  const text = mentioned.some(({ line }) => line !== null) ? body.split("\n") : [];
   const files = new Map<string, NamedFile & { noteLines: number[] }>();
   for (const { path, line, uncommitted, mention } of mentioned) {
     const first = files.get(path);
     const noteLines = first?.noteLines ?? [];
     noteLines.push(mention.at.line);
-    files.set(path, { path, line: first?.line ?? line, uncommitted, noteLines });
+    const lines = [...(first?.lines ?? []), ...spansNamedBy(mention, text[mention.at.line - 1] ?? "")];
+    files.set(path, { path, line: first?.line ?? line, lines, uncommitted, noteLines });
   }
   return [...files.values()];
 }

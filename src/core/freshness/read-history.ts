@@ -1,5 +1,5 @@
+import { listHeadMoves } from "../git/head";
 import { readLog } from "../git/log";
-import { readHeadMoves } from "../git/reflog";
 import { isPartialClone, type Repository, shallowEdges } from "../git/repository";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project/project";
@@ -31,7 +31,7 @@ export async function readHistory(
     head,
     commits,
     isNote: (path) => isNotePath(project.settings, path),
-    madeHere: new Set(commits.length > 0 ? commitsMadeIn(repo) : []),
+    madeHere: new Set(commits.length > 0 ? await commitsMadeIn(repo) : []),
   });
   lastRead.set(project, { key, bases, history });
   return history;
@@ -65,8 +65,8 @@ async function readGraph(repo: Repository, range: readonly string[]): Promise<Gr
     });
 }
 
-export function commitsMadeIn(repo: Repository): string[] {
-  return readHeadMoves(repo)
+export async function commitsMadeIn(repo: Repository): Promise<string[]> {
+  return (await listHeadMoves(repo))
     .filter(({ action }) => /^commit(?: \((?:amend|initial)\))?:/.test(action))
     .map(({ to }) => to);
 }

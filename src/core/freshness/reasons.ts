@@ -1,10 +1,10 @@
 import { describeAge } from "../base/text/time";
 import { count, nameSome, shortCommit } from "../base/text/words";
 import type { Facts } from "./facts";
-import type { FileFreshness, Freshness, ReasonCode, Verdict } from "./model";
+import { aboutFiles, type Finding } from "./file-reasons";
+import type { FileFreshness, Freshness, Verdict } from "./model";
 
-/** `brief` is the reason in a few words, or null when a row can do without it. */
-type Finding = { readonly code: ReasonCode; readonly message: string; readonly brief: string | null };
+export { describeChange, describeRegion } from "./file-reasons";
 
 const BRIEFS_IN_A_SUMMARY = 2;
 
@@ -14,12 +14,16 @@ export function explain(
   files: readonly FileFreshness[],
   putAway: ReadonlySet<string>,
 ): Pick<Freshness, "reasons" | "summary"> {
+  const [landing, date] = [aboutLanding(facts), aboutDate(facts)];
+  const ofFiles = verdict === "elsewhere" ? [] : aboutFiles(files, putAway);
   const findings =
     verdict === "elsewhere"
-      ? [aboutBranch(facts), aboutExpiry(facts)]
+      ? [aboutBranch(facts), aboutExpiry(facts), date]
       : [
           aboutExpiry(facts),
-          ...aboutFiles(files, putAway),
+          landing,
+          ...ofFiles,
+          date,
           aboutUnchecked(facts, files),
           aboutCommits(facts),
           aboutHistory(facts),
@@ -28,17 +32,15 @@ export function explain(
         ];
   const found = findings.filter((finding) => finding !== null);
   const briefs = found.filter(({ brief }) => brief !== null);
-  // The weightiest reason, led by the commits that brought it about.
-  const commits = briefs.filter(({ code }) => code === "head-moved");
-  const summary = [...new Set([...commits, ...briefs])].slice(0, BRIEFS_IN_A_SUMMARY).map(({ brief }) => brief);
+  // The weightiest reason is led by the commits that brought it about, unless that would hide another of its weight.
+  const weighty = briefs.filter(
+    (each) => each === landing || each === date || (ofFiles.includes(each) && each.code !== "changed-elsewhere"),
+  );
+  const commits = weighty.length > 1 || facts.landedIn ? [] : briefs.filter(({ code }) => code === "head-moved");
+  const summary = [...new Set([...commits, ...briefs])]
+    .slice(0, Math.max(BRIEFS_IN_A_SUMMARY, Math.min(weighty.length, BRIEFS_IN_A_SUMMARY + 1)))
+    .map(({ brief }) => brief);
   return { reasons: found.map(({ code, message }) => ({ code, message })), summary: summary.join(" · ") };
-}
-
-/** What became of a file, in a word or two. */
-export function describeChange({ change, renamedTo }: FileFreshness): string {
-  if (change === "renamed") return `renamed to ${renamedTo}`;
-  const words = { modified: "changed by commits", "work-missing": "saved edits missing", unknown: "not compared" };
-  return { unchanged: change, edited: change, deleted: change, ...words }[change];
 }
 
 /** The files to name under a verdict: those behind it, and under a calm one also those that it does not vouch for. */
@@ -60,68 +62,15 @@ function aboutExpiry({ expiredAt, now }: Facts): Finding | null {
   return { code: "expired", message: `It expired ${describeAge(expiredAt, now)}.`, brief: "expired" };
 }
 
-type FileRule = {
-  readonly code: ReasonCode;
-  readonly applies: (file: FileFreshness, isPutAway: boolean) => boolean;
-  readonly brief: (subject: string) => string;
-  readonly message: (names: string, was: string) => string;
-};
+function aboutDate({ isDatedInFuture }: Facts): Finding | null {
+  const message = "Its date is in the future, so it is placed by when its file was written.";
+  return isDatedInFuture ? { code: "future-date", message, brief: "dated in the future" } : null;
+}
 
-const FILE_RULES: readonly FileRule[] = [
-  {
-    code: "files-changed",
-    applies: ({ change }) => change === "modified",
-    brief: (subject) => `${subject} changed`,
-    message: (names) => `Commits since have changed ${names}.`,
-  },
-  {
-    code: "files-changed",
-    applies: ({ change, makes }) => change === "renamed" && makes === "stale",
-    brief: (subject) => `${subject} renamed and changed`,
-    message: (names) => `Commits since have renamed ${names}, and the content is not as saved.`,
-  },
-  {
-    code: "files-changed",
-    applies: ({ change }) => change === "deleted",
-    brief: (subject) => `${subject} deleted`,
-    message: (names, was) => `${names} ${was} deleted.`,
-  },
-  {
-    code: "work-missing",
-    applies: ({ change }, isPutAway) => change === "work-missing" && !isPutAway,
-    brief: (subject) => `edits to ${subject} missing`,
-    message: (names) => `The saved edits to ${names} are not here: discarded, stashed, reverted or on another machine.`,
-  },
-  {
-    code: "work-missing",
-    applies: (_, isPutAway) => isPutAway,
-    brief: (subject) => `edits to ${subject} put away`,
-    message: (names) => `It is paused: the edits to ${names} wait in its snapshot.`,
-  },
-  {
-    code: "files-edited",
-    applies: ({ change }) => change === "edited",
-    brief: (subject) => `${subject} edited`,
-    message: (names, was) => `${names} ${was} edited since, and not yet committed.`,
-  },
-  {
-    code: "files-edited",
-    applies: ({ change, makes }) => change === "renamed" && makes === "drifted",
-    brief: (subject) => `${subject} renamed`,
-    message: (names, was) => `${names} ${was} renamed, with the content as saved.`,
-  },
-];
-
-function aboutFiles(files: readonly FileFreshness[], putAway: ReadonlySet<string>): Finding[] {
-  return FILE_RULES.flatMap(({ code, applies, brief, message }) => {
-    const affected = files.filter((file) => applies(file, putAway.has(file.path)));
-    const [first] = affected;
-    if (!first) return [];
-    const isOne = affected.length === 1;
-    const subject = isOne ? first.path.slice(first.path.lastIndexOf("/") + 1) : count(affected.length, "file");
-    const names = nameSome(affected.map(({ path, renamedTo }) => (renamedTo ? `${path} (now ${renamedTo})` : path)));
-    return [{ code, brief: brief(subject), message: message(names, isOne ? "was" : "were") }];
-  });
+function aboutLanding({ landedIn, noteBranch }: Facts): Finding | null {
+  if (landedIn === null) return null;
+  const message = `Its branch, ${noteBranch}, landed in ${landedIn}, so it is judged by its files.`;
+  return { code: "branch-mismatch", message, brief: `landed in ${landedIn}` };
 }
 
 function aboutUnchecked({ uncheckable, base, omittedFiles }: Facts, files: readonly FileFreshness[]): Finding | null {
@@ -151,15 +100,15 @@ function aboutCommits({ since, headMoved, sameTree, uncheckable, files }: Facts)
     : { code, message: `${commits} since it was saved.${noFiles}`, brief: `${commits} since` };
 }
 
-function aboutHistory({ since, headMoved }: Facts): Finding | null {
-  if (!since || since.isAncestor || !headMoved) return null;
+function aboutHistory({ since, headMoved, landedIn }: Facts): Finding | null {
+  if (landedIn !== null || !since || since.isAncestor || !headMoved) return null;
   const message = "Its commit is not in HEAD's history, as after a rebase, amend, squash or reset, so content decides.";
   return { code: "history-rewritten", message, brief: since.isAhead ? null : "history rewritten" };
 }
 
-function aboutBranch({ noteBranch, branch, elsewhere, uncheckable }: Facts): Finding | null {
-  if (noteBranch === null || noteBranch === branch || (uncheckable !== null && branch === null && !elsewhere))
-    return null;
+function aboutBranch({ noteBranch, branch, elsewhere, uncheckable, landedIn }: Facts): Finding | null {
+  if (noteBranch === null || noteBranch === branch || landedIn !== null) return null;
+  if (uncheckable !== null && branch === null && !elsewhere) return null;
   const here = branch === null ? "HEAD is detached" : `this is ${branch}`;
   const message = elsewhere
     ? `It belongs to ${noteBranch}, which is not merged here; ${here}.`

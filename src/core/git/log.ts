@@ -1,10 +1,11 @@
 import type { Repository } from "./repository";
 
-/** `from` is set for a rename; `id` is null for a deletion. */
+/** `from` is set for a rename; `id` is null for a deletion, and `before` for a new file. */
 export type PathChange = {
   readonly path: string;
   readonly from: string | null;
   readonly id: string | null;
+  readonly before: string | null;
   readonly isNewPath: boolean;
 };
 
@@ -53,9 +54,10 @@ function parseLog(output: string): LoggedCommit[] {
     const [id, parents, seconds, author, subject] = [next().trim(), next(), next(), next(), next()];
     const changes: PathChange[] = [];
     while (/^\n?:/.test(fields[position] ?? "")) {
-      const [, , , blob = "", kind = ""] = next().split(" ");
+      const [, , old = "", blob = "", kind = ""] = next().split(" ");
       const from = kind.startsWith("R") ? next() : null;
-      changes.push({ from, path: next(), id: kind === "D" ? null : blob, isNewPath: from !== null || kind === "A" });
+      const [id, before] = [kind === "D" ? null : blob, kind === "A" ? null : old];
+      changes.push({ from, path: next(), id, before, isNewPath: from !== null || kind === "A" });
     }
     commits.push({
       id,

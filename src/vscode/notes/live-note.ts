@@ -43,7 +43,8 @@ export class LiveNote {
         project.repo ? resolveCommits(project.repo, words) : new Map(),
       ),
     ]);
-    return { open, checkpoint: typed.with({ basis: judged.basis, freshness: judged.freshness }), text, commits };
+    const { basis, freshness, checks } = judged;
+    return { open, checkpoint: typed.with({ basis, freshness, checks }), text, commits };
   }
 }
 

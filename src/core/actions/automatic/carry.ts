@@ -5,6 +5,7 @@ import { taskOf } from "../../checkpoints/task";
 import { judgeCheckpoints } from "../../freshness/check";
 import { claimOf } from "../../freshness/claims";
 import type { JudgedCheckpoint } from "../../freshness/model";
+import { withLinesInPlay } from "../../freshness/regions/named-lines";
 import { isObjectId } from "../../git/objects";
 import type { Status } from "../../git/status";
 import type { CarriedWords, Words } from "../../notes/model";
@@ -37,7 +38,7 @@ export async function carryWords(
       writtenAt: Math.max(source.instant, 0),
       expiresAt: claimOf(source).expiresAt,
       baseCommit: source.basis.baseCommit?.toLowerCase() ?? null,
-      fingerprints: source.basis.fingerprints,
+      fingerprints: withLinesInPlay(source, source.basis.fingerprints),
     },
   };
 }

@@ -1,6 +1,9 @@
 import type { Problem } from "../../base/errors";
 import { findCredentials, maskCredentialsIn } from "../../base/secrets/credentials";
 import { momentOf } from "../../base/text/time";
+import { checkJson } from "../../checkpoints/checks";
+import { blockedOn } from "../../checkpoints/items";
+import { ownerOf } from "../../checkpoints/owner";
 import type { JudgedCheckpoint } from "../../freshness/model";
 
 export type CheckpointJson = ReturnType<typeof fieldsOf>;
@@ -27,7 +30,8 @@ function fieldsOf(checkpoint: JudgedCheckpoint, problems: readonly Problem[]) {
     createdAt: note.createdAt?.iso ?? null,
     expiresAt: note.expiresAt === "never" ? "never" : (note.expiresAt?.iso ?? null),
     author: note.author,
-    branch: note.branch,
+    owner: ownerOf(checkpoint),
+    branch: checkpoint.branch,
     baseCommit: basis.baseInferred ? null : ownBase,
     pinned: checkpoint.pinned,
     paused: checkpoint.paused,
@@ -44,6 +48,8 @@ function fieldsOf(checkpoint: JudgedCheckpoint, problems: readonly Problem[]) {
     decisions: words.decisions,
     open: words.open,
     avoid: words.avoid,
+    blocked: blockedOn(checkpoint),
+    checks: checkpoint.checks.map(checkJson),
     sections: note.sections.map(({ heading, text }) => ({ heading, text })),
     files: basis.files,
     problems: problems.map(({ code, message, line }) => ({ code, message, line: line ?? null })),
@@ -53,7 +59,8 @@ function fieldsOf(checkpoint: JudgedCheckpoint, problems: readonly Problem[]) {
       reasons: freshness.reasons,
       baseCommit: basis.baseKnown ? basis.baseCommit : null,
       commitsSince: freshness.commitsSince,
-      files: freshness.files.map(({ path, change, renamedTo }) => ({ path, change, renamedTo })),
+      landedIn: freshness.landedIn,
+      files: freshness.files.map(({ path, change, renamedTo, regions }) => ({ path, change, renamedTo, regions })),
     },
   };
 }

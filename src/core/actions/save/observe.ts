@@ -5,6 +5,7 @@ import { tabsOf } from "../../editors/grid";
 import { landmarkAt } from "../../editors/landmarks";
 import type { EditorCapture } from "../../editors/model";
 import { readSourceLines } from "../../freshness/places/source";
+import { recordLines } from "../../freshness/regions/record";
 import { readIndex } from "../../git/index-entries";
 import { readLog } from "../../git/log";
 import { operationInProgress, type Repository } from "../../git/repository";
@@ -72,7 +73,11 @@ export async function observe(project: Project, request: ObserveRequest): Promis
   const omittedFiles = inPlay.length - files.length;
   return {
     status,
-    state: { ...state, fingerprints: await fingerprint(tree, files), ...(omittedFiles > 0 && { omittedFiles }) },
+    state: {
+      ...state,
+      fingerprints: await fingerprint(tree, files, request),
+      ...(omittedFiles > 0 && { omittedFiles }),
+    },
     observed: {
       branch: status.branch,
       baseCommit: status.head,
@@ -86,7 +91,11 @@ export async function observe(project: Project, request: ObserveRequest): Promis
   };
 }
 
-async function fingerprint(tree: WorkingTree, files: readonly FileRef[]): Promise<Fingerprint[]> {
+async function fingerprint(
+  tree: WorkingTree,
+  files: readonly FileRef[],
+  { named, editors }: ObserveRequest,
+): Promise<Fingerprint[]> {
   const allowed = files.filter(({ path }) => !isSecretLikePath(path) && !tree.isIgnored(path));
   await tree.read(allowed.map(({ path }) => path));
   return allowed.flatMap(({ path, line }) => {
@@ -94,7 +103,7 @@ async function fingerprint(tree: WorkingTree, files: readonly FileRef[]): Promis
     if (recorded === UNREAD) return [];
     const lines = line === null ? null : readSourceLines(tree.repo.root, path);
     const place = line === null ? {} : { line, ...(lines && { landmark: landmarkAt(lines, line - 1) }) };
-    return [{ path, recorded, base: tree.head(path), ...place }];
+    return [{ path, recorded, base: tree.head(path), ...place, ...recordLines(tree.repo, path, named, editors) }];
   });
 }
 

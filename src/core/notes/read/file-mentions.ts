@@ -66,6 +66,12 @@ export function findMentions(outline: Outline, log: Log): FileMention[] {
   return mentions;
 }
 
+/** The same for one line of prose. */
+export function mentionsInLine(line: string): FileMention[] {
+  const setting = { index: 0, start: 0, startsWithFile: false, listed: false, uncommitted: false };
+  return pathTokens(line, 0).flatMap((token) => mentionOf(token, [line], setting) ?? []);
+}
+
 function listsFiles(part: Part | null): boolean {
   return part?.meaning === "files" || part?.meaning === "uncommitted";
 }

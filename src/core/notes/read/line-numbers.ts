@@ -1,4 +1,6 @@
 import { lazy } from "../../base/lazy";
+import type { LineSpan } from "../../editors/model";
+import type { FileMention } from "../model";
 import { cellsOf, isRow, isRowDivider } from "./tables";
 
 const MOST_ROWS = 60;
@@ -39,6 +41,30 @@ export function lineInWords(lines: readonly string[], index: number, start: numb
     (/\d/.test(before) ? patterns().before.exec(before) : null) ??
     (/(?:path|file): ["']?$/.test(before) ? patterns().key.exec(lines[index + 1] ?? "") : null);
   return Number(found?.[1] ?? (isRow(line) ? inColumnOfLines(lines, index) : 0)) || null;
+}
+
+const SPAN = /L?(\d{1,7})(?::\d+|C\d+)?(?:(?:\s?[-–~]\s?| to | through )L?(\d{1,7}))?/y;
+// Another number, unless it counts something, as in "a.ts:12, 3 tests fail".
+const ANOTHER = /`?(?:,\s?|,? (?:and|&) )`?:?(?=L?\d{1,7}(?!\d|\s?(?!and\b|to\b|of\b|in\b)[\p{L}%]))/uy;
+
+/** A mention's line with the end of its range, and those that follow it, as in `a.ts:3-9, 40`. `text` is its line of the note. */
+export function spansNamedBy({ line, at }: FileMention, text: string): LineSpan[] {
+  if (line === null) return [];
+  const places = Array.from(
+    text.matchAll(new RegExp(`(?:(?<![\\w.])|(?<=L))${line}(?!\\d)`, "g")),
+    ({ index }) => index,
+  );
+  let position = places.find((index) => index > at.column) ?? places.at(-1);
+  const spans: LineSpan[] = [];
+  while (position !== undefined) {
+    SPAN.lastIndex = position;
+    const [, first, last = first] = SPAN.exec(text) ?? [];
+    if (!Number(first)) break;
+    spans.push([Number(first), Math.max(Number(first), Number(last))]);
+    ANOTHER.lastIndex = SPAN.lastIndex;
+    position = ANOTHER.test(text) ? ANOTHER.lastIndex : undefined;
+  }
+  return spans.length > 0 ? spans : [[line, line]];
 }
 
 /** A bare number under "Lines" is as often the file's length, so there only a range counts. */
