@@ -1,16 +1,33 @@
-import { buffer } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { detectAuthor, detectSession } from "../core/actions/agents";
-import { parseFileRef, type SaveRequest } from "../core/actions/save";
+import { parseFileRef, REPLACEABLE, type SaveRequest, type UpdateRequest } from "../core/actions/save";
 import { CheckpointError, messageOf } from "../core/base/errors";
+import { isRecord } from "../core/base/text/json";
+import { formatBytes } from "../core/base/text/words";
 import { askOpenWindow } from "../core/editors/window-client";
 import { decodeNote } from "../core/notes/encoding";
+import { NOTE_SIZE_LIMIT } from "../core/notes/model";
 import { NOTE_FORMATS, type NoteFormat } from "../core/project/settings";
+import { addRunOptions, typedChecks } from "./check-report";
 import { type Call, repeatable } from "./command";
 
-const TEXTS = ["title", "goal", "state", "context", "agent", "continues"] as const;
-const LISTS = ["next", "verified", "notVerified", "decision", "open", "avoid", "file"] as const;
+const TEXTS = ["title", "goal", "state", "context", "agent", "continues", "blocked"] as const;
+const LISTS = [
+  "next",
+  "verified",
+  "notVerified",
+  "decision",
+  "open",
+  "avoid",
+  "file",
+  "run",
+  "done",
+  "replace",
+] as const;
 const FLAGS = ["current", "named", "snapshot", "auto", "newTask"] as const;
+
+/** A whole note still fits when JSON escapes each of its characters. */
+const LONGEST_INPUT = 8 * NOTE_SIZE_LIMIT;
 
 /** The names that a checkpoint's JSON uses, where they differ from the option's. */
 const JSON_NAMES: Readonly<Record<string, string>> = {
@@ -18,6 +35,7 @@ const JSON_NAMES: Readonly<Record<string, string>> = {
   nextSteps: "next",
   decisions: "decision",
   files: "file",
+  checks: "run",
   author: "agent",
   pinned: "named",
   expiresInDays: "expiresIn",
@@ -26,7 +44,7 @@ const JSON_NAMES: Readonly<Record<string, string>> = {
 export type SaveOptions = Partial<
   Record<(typeof TEXTS)[number], string> &
     Record<(typeof LISTS)[number], string[]> &
-    Record<(typeof FLAGS)[number], boolean> & { expiresIn: number; format: NoteFormat; stdin: boolean }
+    Record<(typeof FLAGS)[number], boolean> & { expiresIn: number; timeout: number; format: NoteFormat; stdin: boolean }
 >;
 
 /** The options of every command that writes someone's words. */
@@ -42,6 +60,7 @@ export function addWordOptions(command: Command): void {
     .option("--decision <text>", "a decision, and why (repeatable)", repeatable)
     .option("--open <text>", "an open question (repeatable)", repeatable)
     .option("--avoid <text>", "what not to redo (repeatable)", repeatable)
+    .option("--blocked <text>", "what the work waits for; empty when it waits no more")
     .option("--file <path[:line]>", "a file in play, besides the changed ones (repeatable)", repeatable)
     .option("--agent <name>", "who is writing; detected by default")
     .option("--named", "pin it, so that it never expires and is never pruned")
@@ -51,10 +70,37 @@ export function addWordOptions(command: Command): void {
 
 export function addSaveOptions(command: Command): void {
   addWordOptions(command);
+  addRunOptions(command);
   command
     .option("--no-snapshot", "write the note only, without the uncommitted work")
     .option("--current", "use current.md, the note that each such save replaces")
     .addOption(new Option("--format <format>", "the note's format").choices(NOTE_FORMATS));
+}
+
+export function addUpdateOptions(command: Command): void {
+  addSaveOptions(command);
+  command
+    .option("--done <text>", "close the step, question or unverified claim that has this text (repeatable)", repeatable)
+    .option(
+      "--replace <list>",
+      `give this list anew, not add to it: ${REPLACEABLE.map(optionOf).join(", ")}`,
+      repeatable,
+    );
+}
+
+function optionOf(list: string): string {
+  return list.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+/** By its name in JSON, or its option's. */
+function listNamed(name: string): (typeof REPLACEABLE)[number] {
+  const list = REPLACEABLE.find((each) => [each, optionOf(each), JSON_NAMES[each]].includes(name));
+  if (list) return list;
+  throw new CheckpointError(
+    "usage",
+    `"${name}" is not a list.`,
+    `Name one of ${REPLACEABLE.map(optionOf).join(", ")}.`,
+  );
 }
 
 function days(value: string): number {
@@ -64,9 +110,10 @@ function days(value: string): number {
 
 /** Options win over standard input, and add to its lists. Includes the editors of a window open on the project. */
 export async function readSaveRequest(
-  { project, folder, options: flags }: Call<SaveOptions>,
+  call: Call<SaveOptions>,
   title?: string,
-): Promise<SaveRequest & { readonly auto: boolean }> {
+): Promise<SaveRequest & UpdateRequest & { readonly auto: boolean }> {
+  const { project, folder, options: flags } = call;
   const piped = flags.stdin ? fieldsFrom(await readInput()) : {};
   const options = { ...piped, ...flags };
   const all = (name: (typeof LISTS)[number]): string[] => [...(piped[name] ?? []), ...(flags[name] ?? [])];
@@ -89,6 +136,10 @@ export async function readSaveRequest(
       avoid: all("avoid"),
     },
     files: all("file").map((typed) => parseFileRef(project, folder, typed)),
+    blocked: options.blocked,
+    checks: typedChecks(call, all("run")),
+    done: all("done"),
+    replace: all("replace").map(listNamed),
     author: options.agent ?? detectAuthor(process.env),
     session: detectSession(process.env),
     pinned: options.named,
@@ -109,9 +160,16 @@ function contradiction(one: string, other: string): CheckpointError {
 
 async function readInput(): Promise<unknown> {
   if (process.stdin.isTTY) throw badInput("Nothing is piped to standard input.");
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > LONGEST_INPUT) throw tooMuchInput();
+    chunks.push(chunk);
+  }
   try {
     // PowerShell pipes UTF-16, or UTF-8 behind a byte order mark.
-    return JSON.parse(decodeNote(await buffer(process.stdin)).text);
+    return JSON.parse(decodeNote(Buffer.concat(chunks)).text);
   } catch (error) {
     throw badInput(`Standard input is not JSON: ${messageOf(error)}.`);
   }
@@ -130,7 +188,9 @@ function fieldsFrom(json: unknown): SaveOptions {
       if (!holds) throw badInput(`"${key}" must be ${what}.`);
     };
     if (isOneOf(LISTS)) {
-      const items = [value].flat().map((item) => (name === "file" ? fileArgumentOf(item) : item));
+      const items = [value]
+        .flat()
+        .map((item) => (name === "file" ? fileArgumentOf(item) : name === "run" ? commandOf(item) : item));
       need(
         items.every((item) => typeof item === "string"),
         "a string or a list of strings",
@@ -152,6 +212,15 @@ function fieldsFrom(json: unknown): SaveOptions {
 function fileArgumentOf(item: unknown): unknown {
   if (typeof item !== "object" || item === null || !("path" in item) || typeof item.path !== "string") return item;
   return "line" in item && typeof item.line === "number" ? `${item.path}:${item.line}` : item.path;
+}
+
+function commandOf(item: unknown): unknown {
+  return isRecord(item) ? item.command : item;
+}
+
+function tooMuchInput(): CheckpointError {
+  const message = `Standard input is over ${formatBytes(LONGEST_INPUT)}, too long for a note, which holds at most ${formatBytes(NOTE_SIZE_LIMIT)}.`;
+  return new CheckpointError("note-too-large", message, "Put long output in a file, and name that file in the note.");
 }
 
 function badInput(message: string): CheckpointError {

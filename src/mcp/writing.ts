@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { detectSession } from "../core/actions/agents";
+import { notRunNotices } from "../core/actions/checks";
 import {
   describeFinished,
   describeFinishPlan,
@@ -10,7 +11,9 @@ import {
   planFinish,
 } from "../core/actions/finish";
 import {
+  checkIn,
   parseFileRef,
+  REPLACEABLE,
   type SaveResult,
   saveCheckpoint,
   updateCheckpoint,
@@ -34,6 +37,8 @@ const WORDS = {
   decisions: list("Each with its reason."),
   open: list("Open questions."),
   avoid: list("What not to redo, and why it failed."),
+  blocked: text("What the work waits for. Empty when it waits no more."),
+  run: list("Commands that check the work, such as npm test. They are only listed, for the user to run."),
   files: list("Files that matter besides the changed ones, as path or path:line."),
 };
 
@@ -49,8 +54,10 @@ export function addWritingTools(addTool: AddTool): void {
     effect: "adds",
     input: WORDS,
     output: ROW,
-    run: async (input, call) =>
-      written("Saved", await saveCheckpoint(call.project, await requestOf(input, call)), call),
+    run: async (input, call) => {
+      const request = await requestOf(input, call);
+      return written("Saved", request, await saveCheckpoint(call.project, request), call);
+    },
   });
 
   addTool({
@@ -58,15 +65,23 @@ export function addWritingTools(addTool: AddTool): void {
     title: "Update a checkpoint",
     description:
       "Bring a checkpoint to the present when the same task has moved on. Give only what changed, and always say " +
-      "what is next now. Earlier words stay in the note, old checks are marked with their commit, and the snapshot " +
+      "what is next now. Lists grow, so close what is settled with done. Earlier words stay in the note, old checks are marked with their commit, and the snapshot " +
       "is replaced. For a new task, use save.",
     effect: "replaces",
-    input: { id: ID, ...WORDS },
+    input: {
+      id: ID,
+      ...WORDS,
+      done: list("Next steps, open questions or unverified claims to close, each by a unique part of its text."),
+      replace: z
+        .preprocess((given) => list("").parse(given), z.array(z.enum(REPLACEABLE)))
+        .optional()
+        .describe("Lists to replace by what you give, or to empty. An empty list alone changes nothing."),
+    },
     output: ROW,
-    run: async ({ id, ...input }, call) => {
-      const request = await requestOf(input, call);
+    run: async ({ id, done, replace, ...input }, call) => {
+      const request = { ...(await requestOf(input, call)), done, replace };
       const { checkpoint } = await select(call, "rewrite-note", id);
-      return written("Updated", await updateCheckpoint(call.project, checkpoint, request), call);
+      return written("Updated", request, await updateCheckpoint(call.project, checkpoint, request), call);
     },
   });
 
@@ -101,11 +116,13 @@ export function addWritingTools(addTool: AddTool): void {
 }
 
 async function requestOf(input: z.infer<z.ZodObject<typeof WORDS>>, call: Call): Promise<WriteRequest> {
-  const { title, files = [], ...words } = input;
+  const { title, blocked, run = [], files = [], ...words } = input;
   const { project, folder, author, signal } = call;
   return {
     title,
     words,
+    blocked,
+    checks: run.map((command) => checkIn(project, folder, command)),
     files: files.map((typed) => parseFileRef(project, folder, typed)),
     author,
     // A server outlives the conversation that started it, so its environment labels a save, but chooses no checkpoint.
@@ -115,6 +132,8 @@ async function requestOf(input: z.infer<z.ZodObject<typeof WORDS>>, call: Call):
   };
 }
 
-function written(done: string, { checkpoint, notices }: SaveResult, { project }: Call): Answer {
+function written(done: string, { checks = [] }: WriteRequest, result: SaveResult, { project }: Call): Answer {
+  const { checkpoint } = result;
+  const notices = [...result.notices, ...notRunNotices(checks)];
   return { text: `${done} ${lineOf(checkpoint, project.now())}`, data: rowOf(checkpoint), notices };
 }

@@ -1,24 +1,28 @@
 import type { Command } from "commander";
-import { setSharing } from "../../core/actions/share";
-import type { Project } from "../../core/project/project";
-import { addCommand, type Outcome } from "../command";
+import { setSharing, setSharingOf } from "../../core/actions/share";
+import { addCommand, type Call, type Outcome, select } from "../command";
 
 export function addShareCommands(program: Command): void {
   addCommand(program, {
-    usage: "share",
-    summary: "Let git see the notes, so that they can be committed",
-    examples: ["checkpoint share && git add .agents/checkpoints"],
-    run: ({ project }) => switchTo(project, true),
+    usage: "share [id]",
+    summary: "Let git see your notes, or one of them, so that they can be committed",
+    details: "The choice is yours alone: a teammate's notes stay private until they share them.",
+    examples: ["checkpoint share && git add .agents/checkpoints", "checkpoint share chat-routing"],
+    run: (call) => switchTo(call, true),
   });
   addCommand(program, {
-    usage: "unshare",
-    summary: "Make git ignore the notes again",
-    examples: ["checkpoint unshare"],
-    run: ({ project }) => switchTo(project, false),
+    usage: "unshare [id]",
+    summary: "Make git ignore your notes again, or one of them",
+    examples: ["checkpoint unshare", "checkpoint unshare chat-routing"],
+    run: (call) => switchTo(call, false),
   });
 }
 
-async function switchTo(project: Project, shared: boolean): Promise<Outcome> {
-  const sharing = await setSharing(project, shared);
+async function switchTo(call: Call<unknown>, shared: boolean): Promise<Outcome> {
+  const [query] = call.args;
+  const sharing =
+    query === undefined
+      ? await setSharing(call.project, shared)
+      : await setSharingOf(call.project, (await select(call, "rewrite-note", query)).checkpoint, shared);
   return { json: () => sharing, text: () => sharing.message, notices: sharing.notices };
 }

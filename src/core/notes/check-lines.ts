@@ -1,6 +1,6 @@
 import { oneLine } from "../base/text/words";
 import { OBSERVED_LABEL } from "./conventions";
-import type { Note, RecordedCheck } from "./model";
+import type { CheckCommand, Note, RecordedCheck } from "./model";
 
 /** Starts the bullet that shows a check. The command follows as a code span. */
 export const CHECK_LEAD = `${OBSERVED_LABEL}: Check `;
@@ -24,6 +24,17 @@ export function checksIn({ body, state }: Pick<Note, "body" | "state">): Recorde
 }
 
 /** A command on one line, with the folder that it runs in. No two checks of a note share it. */
-export function shownCommand({ command, folder }: Pick<RecordedCheck, "command" | "folder">): string {
+export function shownCommand({ command, folder }: CheckCommand): string {
   return oneLine(folder ? `cd ${folder} && ${command}` : command);
+}
+
+/** Each command once, in its first place. A later one wins, but keeps the earlier one's result if it has none. */
+export function mergeChecks(earlier: readonly RecordedCheck[], later: readonly RecordedCheck[]): RecordedCheck[] {
+  const merged = new Map(earlier.map((check) => [shownCommand(check), check]));
+  for (const check of later) {
+    const known = merged.get(shownCommand(check));
+    const isSame = known?.command === check.command && known.folder === check.folder;
+    merged.set(shownCommand(check), isSame ? { ...known, ...check } : check);
+  }
+  return [...merged.values()];
 }

@@ -53,13 +53,15 @@ export type CheckRun = {
   readonly code: string;
 };
 
-/** A command that says whether the work holds, and how its last run went. */
-export type RecordedCheck = {
+/** A command that says whether the work holds. */
+export type CheckCommand = {
   readonly command: string;
   /** Where it runs, from the root. Absent for the root itself. */
   readonly folder?: string;
-  readonly run?: CheckRun;
 };
+
+/** With how its last run went. */
+export type RecordedCheck = CheckCommand & { readonly run?: CheckRun };
 
 /** A file in the repository. Its line counts from 1, and `lastLine` ends a range. */
 export type FileRef = { readonly path: string; readonly line: number | null; readonly lastLine?: number };
@@ -118,6 +120,8 @@ export type SavedState = {
   readonly checks?: readonly RecordedCheck[];
   /** The lists whose last item was closed here, so that those of earlier checkpoints no longer count. */
   readonly emptied?: readonly ItemList[];
+  /** It was saved as a form to fill in, under this title, and has not been updated since. */
+  readonly scaffold?: { readonly title: string };
   readonly automatic?: {
     readonly trigger: AutomaticTrigger;
     /** A digest of the working state, so that an unchanged state is not saved twice. */

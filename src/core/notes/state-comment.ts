@@ -4,6 +4,7 @@ import { parseObject } from "../base/text/json";
 import { nameSome } from "../base/text/words";
 import type { SavedState } from "./model";
 import { checkStateFields, STATE_FIELDS } from "./state-fields";
+import { inItsOwnTask } from "./state-scaffold";
 
 const VERSION = 1;
 const OPENING = "<!-- checkpoint-state";
@@ -53,7 +54,8 @@ export function splitStateComment(text: string): SplitNote {
     const message = "The state comment is damaged, so the note's editors and fingerprints cannot be used.";
     return { body, state: null, problem: problem("state-damaged", message) };
   }
-  const { state, invalid } = checkStateFields(comment.json);
+  const { state: stored, invalid } = checkStateFields(comment.json);
+  const state = inItsOwnTask(body, stored);
   if (invalid.length === 0) return { body, state, problem: null };
   const names = nameSome(invalid.map((name) => `"${name}"`));
   return { body, state, problem: problem("state-damaged", `The state comment is damaged: ${names} cannot be used.`) };

@@ -178,6 +178,7 @@ const FIELDS: Shape<SavedState> = {
   session: text(),
   owner: record<Person>({ name: text(), email: text() }),
   checks: list(check),
+  scaffold: record<NonNullable<SavedState["scaffold"]>>({ title: text() }),
   emptied: list(text<ItemList>((name) => ITEM_LISTS.some((each) => each === name))),
   automatic: record<NonNullable<SavedState["automatic"]>>({
     trigger: text<AutomaticTrigger>((trigger) => Object.hasOwn(TRIGGERS, trigger)),

@@ -5,9 +5,11 @@ export { continuesTask, openTask } from "./task";
 export {
   closeItem,
   pinCheckpoint,
+  REPLACEABLE,
   type Revised,
   refuseUnlessUpdatable,
   renameCheckpoint,
+  type UpdateRequest,
   updateCheckpoint,
 } from "./update";
-export { givenWords, parseFileRef } from "./user-input";
+export { checkIn, givenWords, parseFileRef } from "./user-input";

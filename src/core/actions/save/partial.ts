@@ -8,6 +8,7 @@ import { maskCredentials } from "../../base/secrets/credentials";
 import { LABELS } from "../../notes/conventions";
 import type { Words } from "../../notes/model";
 import type { Project } from "../../project/project";
+import { withBlocker } from "./items";
 
 /** What a failed save leaves, in the notes' folder or else the system's temporary one. */
 export const PARTIAL_FILE = /^\.checkpoint-[0-9a-f]{12}\.partial\.txt$/;
@@ -26,7 +27,7 @@ export class SaveFailure extends CheckpointError {
   }
 }
 
-export type TypedWords = { readonly title?: string; readonly words?: Partial<Words> };
+export type TypedWords = { readonly title?: string; readonly words?: Partial<Words>; readonly blocked?: string };
 
 /** Runs a save or an update. If it fails, what was typed goes to a partial file, and with the error. */
 export async function keepWordsOnFailure<T>(project: Project, typed: TypedWords, work: () => Promise<T>): Promise<T> {
@@ -40,7 +41,8 @@ export async function keepWordsOnFailure<T>(project: Project, typed: TypedWords,
   }
 }
 
-function describeTyped({ title, words = {} }: TypedWords): string {
+function describeTyped({ title, words: typed = {}, blocked }: TypedWords): string {
+  const words = withBlocker(typed, blocked);
   const bullets = Object.entries(LABELS).flatMap(([name, label]) =>
     [words[name as keyof Words] ?? []].flat().map((text) => `- ${label}: ${text}\n`),
   );

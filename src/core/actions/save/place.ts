@@ -9,6 +9,8 @@ import { momentOf } from "../../base/text/time";
 import { isOurs } from "../../checkpoints/catalog";
 import { keepIgnored, makeNotesFolder } from "../../checkpoints/folders";
 import type { Checkpoint } from "../../checkpoints/model";
+import { isMine, type People } from "../../checkpoints/owner";
+import { keepOwnNotesPrivate } from "../../checkpoints/privacy";
 import { deleteCheckpoints } from "../../checkpoints/trash";
 import { automaticFolderOf, folderFor } from "../../notes/locations";
 import type { NoteDraft, NoteFile } from "../../notes/model";
@@ -22,6 +24,7 @@ export type Placement = {
   readonly bytes: Buffer;
   /** The notes that were there a moment ago. */
   readonly existing: readonly Checkpoint[];
+  readonly people: People;
 };
 
 /** Writes a new note under the first free name. */
@@ -29,7 +32,7 @@ export async function placeNote(
   project: Project,
   placement: Placement,
 ): Promise<{ file: NoteFile; notices: Problem[] }> {
-  const { format, draft, bytes, existing } = placement;
+  const { format, draft, bytes, existing, people } = placement;
   const automatic = draft.state.automatic !== undefined;
   const root = format === "private" ? mainRootOf(project) : project.root;
   const home = folderFor(project.settings, format);
@@ -48,6 +51,10 @@ export async function placeNote(
       if (isAsListed && givesWay(occupant, format, draft)) notices.push(...(await retire(project, occupant)));
       if (lstatOrNull(absolutePath)) continue;
       if (format === "private" && project.repo) await keepIgnored(project.repo.git.at(root), path);
+      if (format !== "private" && !automatic) {
+        const isNews = await keepOwnNotesPrivate(project, path, { existing, people });
+        if (isNews) notices.push(privateByDefault(home));
+      }
       if (!(await createFile(absolutePath, bytes))) continue;
       if (draft.kind === "current" && name !== "current.md") notices.push(currentKept(name));
       const inMainCheckout = root !== project.root;
@@ -68,6 +75,7 @@ function* namesToTry(format: NoteFormat, draft: NoteDraft): Iterable<string> {
 
 /** `current.md` gives way because that was asked for. A topic's note does only when it is ours, and the same work. */
 function givesWay(occupant: Checkpoint, format: NoteFormat, draft: NoteDraft): boolean {
+  if (!isMine(occupant)) return false;
   if (draft.kind === "current") {
     const keepsPin = draft.state.pinned && draft.state.continues === occupant.id;
     const isKept = occupant.paused || (isOurs(occupant) && occupant.pinned && !keepsPin);
@@ -95,7 +103,7 @@ async function retire(project: Project, occupant: Checkpoint): Promise<Problem[]
 }
 
 function currentKept(name: string): Problem {
-  const message = `current.md is pinned, paused or just saved by someone else, so it stays and this note is ${name}.`;
+  const message = `current.md is pinned, paused or someone else's, so it stays and this note is ${name}.`;
   return { code: "current-kept", message };
 }
 

@@ -4,29 +4,44 @@ import { replaceFile } from "../../base/files/write";
 import { momentOf } from "../../base/text/time";
 import { checkpointOf, listCheckpoints, stemOf } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
+import { NOBODY, type People, readPeople, withPeople } from "../../checkpoints/owner";
 import { whileGitRuns } from "../../checkpoints/survey";
+import { taskOf } from "../../checkpoints/task";
 import type { EditorCapture } from "../../editors/model";
 import { judgeOne } from "../../freshness/check";
 import type { JudgedCheckpoint } from "../../freshness/model";
 import { waitForWorkingTree } from "../../git/lock";
 import type { Status } from "../../git/status";
-import { type FileRef, NO_WORDS, type NoteDraft, type SavedState, type Words } from "../../notes/model";
+import { checksIn, mergeChecks } from "../../notes/check-lines";
+import {
+  type CheckCommand,
+  type FileRef,
+  NO_WORDS,
+  type NoteDraft,
+  type SavedState,
+  type Words,
+} from "../../notes/model";
 import { renderNote } from "../../notes/write/render";
 import { type Project, requireRepository } from "../../project/project";
 import type { NoteFormat } from "../../project/settings";
 import { findCheckpoint } from "../../select/by-name";
 import { newSnapshotId, takeSnapshot } from "../../snapshots/take";
+import { filesOfTask, inheritedWords } from "./inherit";
 import { observe } from "./observe";
 import { keepWordsOnFailure } from "./partial";
 import { placeNote } from "./place";
-import { ancestorsAfter, continuesTask, defaultTitle, inheritedWords, openTask } from "./task";
-import { expiryAfter, filesNamedIn, givenWords, missingFileNotices } from "./user-input";
+import { ancestorsAfter, continuesTask, defaultTitle, openTask } from "./task";
+import { expiryAfter, filesNamedIn, givenWords, missingFileNotices, validChecks } from "./user-input";
 
 /** What a save and an update share. */
 export type WriteRequest = {
   readonly title?: string;
   readonly words?: Partial<Words>;
   readonly files?: readonly FileRef[];
+  /** What the work waits for. Empty when it waits no more. */
+  readonly blocked?: string;
+  /** Commands to list as its checks. Nothing here runs them. */
+  readonly checks?: readonly CheckCommand[];
   readonly author?: string | null;
   readonly session?: string | null;
   readonly pinned?: boolean;
@@ -61,6 +76,7 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
   const expiresAt = expiryAfter(now, request.pinned ? 0 : days);
   const format = formatFor(project, request);
   if (request.paused) requireRepository(project);
+  const added = validChecks(project, request.checks);
   return keepWordsOnFailure(project, request.automatic ? {} : request, async () => {
     const { signal, automatic, editors = null, files = [] } = request;
     const typed = givenWords(request.words);
@@ -68,12 +84,17 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
     // A save in the middle of a restore would record half of it.
     if (project.repo && !request.status) await waitForWorkingTree(project.repo, signal);
     const named = [...files, ...(automatic ? [] : filesNamedIn(project, typed))];
-    const [{ status, observed, state: seen }, existing] = await Promise.all([
+    const [first, { existing, people }] = await Promise.all([
       observe(project, { named, editors, status: request.status, signal }),
-      whileGitRuns(() => (automatic ? [] : listCheckpoints(project))),
+      automatic ? { existing: [], people: NOBODY } : whileGitRuns(() => listWithPeople(project)),
     ]);
-    const earlier = earlierInTask(project, existing, observed.branch, { ...request, title, words: typed });
-    const words = { ...NO_WORDS, ...inheritedWords(existing, earlier, { format, current: request.current }, typed) };
+    const earlier = earlierInTask(project, existing, first.observed.branch, { ...request, title, words: typed });
+    const task = earlier ? taskOf(existing, earlier) : [];
+    const words = { ...NO_WORDS, ...inheritedWords(task, { ...request, format }, typed) };
+    const kept = request.paused ? await filesOfTask(project, task) : [];
+    const again = { named: [...named, ...kept], editors, status: first.status ?? undefined, signal };
+    const { status, observed, state: seen } = kept.length > 0 ? await observe(project, again) : first;
+    const checks = mergeChecks(earlier ? checksIn(earlier.note) : [], added);
     const wantsSnapshot = request.paused || (request.snapshot ?? project.settings.snapshots);
     const draft: NoteDraft = {
       title: title || earlier?.title || defaultTitle(words.goal, observed),
@@ -94,12 +115,20 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
         pinned: expiresAt === "never" ? request.pinned === true : undefined,
         paused: request.paused || undefined,
         session: request.session ?? undefined,
+        owner: people.user ?? undefined,
+        checks: checks.length > 0 ? checks : undefined,
         automatic,
       },
     };
     throwIfCancelled(signal);
-    return write(project, { request, format, draft, status, existing });
+    return write(project, { request, format, draft, status, existing, people });
   });
+}
+
+async function listWithPeople(project: Project): Promise<{ existing: Checkpoint[]; people: People }> {
+  const all = listCheckpoints(project);
+  const people = await readPeople(project, all);
+  return { existing: withPeople(all, people), people };
 }
 
 type Prepared = {
@@ -108,13 +137,15 @@ type Prepared = {
   readonly draft: NoteDraft;
   readonly status: Status | null;
   readonly existing: readonly Checkpoint[];
+  readonly people: People;
 };
 
 /** The note goes first: its name is settled only by creating it, and the snapshot records that name. */
-async function write(project: Project, { request, format, draft, status, existing }: Prepared): Promise<SaveResult> {
+async function write(project: Project, prepared: Prepared): Promise<SaveResult> {
+  const { request, format, draft, status, existing, people } = prepared;
   const rendered = renderNote(format, draft, { scaffold: request.scaffold });
   let bytes = Buffer.from(rendered.text);
-  const { file, notices } = await placeNote(project, { format, draft, bytes, existing });
+  const { file, notices } = await placeNote(project, { format, draft, bytes, existing, people });
   notices.push(...rendered.notices, ...missingFileNotices(project, request.files ?? []));
   const id = draft.state.snapshot;
   if (id !== undefined && status) {
@@ -161,10 +192,11 @@ function earlierInTask(
   project: Project,
   existing: readonly Checkpoint[],
   branch: string | null,
-  { continues, title, words, session, automatic }: SaveRequest,
+  { continues, title, words, session, automatic, paused }: SaveRequest,
 ): Checkpoint | null {
   if (continues === null || automatic) return null;
   if (continues !== undefined) return findCheckpoint(project, existing, continues);
   const latest = openTask(project, existing, branch, session);
-  return latest && continuesTask(latest, { title, goal: words?.goal, session }) ? latest : null;
+  // A pause's title names the occasion. The work that it puts away is the task's all the same.
+  return latest && (paused || continuesTask(latest, { title, goal: words?.goal, session })) ? latest : null;
 }

@@ -1,12 +1,11 @@
 import { posix } from "node:path";
 import { maskCredentials } from "../../base/secrets/credentials";
 import { nameSome, oneLine, shorten } from "../../base/text/words";
-import { isOurs, stemOf } from "../../checkpoints/catalog";
+import { isOurs } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
-import { taskOf } from "../../checkpoints/task";
-import type { Observations, Words } from "../../notes/model";
+import { isMine } from "../../checkpoints/owner";
+import type { Observations } from "../../notes/model";
 import type { Project } from "../../project/project";
-import type { NoteFormat } from "../../project/settings";
 import { defaultCheckpoint } from "../../select/rule";
 
 export type Intent = { readonly title?: string; readonly goal?: string | null; readonly session?: string | null };
@@ -19,7 +18,7 @@ export function openTask<C extends Checkpoint>(
   session?: string | null,
 ): C | null {
   const latest = defaultCheckpoint(all, branch, { purpose: "rewrite-note", session });
-  if (!latest || !isOurs(latest) || latest.paused) return null;
+  if (!latest || !isOurs(latest) || !isMine(latest) || latest.paused) return null;
   const { expiresAt } = latest.note;
   const hasExpired = expiresAt !== null && expiresAt !== "never" && expiresAt.instant <= project.now().getTime();
   return hasExpired ? null : latest;
@@ -39,28 +38,6 @@ const MOST_ANCESTORS = 8;
 export function ancestorsAfter(earlier: Checkpoint | null): string[] | undefined {
   const { continues, ancestors = [] } = earlier?.note.state ?? {};
   return continues === undefined ? undefined : [...new Set([continues, ...ancestors])].slice(0, MOST_ANCESTORS);
-}
-
-/** What a save takes over from its task, which ends with `earlier`. A note that it replaces hands on all that lasts. */
-export function inheritedWords(
-  all: readonly Checkpoint[],
-  earlier: Checkpoint | null,
-  { format, current }: { readonly format: NoteFormat; readonly current?: boolean },
-  typed: Partial<Words>,
-): Partial<Words> {
-  if (!earlier) return typed;
-  const { goal } = earlier.note.words;
-  const replaced = current
-    ? taskOf(all, earlier).find(({ path }) => stemOf(path) === "current")
-    : format === "private" && earlier.note.format === "private" && earlier;
-  if (!replaced) return { goal, ...typed };
-  const { context, decisions, avoid, open, notVerified } = replaced.note.words;
-  return {
-    ...{ goal, context, open, notVerified: typed.verified ? [] : notVerified },
-    ...typed,
-    decisions: [...new Set([...decisions, ...(typed.decisions ?? [])])],
-    avoid: [...new Set([...avoid, ...(typed.avoid ?? [])])],
-  };
 }
 
 /** For a save that was given none. */

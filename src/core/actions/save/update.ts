@@ -1,11 +1,14 @@
 import { readFileSync, statSync, utimesSync } from "node:fs";
 import { CheckpointError, errnoOf, type Problem, writeFailure } from "../../base/errors";
 import { replaceFile } from "../../base/files/write";
+import { maskCredentials } from "../../base/secrets/credentials";
 import { momentOf } from "../../base/text/time";
-import { nameSome } from "../../base/text/words";
+import { nameSome, oneLine } from "../../base/text/words";
 import { checkpointOf, isOurs, isReadable, listCheckpoints } from "../../checkpoints/catalog";
 import type { Item } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
+import { isMine } from "../../checkpoints/owner";
+import { readUser } from "../../checkpoints/people";
 import { holdsEdits } from "../../checkpoints/snapshot-of";
 import { taskOf } from "../../checkpoints/task";
 import { trashSnapshot } from "../../checkpoints/trash";
@@ -14,23 +17,33 @@ import type { JudgedCheckpoint } from "../../freshness/model";
 import { locateFiles } from "../../freshness/places/locate";
 import { missingWork } from "../../freshness/reasons";
 import { waitForWorkingTree, withLock } from "../../git/lock";
-import type { FileRef, Revision, Words } from "../../notes/model";
+import { checksIn, mergeChecks } from "../../notes/check-lines";
+import { type FileRef, type Revision, WORD_LISTS } from "../../notes/model";
 import { reviseNote } from "../../notes/write/revise";
 import { type Project, requireRepository } from "../../project/project";
 import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../../snapshots/take";
-import { reviseItems } from "./items";
+import { type ItemChanges, type ItemRevision, reviseItems } from "./items";
 import { observe } from "./observe";
 import { keepWordsOnFailure } from "./partial";
 import { type SaveResult, snapshotFailed, type WriteRequest } from "./save";
-import { expiryAfter, filesNamedIn, givenWords, missingFileNotices } from "./user-input";
+import { expiryAfter, filesNamedIn, givenWords, missingFileNotices, validChecks } from "./user-input";
 
 export type Revised = { readonly checkpoint: Checkpoint; readonly notices: readonly Problem[] };
+
+/** What an update can replace instead of adding to. */
+export const REPLACEABLE = [...WORD_LISTS, "checks"] as const;
+
+export type UpdateRequest = WriteRequest &
+  Pick<ItemChanges, "done"> & {
+    /** The lists whose given items take the place of the old ones, also where none is given. */
+    readonly replace?: readonly (typeof REPLACEABLE)[number][];
+  };
 
 /** Brings a checkpoint to the present. Every typed word stays, and old checks are marked with their commit. */
 export async function updateCheckpoint(
   project: Project,
   old: JudgedCheckpoint,
-  request: WriteRequest = {},
+  request: UpdateRequest = {},
 ): Promise<SaveResult> {
   await refuseUnlessUpdatable(project, old);
   const now = project.now();
@@ -40,11 +53,15 @@ export async function updateCheckpoint(
     now,
     pinned || keepsNever ? 0 : (request.expiresInDays ?? project.settings.expiresInDays),
   );
+  const added = validChecks(project, request.checks);
+  const words = givenWords(request.words);
+  const changes = { ...request, words, replace: request.replace?.filter((list) => list !== "checks") };
+  // A misspelt item is refused at once, as other bad input is.
+  if (request.done?.length) reviseItems(taskEndingIn(project, old), changes);
   return keepWordsOnFailure(project, request, async () => {
     // Without git, new words would stand beside the old commit and lose their snapshot.
     if (old.note.state?.fingerprints) requireRepository(project);
     const { signal, editors = null, files = [] } = request;
-    const words = givenWords(request.words);
     if (project.repo && !request.status) await waitForWorkingTree(project.repo, signal);
     const named = [...files, ...filesNamedIn(project, words), ...(await filesStillThere(project, old))];
     const {
@@ -53,30 +70,38 @@ export async function updateCheckpoint(
       state: seen,
     } = await observe(project, { named, editors, status: request.status, signal });
     const id = status && (request.snapshot ?? project.settings.snapshots) ? newSnapshotId() : undefined;
+    const isUnowned = isOurs(old) && !old.note.state?.owner && isMine(old);
+    const user = isUnowned && project.repo ? await readUser(project.repo) : null;
 
     return exclusively(project, async () => {
       const { bytes: before, checkpoint: current } = reread(old);
-      const { omittedFiles: _outdated, paused: _over, ...kept } = current.note.state ?? {};
+      const { omittedFiles: _outdated, paused: _over, scaffold, ...kept } = current.note.state ?? {};
+      const { emptied, ...items } = reviseItems(taskEndingIn(project, current), changes);
+      const replacesChecks = request.replace?.includes("checks");
+      const checks = mergeChecks(replacesChecks ? [] : checksIn(current.note), added);
       const revise = (snapshot: string | undefined): ReturnType<typeof reviseNote> =>
         reviseNote(before, old.path, {
-          title: request.title?.trim() || undefined,
+          title: request.title?.trim() || (scaffold && current.title),
           createdAt: momentOf(now),
           expiresAt: current.note.expiresAt === null && request.expiresInDays === undefined ? undefined : expiresAt,
           author: request.author ?? undefined,
-          words,
+          ...items,
+          checks: replacesChecks || added.length > 0 ? checks : undefined,
           observed,
           markChecks: { commit: old.basis.baseInferred ? null : old.basis.baseCommit },
           state: {
             ...kept,
             ...seen,
             snapshot,
+            emptied,
+            owner: kept.owner ?? user ?? undefined,
             savedAt: isOurs(current) ? now.getTime() : undefined,
             pinned: pinned || expiresAt === "never" ? pinned : undefined,
             session: request.session ?? kept.session,
           },
         });
       let revised = revise(id);
-      const notices = [...revised.notices, ...missingFileNotices(project, files), ...keptStepNotices(old, words)];
+      const notices = [...revised.notices, ...missingFileNotices(project, files), ...keptStepNotices(old, items)];
       let replaced = kept.snapshot;
       if (id !== undefined && status) {
         const [note, unsaved] = [{ path: old.path, bytes: revised.bytes }, editors?.unsaved ?? []];
@@ -100,7 +125,11 @@ export async function updateCheckpoint(
 
 export async function renameCheckpoint(project: Project, checkpoint: Checkpoint, title: string): Promise<Revised> {
   if (title.trim() === "") throw new CheckpointError("bad-title", "A title cannot be empty.", "Type a few words.");
-  return reviseCheckpoint(project, checkpoint, () => ({ title: title.trim() }));
+  return reviseCheckpoint(project, checkpoint, ({ note: { state } }) => ({
+    title: title.trim(),
+    // Unlike a title that is typed into a scaffold, this one leaves it in its task.
+    state: state?.scaffold && { ...state, scaffold: { title: oneLine(maskCredentials(title)) } },
+  }));
 }
 
 /** Ticks an item off. Unlike an update it vouches for nothing else, so the note keeps its date and its verdict. */
@@ -163,8 +192,12 @@ export async function refuseUnlessUpdatable(project: Project, checkpoint: Judged
   }
 }
 
-function keptStepNotices({ freshness, note }: JudgedCheckpoint, given: Partial<Words>): Problem[] {
-  const isInDoubt = freshness.verdict !== "fresh" && note.words.next.length > 0 && !given.next;
+function keptStepNotices(
+  { freshness, note }: JudgedCheckpoint,
+  { words, closed, dropped }: Omit<ItemRevision, "emptied">,
+): Problem[] {
+  const isAddressed = words.next !== undefined || [...closed, ...dropped].some(({ list }) => list === "next");
+  const isInDoubt = freshness.verdict !== "fresh" && note.words.next.length > 0 && !isAddressed;
   const message = "The next step is kept as it was. If it no longer holds, update again and give the next step.";
   return isInDoubt ? [{ code: "next-step-kept", message }] : [];
 }

@@ -1,13 +1,15 @@
 import { resolve } from "node:path";
 import { CheckpointError, type Problem } from "../../base/errors";
-import { isFileInside, spelledAsOnDisk, toRepoPath } from "../../base/files/paths";
+import { isFileInside, realPathOf, relativeInside, spelledAsOnDisk, toRepoPath } from "../../base/files/paths";
 import { isFolder, lstatOrNull } from "../../base/files/read";
 import { DAY, type Moment, momentOf } from "../../base/text/time";
 import { isNotePath } from "../../notes/locations";
-import { type FileRef, NO_WORDS, type Words } from "../../notes/model";
-import type { Project } from "../../project/project";
+import { type CheckCommand, type FileRef, NO_WORDS, type Words } from "../../notes/model";
+import { type Project, requireRepository } from "../../project/project";
 
 const LONGEST_LIFE_IN_DAYS = 36_500;
+const LONGEST_COMMAND = 2000;
+const MOST_CHECKS = 20;
 
 /** Only the fields that hold something, each trimmed. */
 export function givenWords(words: Partial<Words> = {}): Partial<Words> {
@@ -56,6 +58,29 @@ export function filesNamedIn({ root }: Project, words: Partial<Words>): FileRef[
     const [, path = "", line, last] = /^\(?(.+?)(?::(\d{1,9})(?::\d+|-(\d{1,9}))?)?[).:!?]*$/.exec(word) ?? [];
     return isFileInside(root, path) ? [fileRef(spelledAsOnDisk(root, path), line, last)] : [];
   });
+}
+
+/** A command as typed in `folder`, which is where it will run. */
+export function checkIn({ root }: Project, folder: string, command: string): CheckCommand {
+  const inside = relativeInside(root, realPathOf(folder));
+  return inside ? { command: command.trim(), folder: inside } : { command: command.trim() };
+}
+
+/** Refuses what a note could not hold, or what no code could be recorded for. */
+export function validChecks<C extends CheckCommand>(project: Project, checks: readonly C[] = []): readonly C[] {
+  const refuse = (message: string, hint: string): never => {
+    throw new CheckpointError("bad-check", message, hint);
+  };
+  if (checks.length > 0) requireRepository(project);
+  if (checks.length > MOST_CHECKS) refuse(`Give at most ${MOST_CHECKS} checks.`, "Run the rest from one script.");
+  for (const { command } of checks) {
+    if (!/\S/.test(command)) refuse("A check needs a command.", 'Give one such as "npm test".');
+    if (command.length > LONGEST_COMMAND || /(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]/u.test(command)) {
+      const message = `A check's command is plain text of at most ${LONGEST_COMMAND} characters.`;
+      refuse(message, "Put it in a script, and run that.");
+    }
+  }
+  return checks;
 }
 
 /** Zero days mean never. */

@@ -15,14 +15,15 @@ type RenderedNote = { readonly text: string; readonly notices: readonly Problem[
 /** A scaffold has a placeholder for each of the main words that the draft lacks. */
 export function renderNote(format: NoteFormat, draft: NoteDraft, options: { scaffold?: boolean } = {}): RenderedNote {
   const cleaner = new Cleaner();
+  const title = cleaner.line(draft.title, "the title") || "Checkpoint";
   const clean: NoteDraft = {
     ...draft,
-    title: cleaner.line(draft.title, "the title") || "Checkpoint",
+    title,
     author: cleaner.line(draft.author ?? "", "the author's name") || null,
     folder: cleaner.line(draft.folder, "the folder's name"),
     words: cleaner.words(draft.words),
     observed: cleaner.observations(draft.observed),
-    state: cleaner.state(draft.state),
+    state: cleaner.state(options.scaffold ? { ...draft.state, scaffold: { title } } : draft.state),
   };
   const body = withChecks(layOut(format, clean, options.scaffold ?? false), clean);
   const generated = LAYOUTS[format].flatMap((section) =>
