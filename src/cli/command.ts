@@ -135,3 +135,8 @@ export function wholeNumber(value: string): number {
   if (!/^-?\d{1,15}$/.test(value)) throw new InvalidArgumentError("Give a whole number.");
   return Number(value);
 }
+
+export function atLeastOne(given: string): number {
+  if (wholeNumber(given) < 1) throw new InvalidArgumentError("Give a number from 1 up.");
+  return Number(given);
+}

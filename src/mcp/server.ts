@@ -3,7 +3,9 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
 import { addReadingTools } from "./reading";
 import { addRestoringTools } from "./restoring";
+import { addShowTool } from "./show";
 import { toolAdder } from "./tool";
+import { addTurnTools } from "./turns";
 import { addWritingTools } from "./writing";
 
 // Clients put this in the system prompt. For one with no hooks, it is what makes a chat start from the checkpoint.
@@ -18,8 +20,10 @@ export function serve(folder: string): void {
     const server = new McpServer({ name: "checkpoint", title: "Checkpoint", version }, { instructions: INSTRUCTIONS });
     const addTool = toolAdder(server, folder);
     addReadingTools(addTool);
+    addShowTool(addTool);
     addWritingTools(addTool);
     addRestoringTools(addTool);
+    addTurnTools(addTool);
     return server;
   });
 }

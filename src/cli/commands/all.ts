@@ -7,6 +7,7 @@ import { addPruneCommands } from "./prune";
 import { addReadCommands } from "./read";
 import { addShareCommands } from "./share";
 import { addSnapshotCommands } from "./snapshots";
+import { addTurnCommands } from "./turns";
 import { addValidateCommand } from "./validate";
 import { addWatchCommands } from "./watch";
 import { addWriteCommands } from "./write";
@@ -15,7 +16,7 @@ const GROUPS = {
   "Every day:": [addWriteCommands, addReadCommands, addValidateCommand],
   "Snapshots:": [addSnapshotCommands],
   "History:": [addFinishCommands, addPruneCommands, addWatchCommands, addShareCommands],
-  "Coding agents:": [addAgentCommands],
+  "Coding agents:": [addTurnCommands, addAgentCommands],
   "Upkeep:": [addDoctorCommands, addCleanupCommands],
 };
 

@@ -13,20 +13,28 @@ import {
   unsavedTextNotices,
 } from "../../core/actions/compare";
 import { showPath } from "../../core/actions/restore";
+import { compareTurn, namesTurn, noSuchTurn, openTurn } from "../../core/actions/turns";
+import { CheckpointError, type Problem } from "../../core/base/errors";
 import { count } from "../../core/base/text/words";
 import type { Repository } from "../../core/git/repository";
 import { requireRepository } from "../../core/project/project";
 import { readUnsaved } from "../../core/snapshots/open";
-import { addCommand, type Outcome, select } from "../command";
-import { readOperands } from "../operands";
+import { TURN_ID } from "../../core/turns/model";
+import { addCommand, type Call, type Outcome, select } from "../command";
+import { type Operands, readOperands } from "../operands";
 import { print, type Style, say, sayNotices, styled } from "../output";
 
 export function addDiffCommand(program: Command): void {
   addCommand<{ stat?: boolean; unsaved?: boolean }>(program, {
     usage: "diff [id] [other-id] [paths...]",
-    summary: "Show what changed from a checkpoint to now, or to another checkpoint",
+    summary: "Show what changed since a checkpoint, between two, or in a turn",
     details: "Commits and uncommitted work both count. Paths go after --.",
-    examples: ["checkpoint diff --stat", "checkpoint diff chat-routing -- src", "checkpoint diff auth-1 auth-2"],
+    examples: [
+      "checkpoint diff --stat",
+      "checkpoint diff chat-routing -- src",
+      "checkpoint diff auth-1 auth-2",
+      "checkpoint diff t3f9a1c    # what one prompt changed",
+    ],
     addOptions: (command) =>
       command
         .usage("[options] [id] [other-id] [-- paths...]")
@@ -36,15 +44,12 @@ export function addDiffCommand(program: Command): void {
       const { project, options } = call;
       const repo = requireRepository(project);
       const { ids, paths } = readOperands(call, 2);
-      const { checkpoint: from, notices } = await select(call, "read", ids[0]);
-      const to = ids[1] === undefined ? undefined : (await select(call, "read", ids[1])).checkpoint;
-      const comparison = await compare(project, { from, to, paths });
+      const { comparison, sides, notices } = await compareNamed(call, ids, paths);
       if (options.unsaved) return showUnsaved(repo, comparison);
-      const allNotices = [...notices, ...comparison.notices, ...unsavedTextNotices(comparison, from.id)];
       if (!options.json && !options.stat) {
         if (comparison.differences.length === 0) say("No differences.");
         else await readPatch(repo, comparison, printPatch);
-        sayNotices(allNotices);
+        sayNotices(notices);
         return null;
       }
       const counts = await countLines(repo, comparison);
@@ -57,16 +62,45 @@ export function addDiffCommand(program: Command): void {
       }));
       return {
         json: async () => ({
-          from: from.id,
-          to: to?.id ?? null,
+          ...sides,
           files,
           patch: options.stat ? null : await readPatch(repo, comparison, readText),
         }),
         text: () => describeCounts(files),
-        notices: allNotices,
+        notices,
       };
     },
   });
+}
+
+type Compared = { readonly comparison: Comparison; readonly sides: object; readonly notices: readonly Problem[] };
+
+async function compareNamed(call: Call<unknown>, ids: Operands["ids"], paths: Operands["paths"]): Promise<Compared> {
+  const { project } = call;
+  const [first, second] = ids;
+  const turnId = ids.find((id) => namesTurn(project, id));
+  if (turnId !== undefined) {
+    if (second !== undefined)
+      throw new CheckpointError(
+        "usage",
+        "A turn is shown by itself.",
+        `Run checkpoint diff ${turnId}, with any paths after --.`,
+      );
+    const { turn } = await openTurn(project, turnId);
+    const comparison = await compareTurn(project, turn, paths);
+    return { comparison, sides: { turn: turn.id }, notices: comparison.notices };
+  }
+  const { checkpoint: from, notices } = await select(call, "read", first).catch((error: unknown) => {
+    const isMissing = error instanceof CheckpointError && error.code === "not-found";
+    throw isMissing && first !== undefined && TURN_ID.test(first) ? noSuchTurn(first) : error;
+  });
+  const to = second === undefined ? undefined : (await select(call, "read", second)).checkpoint;
+  const comparison = await compare(project, { from, to, paths });
+  return {
+    comparison,
+    sides: { from: from.id, to: to?.id ?? null },
+    notices: [...notices, ...comparison.notices, ...unsavedTextNotices(comparison, from.id)],
+  };
 }
 
 /** A pipe gets the very bytes, so that git apply can take them. A terminal gets colours, and no control character. */

@@ -5,7 +5,7 @@ import { count, oneLine } from "../../core/base/text/words";
 import { describeLostNotes } from "../../core/checkpoints/recoverable";
 import type { JudgedCheckpoint, Verdict } from "../../core/freshness/model";
 import type { Project } from "../../core/project/project";
-import { addCommand, wholeNumber } from "../command";
+import { addCommand, atLeastOne } from "../command";
 import { describeRow } from "../describe";
 import { styled } from "../output";
 
@@ -66,9 +66,4 @@ function addVerdicts(given: string, earlier: Verdict[] = []): Verdict[] {
     return verdict;
   });
   return [...earlier, ...named];
-}
-
-function atLeastOne(given: string): number {
-  if (wholeNumber(given) < 1) throw new InvalidArgumentError("Give a number from 1 up.");
-  return Number(given);
 }

@@ -32,13 +32,8 @@ export function noteActivity(home: TurnsHome, key: string, activity: Activity): 
 }
 
 /** Tells each running turn that these changes are not its own. */
-export function noteUserEdit(
-  home: TurnsHome,
-  paths: readonly string[],
-  at: number,
-  except: readonly string[] = [],
-): void {
-  for (const key of runningKeys(home)) if (!except.includes(key)) noteActivity(home, key, { at, by: "user", paths });
+export function noteUserEdit(home: TurnsHome, paths: readonly string[], at: number): void {
+  for (const key of runningKeys(home)) noteActivity(home, key, { at, by: "user", paths });
 }
 
 export function readActivity(home: TurnsHome, key: string): Activity[] {

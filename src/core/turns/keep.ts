@@ -2,13 +2,21 @@ import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
 import { findUnfetched } from "../snapshots/blobs";
 import { FILE_MODE } from "../snapshots/disk";
-import { despiteRefLocks, dropRefs, REF_PREFIX, worktreeNameOf, worktreeRootOf } from "../snapshots/refs";
+import { despiteRefLocks, dropRefs, TURNS_PREFIX, worktreeNameOf, worktreeRootOf } from "../snapshots/refs";
 
-const TURN_REFS = `${REF_PREFIX}turns/`;
-const LINKED = `${TURN_REFS}linked-`;
+const LINKED = `${TURNS_PREFIX}linked-`;
 
 /** For each holder, a folder's name, the blobs that it holds from now on. */
 export type Holdings = ReadonlyMap<string, readonly string[]>;
+
+export function runningHolder(key: string): string {
+  return `running/${key}`;
+}
+
+/** Spread over folders, so that a new turn rewrites no tree that lists them all. */
+export function endedHolder(id: string): string {
+  return `${id.slice(0, 2)}/${id}`;
+}
 
 /**
  * Keeps blobs from git's garbage collection. A worktree has one ref to one commit with no parent, so that 500 turns
@@ -17,7 +25,7 @@ export type Holdings = ReadonlyMap<string, readonly string[]>;
 export async function keepBlobs(repo: Repository, holdings: Holdings, at: number): Promise<void> {
   if (holdings.size === 0) return;
   const worktree = worktreeNameOf(repo);
-  const ref = worktree === null ? `${TURN_REFS}main` : `${LINKED}${Buffer.from(worktree).toString("hex")}`;
+  const ref = worktree === null ? `${TURNS_PREFIX}main` : `${LINKED}${Buffer.from(worktree).toString("hex")}`;
   const [tree] = await lookUpObjects(repo, [`${ref}^{tree}`]);
   const unfetched = await findUnfetched(repo, [...holdings.values()].flat());
   const changes = [...holdings].flatMap(([holder, ids]) => [
@@ -38,7 +46,7 @@ export async function keepBlobs(repo: Repository, holdings: Holdings, at: number
 
 /** Those of every worktree. */
 export async function listTurnRefs(repo: Repository): Promise<{ name: string; commit: string }[]> {
-  const output = await repo.git.text(["for-each-ref", "--format=%(refname) %(objectname)", TURN_REFS], {
+  const output = await repo.git.text(["for-each-ref", "--format=%(refname) %(objectname)", TURNS_PREFIX], {
     env: { GIT_REF_PARANOIA: "0" },
   });
   return [...output.matchAll(/^(\S+) (\S+)$/gm)].map(([, name = "", commit = ""]) => ({ name, commit }));

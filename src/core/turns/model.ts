@@ -36,6 +36,8 @@ export type TurnStart = {
   /** The prompt's first line, masked. */
   readonly prompt: string | null;
   readonly startedAt: number;
+  /** No prompt was reported, so it reaches back to the session's last event, and may hold the user's edits too. */
+  readonly isUnprompted?: boolean;
 };
 
 /** What changed from a prompt to the end of the agent's answer. */

@@ -8,21 +8,23 @@ import { isWorkState, type WorkState } from "./work-state";
 
 /** What is remembered of a session from one turn to the next. */
 export type Session = {
-  /** Its first prompt. */
   readonly startedAt: number;
+  /** False until a prompt is reported, which the hooks of an earlier set-up never do. */
+  readonly hasPrompts: boolean;
   /** It knows of the take-backs up to this time. */
   readonly toldUpTo: number;
-  /** Where its last turn ended, should another hook send the agent back to work with no new prompt. */
+  /** Where its last turn ended, for work that comes with no prompt. */
   readonly last?: { readonly prompt: string | null; readonly at: number; readonly state: WorkState };
 };
 
 export function readSession(home: TurnsHome, key: string): Session | null {
-  const { startedAt, toldUpTo, last } = readJson(turnsPath(home, "sessions", `${key}.json`)) ?? {};
+  const { startedAt, hasPrompts, toldUpTo, last } = readJson(turnsPath(home, "sessions", `${key}.json`)) ?? {};
   if (typeof startedAt !== "number" || typeof toldUpTo !== "number") return null;
   const { prompt, at, state } = Object(last);
   const hasLast = typeof at === "number" && isWorkState(state);
   return {
     startedAt,
+    hasPrompts: hasPrompts !== false,
     toldUpTo,
     last: hasLast ? { prompt: typeof prompt === "string" ? prompt : null, at, state } : undefined,
   };

@@ -2,10 +2,12 @@ import { isRecord } from "../base/text/json";
 import { DAY } from "../base/text/time";
 import { withLock } from "../git/lock";
 import type { Project } from "../project/project";
-import { type TurnsHome, turnsPath } from "./folder";
+import { noteActivity } from "./activity";
+import { sessionKey, type TurnsHome, turnsPath } from "./folder";
 import { readJson, writeJson } from "./json-file";
 import { isListOfPaths, type Turn, type TurnFile } from "./model";
 import { TURN_DAYS } from "./records";
+import { listRunning } from "./running";
 
 export const TURNS_LOCK = "turns";
 
@@ -32,8 +34,14 @@ export function readTakeBacks(home: TurnsHome): TakeBack[] {
   );
 }
 
-export function noteTakeBack(project: Project, cause: string, files: readonly TakenFile[]): Promise<void> {
-  return revise(project, (all, at) => [...all, { at, cause, files, isUndone: false }]);
+/** `session` is the agent session that asked for it, if one did. */
+export function noteTakeBack(
+  project: Project,
+  cause: string,
+  files: readonly TakenFile[],
+  session: string | null,
+): Promise<void> {
+  return revise(project, session, (all, at) => [...all, { at, cause, files, isUndone: false }]);
 }
 
 /** Follows an undo, or the undo of one, by the cause of its plan. The files are already right, so it never fails. */
@@ -42,7 +50,7 @@ export async function noteUndo(project: Project, planCause: string): Promise<voi
   const cause = isUndone ? planCause.slice(UNDO_OF.length) : planCause;
   const isMeant = (each: TakeBack): boolean => each.cause === cause && each.isUndone !== isUndone;
   if (!project.repo || !readTakeBacks(project.repo).some(isMeant)) return;
-  await revise(project, (all, at) => {
+  await revise(project, null, (all, at) => {
     const meant = all.findLast(isMeant);
     return meant ? [...all.filter((each) => each !== meant), { ...meant, at, isUndone }] : all;
   }).catch(() => {});
@@ -59,11 +67,23 @@ export function takenFile({ id }: Pick<Turn, "id">, { path, after }: TurnFile): 
   return { turn: id, path, after: after?.id ?? null };
 }
 
-async function revise({ repo, now }: Project, change: (all: TakeBack[], at: number) => TakeBack[]): Promise<void> {
+/** `change` puts the entry that it makes or changes last. */
+async function revise(
+  { repo, now }: Project,
+  session: string | null,
+  change: (all: TakeBack[], at: number) => TakeBack[],
+): Promise<void> {
   if (!repo) return;
-  await withLock(repo, TURNS_LOCK, () => {
-    const all = readTakeBacks(repo).filter(({ at }) => now().getTime() - at <= TURN_DAYS * DAY);
-    const at = Math.max(now().getTime(), (all.at(-1)?.at ?? 0) + 1);
-    return writeJson(turnsPath(repo, "taken-back.json"), { all: change(all, at) });
+  await withLock(repo, TURNS_LOCK, async () => {
+    const kept = readTakeBacks(repo).filter(({ at }) => now().getTime() - at <= TURN_DAYS * DAY);
+    const at = Math.max(now().getTime(), (kept.at(-1)?.at ?? 0) + 1);
+    const all = change(kept, at);
+    await writeJson(turnsPath(repo, "taken-back.json"), { all });
+    // A turn that is running meanwhile did not do this.
+    const files = all.at(-1)?.files ?? [];
+    for (const turn of listRunning(repo)) {
+      if ((session !== null && turn.session === session) || files.some((file) => file.turn === turn.id)) continue;
+      noteActivity(repo, sessionKey(turn), { at, by: "user", paths: files.map(({ path }) => path) });
+    }
   });
 }

@@ -1,10 +1,10 @@
 import { describeAge } from "../base/text/time";
 import { count, nameSome, oneLine } from "../base/text/words";
 import type { Status, StatusEntry } from "../git/status";
-import { isNotePath } from "../notes/locations";
 import type { Project } from "../project/project";
 import { lookAtPaths, rawEntryOf } from "../snapshots/disk";
 import { isSecretLikePath, isTooLarge } from "../snapshots/leave-out";
+import { isOwnFile } from "../snapshots/own-files";
 import { sessionKey } from "./folder";
 import type { TurnFile, TurnStart } from "./model";
 import { readEndedTurns } from "./records";
@@ -19,7 +19,7 @@ export type WhoseWork = {
   readonly otherAgents: readonly string[];
   /** Changed outside any turn. */
   readonly user: readonly string[];
-  /** Null for a person, and for a session that has had no prompt yet. */
+  /** Null for a person, and for a session that no hook has reported. */
   readonly sessionStartedAt: number | null;
 };
 
@@ -45,7 +45,7 @@ export async function whoseWork(project: Project, status: Status, session: strin
   const hands = new Map<string, Hand[]>();
   for (const entry of status.entries) {
     const { path, isRepository, code } = entry;
-    if (isRepository || isNotePath(settings, path) || isSecretLikePath(path)) continue;
+    if (isRepository || isOwnFile(project, path) || isSecretLikePath(path)) continue;
     const found = look(path);
     // No turn holds such a file, so nothing is known of it.
     if (found.kind === "file" && isTooLarge(settings, found.size, code !== "??")) continue;
@@ -86,8 +86,8 @@ function handsOn({ head }: StatusEntry, present: string | null, changes: readonl
     if (isCommitted) break;
     // Two sessions that ran side by side both saw this change.
     if (file.sharedWith === "session" && !file.namedAt && changes.some((other) => other.file.namedAt)) continue;
-    if (file.sharedWith === "user" || ((file.after?.id ?? null) !== id && file.sharedWith !== "session"))
-      hands.push("user");
+    const isEditedSince = (file.after?.id ?? null) !== id && file.sharedWith !== "session";
+    if (isEditedSince || file.sharedWith === "user" || turn.isUnprompted) hands.push("user");
     if (file.sharedWith !== "user" || file.namedAt) hands.push(turn);
     id = file.before?.id ?? null;
     if (file.before?.form === "committed" || id === file.head) return hands;

@@ -3,8 +3,9 @@ import { CheckpointError, errnoOf } from "../base/errors";
 import { isRepoPath } from "../base/files/paths";
 import { readTextOrNull } from "../base/files/read";
 import { isRecord } from "../base/text/json";
+import { listHeadMoves } from "../git/head";
 import { quotePath } from "../git/objects";
-import { type HeadMove, readHeadMoves } from "../git/reflog";
+import type { HeadMove } from "../git/reflog";
 import type { Repository } from "../git/repository";
 import type { Status, TreeEntry } from "../git/status";
 import { type Project, requireRepository } from "../project/project";
@@ -73,7 +74,7 @@ async function readOnce(project: Project, status: Status, identify: Identify): P
     })),
     leftOut: leftOut.filter(({ path }) => isRepoPath(path)),
     exclude: readTextOrNull(join(repo.commonDir, "info", "exclude")) ?? "",
-    lastMove: readHeadMoves(repo)[0] ?? null,
+    lastMove: (await listHeadMoves(repo))[0] ?? null,
   };
 }
 

@@ -1,14 +1,14 @@
 import { isAtOrBelow, isRepoPath } from "../../base/files/paths";
 import { hashFiles } from "../../git/objects";
-import { operationInProgress } from "../../git/repository";
+import { type Operation, readOperation } from "../../git/operation";
 import type { TreeEntry } from "../../git/status";
-import { isNotePath } from "../../notes/locations";
 import { type Project, requireRepository } from "../../project/project";
 import { sameEntry, withScratch } from "../../snapshots/content";
 import { LINK_MODE, lookAtPaths, rawEntryOf, SUBMODULE_MODE } from "../../snapshots/disk";
 import { isSecretLikePath, type LeftOut } from "../../snapshots/leave-out";
+import { isOwnFile } from "../../snapshots/own-files";
 import { ignoredThen } from "../../snapshots/saved-tree";
-import type { Turn, TurnFile, Version } from "../../turns/model";
+import type { HeadMoveKind, Turn, TurnFile, Version } from "../../turns/model";
 import type { DirtyFile, Identify, WorkState } from "../../turns/work-state";
 import { readArrivals, readCommittedChanges } from "./head-moves";
 
@@ -16,6 +16,13 @@ export type Changes = Pick<Turn, "files" | "leftOut" | "headMoves">;
 
 /** One path, with what each end says of it. An end where it was as in HEAD says nothing. */
 type Ends = { readonly file: TurnFile; readonly atStart?: DirtyFile; readonly atEnd?: DirtyFile };
+
+const BRINGS_COMMITS: Partial<Record<Operation, HeadMoveKind>> = {
+  merge: "merge",
+  rebase: "rebase",
+  "cherry-pick": "cherry-pick",
+  am: "cherry-pick",
+};
 
 /** What differs between the two ends of a turn, less other people's commits. `end` must be the files as they are now. */
 export async function changesBetween(
@@ -42,15 +49,15 @@ export async function changesBetween(
       ? changed
       : (await (await import("./incoming")).withoutIncoming(repo, changed, arrivals, identify)).filter(differs);
   // Git stages what an unfinished merge brings in.
-  const operation = operationInProgress(repo);
-  const isMerging = operation !== null && operation !== "revert" && own.some(({ staged }) => staged);
+  const operation = own.some(({ staged }) => staged) ? await readOperation(repo) : null;
+  const unfinished = operation && BRINGS_COMMITS[operation];
   const secrets = own.filter(({ path }) => isSecretLikePath(path));
   return {
     files: own
       .filter((file) => !secrets.includes(file))
-      .map((file) => (isMerging && file.staged ? { ...file, sharedWith: "commits" } : file)),
+      .map((file) => (unfinished && file.staged ? { ...file, sharedWith: "commits" } : file)),
     leftOut: [...changedLeftOut(start, end), ...secrets.map(({ path }): LeftOut => ({ path, reason: "secret" }))],
-    headMoves: isMerging ? [...new Set([...kinds, operation])] : kinds,
+    headMoves: unfinished ? [...new Set([...kinds, unfinished])] : kinds,
   };
 }
 
@@ -62,7 +69,7 @@ async function pairEnds(project: Project, start: WorkState, end: WorkState): Pro
     const [atStart, atEnd, commit] = [first?.get(path), last?.get(path), commits.get(path)];
     const unmoved = (atEnd ?? atStart)?.head ?? null;
     const [headBefore, headAfter] = commit ? [commit.from, commit.to] : [unmoved, unmoved];
-    const isWork = isRepoPath(path) && !isNotePath(project.settings, path);
+    const isWork = isRepoPath(path) && !isOwnFile(project, path);
     if (!isWork || [headBefore, headAfter].some((entry) => entry?.mode === SUBMODULE_MODE)) return [];
     const staged = { before: atStart ? atStart.index : headBefore, after: atEnd ? atEnd.index : headAfter };
     const file: TurnFile = {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { type HeadMove, readHeadMoves } from "../../git/reflog";
+import { listHeadMoves } from "../../git/head";
+import type { HeadMove } from "../../git/reflog";
 import type { Repository } from "../../git/repository";
 import type { TreeEntry } from "../../git/status";
 import type { HeadMoveKind } from "../../turns/model";
@@ -29,7 +30,7 @@ export async function readArrivals(
   const kinds = new Set<HeadMoveKind>();
   const arrivals: Arrival[] = [];
   let isInStretch = false;
-  for (const move of movesBetween(repo, start, end)) {
+  for (const move of await movesBetween(repo, start, end)) {
     if (move.from === move.to) continue;
     const kind = await kindOf(repo, move);
     if (kind) {
@@ -44,8 +45,8 @@ export async function readArrivals(
 }
 
 /** Oldest first. Where the reflog does not lead from one end to the other, none of the way counts as the turn's own. */
-function movesBetween(repo: Repository, start: WorkState, end: WorkState): HeadMove[] {
-  const all = isDeepStrictEqual(start.lastMove, end.lastMove) ? [] : readHeadMoves(repo);
+async function movesBetween(repo: Repository, start: WorkState, end: WorkState): Promise<HeadMove[]> {
+  const all = isDeepStrictEqual(start.lastMove, end.lastMove) ? [] : await listHeadMoves(repo);
   const known = all.findIndex((move) => isDeepStrictEqual(move, start.lastMove));
   const moves: HeadMove[] = [];
   let head = start.head;

@@ -8,8 +8,6 @@ import type { Identify } from "../../turns/work-state";
 import { mergeFile } from "../restore/merge";
 import { type Arrival, type CommittedChange, readCommittedChanges } from "./head-moves";
 
-const LABELS = { ours: "before", base: "base", saved: "incoming" };
-
 /**
  * Puts the commits that arrived during a turn into the earlier version of each file, as if they had come first. What
  * then still differs is the turn's own. A file in which the two cannot be told apart is marked.
@@ -58,7 +56,7 @@ async function mergeIn(
   const merged: TurnFile[] = [];
   for (const { file, change } of contested) {
     const sides = { base: bases.get(file.path), saved: incoming.get(file.path), ours: earlier.get(file.path) };
-    const { take, conflict } = await mergeFile(scratch, sides, LABELS);
+    const { take, conflict } = await mergeFile(scratch, sides, { joinsTouching: true }, file.path);
     if (conflict) merged.push({ ...file, sharedWith: "commits" });
     else if (take === "saved") merged.push({ ...file, before: asCommitted(change.to) });
     else if (take !== "ours" && take.form === "merged") {

@@ -13,7 +13,7 @@ export async function turnSoFar(
   end: WorkState,
   identify: Identify,
 ): Promise<Turn | null> {
-  const { id, agent, session, prompt, startedAt, start } = running;
+  const { id, agent, session, prompt, startedAt, isUnprompted, start } = running;
   const { files, leftOut, headMoves } = await changesBetween(project, start, end, identify);
   // A log or a build that is too large to hold may change all day.
   const hasChanges =
@@ -22,7 +22,7 @@ export async function turnSoFar(
     (headMoves.length > 0 && start.head !== end.head);
   if (!hasChanges) return null;
   return {
-    ...{ id, agent, session, prompt, startedAt, endedAt: null, isEndReported: false },
+    ...{ id, agent, session, prompt, startedAt, isUnprompted, endedAt: null, isEndReported: false },
     ...{ head: end.head, branch: end.branch, headMoves, leftOut },
     files: markShared(requireRepository(project), running, files, project.now().getTime()),
   };

@@ -1,16 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { rmSync } from "node:fs";
 import { withLock } from "../../git/lock";
 import type { Status } from "../../git/status";
 import { type Project, requireRepository } from "../../project/project";
 import { sameEntry } from "../../snapshots/content";
-import { runningKeys } from "../../turns/activity";
+import { removePastRecords } from "../../turns/expire";
 import { sessionKey } from "../../turns/folder";
-import { dropOrphanedTurnRefs, keepBlobs } from "../../turns/keep";
+import { dropOrphanedTurnRefs, endedHolder, keepBlobs, runningHolder } from "../../turns/keep";
 import type { Turn, TurnStart } from "../../turns/model";
-import { isPastLimits, listRecords, writeRecord } from "../../turns/records";
+import { listRecords, writeRecord } from "../../turns/records";
 import { isSilent, listRunning, type RunningTurn, readRunning, removeRunning, writeRunning } from "../../turns/running";
-import { forgetOldSessions, readSession, writeSession } from "../../turns/sessions";
+import { forgetOldSessions, readSession, type Session, writeSession } from "../../turns/sessions";
 import { readTakeBacks, TURNS_LOCK } from "../../turns/taken-back";
 import { readWorkState, storeFiles, type WorkState } from "../../turns/work-state";
 import { turnSoFar } from "./measure";
@@ -43,7 +42,8 @@ export function beginTurn(project: Project, prompted: Prompted, status: Status):
       // One that cannot be recorded must not cost the session its next.
       await close(project, turn, start, false).catch(() => {});
     }
-    if (!readSession(repo, key)) await beginSession(project, key);
+    const known = readSession(repo, key) ?? (await newSession(project));
+    if (!known.hasPrompts || known.last) await writeSession(repo, key, { ...known, hasPrompts: true, last: undefined });
     const blobs = blobsOfState(start);
     if (blobs.length > 0) await keepBlobs(repo, new Map([[runningHolder(key), blobs]]), now);
     const prompt = project.settings.turnPrompts ? firstLineOf(prompted.prompt) : null;
@@ -51,19 +51,25 @@ export function beginTurn(project: Project, prompted: Prompted, status: Status):
   });
 }
 
+/** Notes the files as a session finds them, in case its first turn comes with no prompt. */
+export async function beginSession(project: Project, speaker: Speaker, status: Status): Promise<void> {
+  const repo = requireRepository(project);
+  const key = sessionKey(speaker);
+  if (readSession(repo, key)) return;
+  const last = { prompt: null, at: project.now().getTime(), state: await readWorkState(project, status, storeFiles) };
+  await withLock(repo, TURNS_LOCK, async () => {
+    if (!readSession(repo, key)) await writeSession(repo, key, { ...(await newSession(project)), last });
+  });
+}
+
 /** Records the session's running turn, and gives it. Null when there is none, or it changed nothing. */
 export async function endTurn(project: Project, stopped: Stopped, status: Status): Promise<Turn | null> {
   const repo = requireRepository(project);
   const key = sessionKey(stopped);
-  if (!stopped.isContinued && !runningKeys(repo).includes(key)) return null;
+  const toEnd = (): RunningTurn | null => readRunning(repo, key) ?? turnWithoutPrompt(readSession(repo, key), stopped);
+  if (!toEnd()) return null;
   return withLock(repo, TURNS_LOCK, async () => {
-    const session = readSession(repo, key);
-    const last = stopped.isContinued ? session?.last : undefined;
-    const continuation: RunningTurn | undefined = last && {
-      ...{ id: newTurnId(), agent: stopped.agent, session: stopped.session, agentTurn: null, activity: [] },
-      ...{ prompt: last.prompt, startedAt: last.at, start: last.state },
-    };
-    const running = readRunning(repo, key) ?? continuation;
+    const [running, session] = [toEnd(), readSession(repo, key)];
     if (!running) return null;
     const state = await readWorkState(project, status, storeFiles);
     const turn = await close(project, running, state, stopped.isEndReported);
@@ -71,6 +77,14 @@ export async function endTurn(project: Project, stopped: Stopped, status: Status
     if (session) await writeSession(repo, key, { ...session, last: { prompt: running.prompt, at, state } });
     return turn;
   });
+}
+
+function turnWithoutPrompt(known: Session | null, stopped: Stopped): RunningTurn | null {
+  const { agent, session, isEndReported, isContinued } = stopped;
+  if (!known?.last || !isEndReported || (known.hasPrompts && !isContinued)) return null;
+  const { prompt, at, state } = known.last;
+  const start = { id: newTurnId(), agent, session, prompt, startedAt: at, isUnprompted: !known.hasPrompts };
+  return { ...start, agentTurn: null, start: state, activity: [] };
 }
 
 async function close(
@@ -83,13 +97,10 @@ async function close(
   const key = sessionKey(running);
   try {
     const found = await turnSoFar(project, running, end, storeFiles);
-    const records = listRecords(repo);
     const now = project.now().getTime();
     // The order of turns must hold even if the clock stands still or goes back.
-    const turn = found && { ...found, isEndReported, endedAt: Math.max(now, (records[0]?.endedAt ?? 0) + 1) };
-    const past = records.filter((record, newer) => isPastLimits(record, newer + (turn ? 1 : 0), now));
-    for (const { path } of past) rmSync(path, { force: true });
-    const holdings = new Map<string, string[]>(past.map(({ id }) => [endedHolder(id), []]));
+    const turn = found && { ...found, isEndReported, endedAt: Math.max(now, (listRecords(repo)[0]?.endedAt ?? 0) + 1) };
+    const holdings = removePastRecords(repo, now, turn ? 1 : 0);
     if (blobsOfState(running.start).length > 0) holdings.set(runningHolder(key), []);
     if (turn) holdings.set(endedHolder(turn.id), blobsOfTurn(turn));
     await keepBlobs(repo, holdings, now);
@@ -100,25 +111,16 @@ async function close(
   }
 }
 
-async function beginSession(project: Project, key: string): Promise<void> {
+async function newSession(project: Project): Promise<Session> {
   const repo = requireRepository(project);
   forgetOldSessions(repo);
   await dropOrphanedTurnRefs(repo);
   const toldUpTo = readTakeBacks(repo).at(-1)?.at ?? 0;
-  await writeSession(repo, key, { startedAt: project.now().getTime(), toldUpTo });
+  return { startedAt: project.now().getTime(), hasPrompts: false, toldUpTo };
 }
 
 function newTurnId(): string {
   return `t${randomBytes(3).toString("hex")}`;
-}
-
-function runningHolder(key: string): string {
-  return `running/${key}`;
-}
-
-/** Spread over folders, so that a new turn rewrites no tree that lists them all. */
-function endedHolder(id: string): string {
-  return `${id.slice(0, 2)}/${id}`;
 }
 
 function blobsOfState({ files }: WorkState): string[] {
