@@ -5,7 +5,7 @@ import type { Checkpoint } from "../../core/checkpoints/model";
 import { survey } from "../../core/checkpoints/survey";
 import { judgeCheckpoints } from "../../core/freshness/check";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
-import { operationInProgress } from "../../core/git/repository";
+import { readOperation } from "../../core/git/operation";
 import type { Status } from "../../core/git/status";
 import type { Project } from "../../core/project/project";
 import { latestOn } from "../../core/select/rule";
@@ -31,14 +31,16 @@ export async function readState(project: Project, catalog: Catalog, options: Rea
   }
 }
 
-function isRebasing(project: Project): boolean {
-  return project.repo !== null && operationInProgress(project.repo) === "rebase";
+async function isRebasing({ repo }: Project): Promise<boolean> {
+  return repo !== null && (await readOperation(repo)) === "rebase";
 }
 
 async function readAndJudge(project: Project, catalog: Catalog, options: ReadOptions): Promise<ProjectState> {
   const { previous, onFirstRows } = options;
-  const wasRebasing = isRebasing(project);
-  const { status, all, notices } = await survey(project, undefined, catalog);
+  const [wasRebasing, { status, all, notices }] = await Promise.all([
+    isRebasing(project),
+    survey(project, undefined, catalog),
+  ]);
   const judge = (some: readonly Checkpoint[]): Promise<JudgedCheckpoint[]> =>
     judgeCheckpoints(project, some, status ?? undefined);
   const stateOf = (checkpoints: readonly JudgedCheckpoint[], rebasing: boolean): ProjectState => {
@@ -51,7 +53,7 @@ async function readAndJudge(project: Project, catalog: Catalog, options: ReadOpt
   // A note is parsed when first used, which would otherwise be all at once.
   await mapYielding(all, ({ note }) => note);
   const judged = await judge(all);
-  const rebasing = wasRebasing || isRebasing(project);
+  const rebasing = wasRebasing || (await isRebasing(project));
   return stateOf(rebasing && previous ? withEarlierVerdicts(judged, previous.checkpoints) : judged, rebasing);
 }
 

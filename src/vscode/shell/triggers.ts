@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { archiveFolders, MEMORY_INDEX, memoryFolders } from "../../core/actions/finish";
+import { relativeInside } from "../../core/base/files/paths";
 import { lstatOrNull } from "../../core/base/files/read";
 import { endOf } from "../../core/base/text/time";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
@@ -9,10 +10,12 @@ import { habitOf } from "../../core/notes/habits";
 import { isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "../../core/notes/locations";
 import { mainRootOf, type Project } from "../../core/project/project";
 import { SETTINGS_FILE } from "../../core/project/settings";
+import { TURNS_PREFIX } from "../../core/snapshots/refs";
 import type { WatchRule } from "./folder-watch";
 import { withSubfolders } from "./subfolders";
 
-const GIT_STATE = /^(?:HEAD|index|MERGE_HEAD|CHERRY_PICK_HEAD|REVERT_HEAD|rebase-merge|rebase-apply)$/;
+const GIT_STATE =
+  /^(?:HEAD|index|MERGE_HEAD|CHERRY_PICK_HEAD|REVERT_HEAD|BISECT_LOG|sequencer|rebase-merge|rebase-apply)$/;
 const SHARED_GIT_STATE = /^(?:packed-refs|shallow|worktrees)$/;
 const MOST_FILE_FOLDERS = 50;
 /** An older lock was left by a crash, or waits for a commit message. */
@@ -97,11 +100,13 @@ function gitRules({ gitDir, commonDir }: Repository): WatchRule[] {
   const refFolders = ["refs/checkpoints", "reftable", "refs/heads"];
   return [
     { folder: gitDir, matters: (name) => GIT_STATE.test(name) },
+    { folder: join(gitDir, "reftable"), matters: (name) => name === "tables.list" },
     { folder: commonDir, matters: (name) => SHARED_GIT_STATE.test(name) },
     ...refFolders.flatMap((path) => wayTo(commonDir, path)),
-    ...[...refFolders.flatMap((path) => withSubfolders(join(commonDir, path))), join(commonDir, "worktrees")].map(
-      (folder): WatchRule => ({ folder, matters: (name) => !name.endsWith(".lock") }),
-    ),
+    ...[...refFolders.flatMap((path) => withSubfolders(join(commonDir, path))), join(commonDir, "worktrees")]
+      // Turns have a view of their own, and change at every prompt.
+      .filter((folder) => relativeInside(join(commonDir, TURNS_PREFIX), folder) === null)
+      .map((folder): WatchRule => ({ folder, matters: (name) => !name.endsWith(".lock") })),
   ];
 }
 

@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
-import { readHeadMoves } from "../../core/git/reflog";
-import { operationInProgress, type Repository } from "../../core/git/repository";
+import { listHeadMoves } from "../../core/git/head";
+import { readOperation } from "../../core/git/operation";
+import type { Repository } from "../../core/git/repository";
 import type { Status } from "../../core/git/status";
 import type { Host, OpenProject } from "../host";
 import { asLine } from "../shell/inert";
-import { warn } from "../shell/messages";
+import { logFailure, warn } from "../shell/messages";
 import { isStale } from "../shell/verdicts";
 
 /** `wasOvertaken` has held ever since HEAD came here. Git writes files before it moves HEAD, so later is too late. */
@@ -23,12 +24,13 @@ export function noticeIncomingStaleness(host: Host): vscode.Disposable {
     const last = seen.get(open);
     const before = last?.path === latest.path && last.branch === branch ? last : undefined;
     // A merge that stops at a conflict has brought its changes, and has not moved HEAD.
-    const isMerging = operationInProgress(repo) === "merge";
-    const wasOvertaken = isOvertaken(latest) && (!before || before.wasOvertaken || isMerging || before.head !== head);
+    const inConflict = status.entries.some(({ conflict }) => conflict);
+    const wasOvertaken = isOvertaken(latest) && (!before || before.wasOvertaken || inConflict || before.head !== head);
     seen.set(open, { head, branch, path: latest.path, wasOvertaken });
     if (!wasOvertaken || !before || before.wasOvertaken) return;
-    const cause = isMerging ? "merge" : integrationSince(repo, before.head);
-    if (cause) void announce(open, latest, cause);
+    integrationSince(repo, before.head)
+      .then((cause) => (cause ? announce(open, latest, cause) : undefined))
+      .catch((error: unknown) => logFailure(host.log, error));
   });
 }
 
@@ -48,9 +50,10 @@ async function announce({ project }: OpenProject, latest: JudgedCheckpoint, caus
   else if (choice) await settings.update("notifyWhenStale", false, vscode.ConfigurationTarget.Global);
 }
 
-/** "pull", "merge" or "rebase", if one has moved HEAD since it stood at `commit`. */
-function integrationSince(repo: Repository, commit: string | null): string | undefined {
-  const moves = readHeadMoves(repo);
+/** "pull", "merge" or "rebase", if one is under way or has moved HEAD since it stood at `commit`. */
+async function integrationSince(repo: Repository, commit: string | null): Promise<string | undefined> {
+  if ((await readOperation(repo)) === "merge") return "merge";
+  const moves = await listHeadMoves(repo);
   return moves
     .slice(0, moves.findIndex((move) => move.from === commit && move.to !== commit) + 1)
     .map(({ action }) => /^(?:commit \()?(pull|merge|rebase)\b/.exec(action)?.[1])
