@@ -40,8 +40,9 @@ export function gitFailure(args: readonly string[], { stderr, exitCode }: Omit<G
   if (/Read-only file system|insufficient permission|unable to create.*(?:denied|not permitted)/i.test(stderr)) {
     return readOnly("to the .git folder", cause);
   }
-  if (/\.lock': File exists/.test(stderr)) {
-    return known("git-locked", "Another git process is using this repository.", "Let it finish and try again.");
+  if (/\.lock': File exists|cannot lock references|data is locked/.test(stderr)) {
+    const hint = "Let it finish and try again. If none is running, run checkpoint doctor.";
+    return known("git-locked", "Another git process is using this repository.", hint);
   }
   if (/from promisor remote/.test(stderr)) {
     return known(
@@ -52,6 +53,11 @@ export function gitFailure(args: readonly string[], { stderr, exitCode }: Omit<G
   }
   const reason = /^(?:fatal|error): (.*)$/m.exec(stderr)?.[1] ?? `exit code ${exitCode}`;
   return known("git-failed", `git ${args[0]} failed: ${reason}`, "Run checkpoint doctor to check the repository.");
+}
+
+/** Stands in for the last words of a git that was killed. */
+export function endedBy(signal: string): string {
+  return `error: it was ended by ${signal}`;
 }
 
 export function noGit(cause?: unknown): CheckpointError {

@@ -1,8 +1,8 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import type { SimpleGit } from "simple-git";
 import { throwIfCancelled } from "../base/errors";
-import { gitFailure, noGit, startFailure } from "./failures";
-import { findGit } from "./program";
+import { endedBy, gitFailure, noGit, startFailure } from "./failures";
+import { findGit, isProgram } from "./program";
 import type { GitResult, GitRun } from "./run";
 
 export type RunOptions = {
@@ -21,11 +21,26 @@ const PINNED_ENVIRONMENT = {
   GIT_TERMINAL_PROMPT: "0",
 };
 
-// Those that are let through say where the user's configuration is. Any other could point git at another repository.
-// Git would ask for a password through SSH_ASKPASS, whatever GIT_TERMINAL_PROMPT says.
-const DROPPED_VARIABLE = /^SSH_ASKPASS$|^GIT_(?!(?:CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$)/i;
+/** These could point git at another repository, change what it prints, or have it ask for a password. */
+const RISKY_VARIABLE = /^(?:GIT_|SSH_ASKPASS$)/i;
+/** What `git -c` and its like pass down. */
+const SETTING_VARIABLE = /^GIT_CONFIG_(?:PARAMETERS|COUNT|(?:KEY|VALUE)_\d+)$/i;
+/** The rest of the user's configuration: where it is, who they are, and how they reach a remote. */
+const USERS_VARIABLE = new RegExp(
+  `^GIT_(?:${[
+    "CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM)|ATTR_NOSYSTEM|EXEC_PATH|CEILING_DIRECTORIES|DISCOVERY_ACROSS_FILESYSTEM",
+    "(?:AUTHOR|COMMITTER)_(?:NAME|EMAIL)",
+    "SSH|(?:SSH|SSL|PROXY|HTTP|LFS)_\\w+|ALLOW_PROTOCOL",
+  ].join("|")})$`,
+  "i",
+);
 
 let program: string | null = null;
+
+/** From now on the first of these that exists is started as git. With none, it is the one on the PATH. */
+export function preferGit(paths: readonly string[]): void {
+  program = paths.find(isProgram) ?? null;
+}
 
 /**
  * The one place that starts git, by two doors that give the same errors. `porcelain` is simple-git. `run` is for
@@ -60,6 +75,18 @@ export class Git {
     throw gitFailure(args, result);
   }
 
+  /** For a caller that cannot wait. It blocks the process, so the answer must be small and seldom needed. */
+  textNow(args: readonly string[]): string {
+    const started = Date.now();
+    const options = { cwd: this.folder, env: environmentWith({}), encoding: "utf8", windowsHide: true } as const;
+    const { stdout, stderr, status, signal, error } = spawnSync(requireProgram(), args, options);
+    if (error) throw startFailure(this.folder, error);
+    const exitCode = status ?? -1;
+    this.onRun?.({ args, exitCode, milliseconds: Date.now() - started });
+    if (exitCode !== 0) throw gitFailure(args, { stderr: signal ? endedBy(signal) : stderr, exitCode });
+    return stdout;
+  }
+
   /** Branches, worktrees, remotes and the version. These run the user's hooks, so pathspecs keep their usual meaning. */
   async porcelain<T>(task: (git: SimpleGit) => Promise<T>, options: Omit<RunOptions, "input"> = {}): Promise<T> {
     throwIfCancelled(options.signal);
@@ -91,9 +118,9 @@ function runToEnd(
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
     const interrupt = (): boolean => child.kill("SIGINT");
     signal?.addEventListener("abort", interrupt);
-    child.on("error", reject).on("close", (exitCode, endedBy) => {
+    child.on("error", reject).on("close", (exitCode, killer) => {
       signal?.removeEventListener("abort", interrupt);
-      const complaint = endedBy ? `error: it was ended by ${endedBy}` : Buffer.concat(stderr).toString();
+      const complaint = killer ? endedBy(killer) : Buffer.concat(stderr).toString();
       resolve({ stdout: Buffer.concat(stdout), stderr: complaint, exitCode: exitCode ?? -1 });
     });
     child.stdout?.on("data", (chunk) => stdout.push(chunk));
@@ -104,7 +131,10 @@ function runToEnd(
 }
 
 function environmentWith(own: RunOptions["env"]): NodeJS.ProcessEnv {
+  // A caller that brings a settings file of its own wants none of the user's settings.
+  const isPassedOn = (name: string): boolean =>
+    SETTING_VARIABLE.test(name) ? !own?.GIT_CONFIG_GLOBAL : !RISKY_VARIABLE.test(name) || USERS_VARIABLE.test(name);
   const inherited: NodeJS.ProcessEnv = {};
-  for (const name of Object.keys(process.env)) if (!DROPPED_VARIABLE.test(name)) inherited[name] = process.env[name];
+  for (const name of Object.keys(process.env)) if (isPassedOn(name)) inherited[name] = process.env[name];
   return Object.assign(inherited, PINNED_ENVIRONMENT, own);
 }

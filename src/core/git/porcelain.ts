@@ -1,6 +1,6 @@
 import { type SimpleGit, simpleGit } from "simple-git";
 import { type CheckpointError, throwIfCancelled } from "../base/errors";
-import { gitFailure, startFailure } from "./failures";
+import { endedBy, gitFailure, startFailure } from "./failures";
 import type { GitRun } from "./run";
 
 type Setting = {
@@ -25,14 +25,16 @@ export async function runSimpleGit<T>(task: (git: SimpleGit) => Promise<T>, sett
       // Its guards are for untrusted input. The program and the environment are the user's own.
       allowEnvironment: Object.keys(env),
       allowConfig: ["*"],
-      unsafe: { allowUnsafeCustomBinary: true, allowAbbreviatedOptions: true },
+      unsafe: { allowUnsafeCustomBinary: true, allowUnsafeConfigEnvCount: true, allowAbbreviatedOptions: true },
       completion: { onClose: true, onExit: false },
       // By itself it takes a failure that printed nothing for a success.
       errors: (refusal, { stdErr, exitCode }) => {
         if (args.length === 0) return refusal;
         onRun?.({ args, exitCode, milliseconds: Date.now() - started });
         if (exitCode === 0 || allowExit.includes(exitCode)) return undefined;
-        failure ??= gitFailure(args, { stderr: Buffer.concat(stdErr).toString(), exitCode });
+        // It has no exit code for a git that was killed, and does not say by what.
+        const stderr = exitCode === null ? endedBy("a signal") : Buffer.concat(stdErr).toString();
+        failure ??= gitFailure(args, { stderr, exitCode });
         return failure;
       },
     });

@@ -1,4 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { CheckpointError } from "../base/errors";
+import { isHome } from "../base/files/home";
 import { realPathOf } from "../base/files/paths";
 import { entriesOf, lstatOrNull, readTextOrNull } from "../base/files/read";
 import { Git } from "./gateway";
@@ -25,6 +27,7 @@ export async function openRepository(folder: string, onRun?: (run: GitRun) => vo
   const answer = await git.text(["rev-parse", "--path-format=absolute", ...questions, "--show-ref-format"]);
   const [top = "", own = "", common = "", format, refs] = answer.split("\n");
   const [root, gitDir, commonDir] = [realPathOf(top), realPathOf(own), realPathOf(common)];
+  if (isHome(root) && !isHome(folder) && (await git.text(["ls-files"])) === "") throw onlyHomeRepository();
   const isLinked = gitDir !== commonDir && basename(commonDir) === ".git";
   return {
     root,
@@ -37,15 +40,23 @@ export async function openRepository(folder: string, onRun?: (run: GitRun) => vo
   };
 }
 
+function onlyHomeRepository(): CheckpointError {
+  return new CheckpointError(
+    "no-repository",
+    "This folder is not in a git repository, except your home folder's, which tracks nothing here.",
+    "Run git init in the project's folder.",
+  );
+}
+
 /** The environment for a question that needs no index, which in a large repository takes longer to load than to ask. */
 export function withoutIndex({ gitDir }: Repository): Record<string, string> {
   return { GIT_INDEX_FILE: join(gitDir, "no-such-index") };
 }
 
-/** The nearest folder that holds a `.git`, found without running git. */
+/** The nearest folder that holds a `.git`, found without running git. The home folder stands only for itself. */
 export function findWorktreeRoot(folder: string): string | null {
   for (let current = resolve(folder); ; current = dirname(current)) {
-    if (lstatOrNull(join(current, ".git"))) return current;
+    if (lstatOrNull(join(current, ".git"))) return isHome(current) && !isHome(folder) ? null : current;
     if (dirname(current) === current) return null;
   }
 }

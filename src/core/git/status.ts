@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isHome } from "../base/files/home";
 import { foldersAbove, isRepoPath } from "../base/files/paths";
 import { lstatOrNull } from "../base/files/read";
 import { branchBeingRebased, type Repository } from "./repository";
@@ -30,22 +31,33 @@ export type Status = {
   readonly unreadable?: readonly string[];
   /** Untracked files that a caller short of time has taken out of `entries`. A snapshot only names them. */
   readonly postponed?: readonly string[];
+  /** Untracked files were not looked for, since they are the rest of the user's home folder. */
+  readonly trackedOnly?: true;
 };
 
 const COMPLAINT =
   /^warning: could not open directory '([\s\S]*?)\/': [^'\n]+$|^(?!warning: |error: )(.+): Permission denied$/gm;
 
 export async function readStatus(repo: Repository, signal?: AbortSignal): Promise<Status> {
+  const trackedOnly = isHome(repo.root) && !(await asksForUntracked(repo));
   const options = [
     "--branch",
     "--no-ahead-behind",
-    "--untracked-files=all",
+    `--untracked-files=${trackedOnly ? "no" : "all"}`,
     "--no-renames",
     "--ignore-submodules=none",
   ];
   const { stdout, stderr } = await repo.git.run(["status", "--porcelain=v2", "-z", ...options], { signal });
-  const status = { ...parseStatus(stdout.toString()), ...parseComplaints(repo, stderr) };
+  const status = {
+    ...parseStatus(stdout.toString()),
+    ...parseComplaints(repo, stderr),
+    ...(trackedOnly && { trackedOnly }),
+  };
   return status.branch === null ? { ...status, branch: branchBeingRebased(repo) } : status;
+}
+
+async function asksForUntracked({ git }: Repository): Promise<boolean> {
+  return (await git.text(["config", "--local", "--get", "status.showUntrackedFiles"], { allowExit: [1] })) === "all\n";
 }
 
 /** Git only warns of what it cannot read, and goes on as if nothing had changed there. */

@@ -42,6 +42,8 @@ export type Manifest = {
   readonly leftOut: readonly LeftOut[];
   /** The text of `.git/info/exclude`, which is part of the ignore rules of that time. */
   readonly exclude: string;
+  /** Absent in older snapshots, which left out every file with a note's name, such as `docs/checkpoint.md`. */
+  readonly holdsPages?: true;
   /** In a safety snapshot, so that an undo takes the mark back with the files. */
   readonly pause?: PauseChange;
   /** In a safety snapshot, the unsaved text that the operation put into editors. Only its ids are kept. */
@@ -89,6 +91,7 @@ export function parseManifest(text: string): Manifest {
     unsaved: listOf(isSavedText),
     leftOut: listOf(isLeftOut),
     exclude: isText,
+    holdsPages: (value) => value === undefined || value === true,
     written: (value) => value === undefined || listOf(isSavedText)(value),
     pause: (value) =>
       value === undefined || (isRecord(value) && isText(value.snapshot) && typeof value.paused === "boolean"),

@@ -5,6 +5,8 @@ import { CheckpointError } from "../base/errors";
 import { isRepoPath, realPathOf } from "../base/files/paths";
 import { filesIn, lstatOrNull, readTextOrNull } from "../base/files/read";
 import { parseObject } from "../base/text/json";
+import { GitFailure } from "../git/failures";
+import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
 
 export const REF_PREFIX = "refs/checkpoints/";
@@ -44,6 +46,12 @@ export type SnapshotRef = Label & {
   readonly base: string | null;
 };
 
+/** `commit` is empty where the ref's own file cannot be understood. */
+type RefName = Pick<SnapshotRef, "name" | "commit">;
+
+const UNREADABLE_REF = /^warning: ignoring broken ref (\S+)$/gm;
+/** As many as fit on a command line. */
+const NAMES_AT_ONCE = 200;
 const REF_NAME = new RegExp(`^${REF_PREFIX}(${KINDS.join("|")})/([0-9a-z]+)(?:-[0-9a-f]+)?$`);
 /** Git holds the lock of a ref for milliseconds. */
 const ABANDONED_AFTER = 5000;
@@ -70,14 +78,50 @@ function pickSnapshotRef(refs: readonly SnapshotRef[], id: string | undefined): 
 }
 
 async function readRefs(repo: Repository, patterns: readonly string[]): Promise<SnapshotRef[]> {
-  const format = "--format=%(refname)%00%(objectname)%00%(parent)%00%(contents:body)%00";
-  // Without the variable, one ref to a missing object would fail the whole listing.
-  const output = await repo.git.text(["for-each-ref", format, ...patterns], { env: { GIT_REF_PARANOIA: "0" } });
-  return output
-    .split("\0\n")
+  const records = await readRecords(repo, patterns).catch((error: unknown) => {
+    // One object that a crash left empty fails the whole listing.
+    if (error instanceof GitFailure && /missing object|is corrupt/.test(error.stderr)) return readable(repo, patterns);
+    throw error;
+  });
+  return records
     .filter((record) => record !== "" && !record.startsWith(TURNS_PREFIX))
     .map(parseRef)
     .sort((a, b) => b.at - a.at);
+}
+
+async function readRecords(repo: Repository, patterns: readonly string[]): Promise<string[]> {
+  const format = "--format=%(refname)%00%(objectname)%00%(parent)%00%(contents:body)%00";
+  // The variable has git pass over a ref to a missing object.
+  const output = await repo.git.text(["for-each-ref", format, ...patterns], { env: { GIT_REF_PARANOIA: "0" } });
+  return output.split("\0\n");
+}
+
+async function readable(repo: Repository, patterns: readonly string[]): Promise<string[]> {
+  const refs = await listRefNames(repo, patterns);
+  const objects = await lookUpObjects(
+    repo,
+    refs.map(({ commit }) => commit),
+  );
+  const names = refs.filter((_, index) => objects[index]).map(({ name }) => name);
+  const records: string[] = [];
+  while (names.length > 0) records.push(...(await readRecords(repo, names.splice(0, NAMES_AT_ONCE))));
+  return records;
+}
+
+/** Reads no object, so it also gives the refs that point at nothing. */
+export async function listRefNames(repo: Repository, patterns: readonly string[]): Promise<RefName[]> {
+  const { stdout, stderr } = await repo.git.run(["for-each-ref", "--format=%(refname) %(objectname)", ...patterns]);
+  const found = [...String(stdout).matchAll(/^(\S+) (\S+)$/gm), ...stderr.matchAll(UNREADABLE_REF)];
+  return found.map(([, name = "", commit = ""]) => ({ name, commit })).filter(({ name }) => isAsked(patterns, name));
+}
+
+/** Git warns of every ref that it passes on its way. */
+function isAsked(patterns: readonly string[], name: string): boolean {
+  return patterns.some((pattern) => name.startsWith(pattern.replace(/\*$/, "")));
+}
+
+export function damagedRef({ name, commit }: RefName): SnapshotRef {
+  return parseRef(`${name}\0${commit}`);
 }
 
 function parseRef(record: string): SnapshotRef {
@@ -120,7 +164,9 @@ export function worktreeRootOf(repo: Repository, worktree: string | null): strin
 }
 
 /** Deletes refs for good. One that is already gone is no failure. */
-export async function dropRefs(repo: Repository, refs: readonly Pick<SnapshotRef, "name">[]): Promise<void> {
+export async function dropRefs(repo: Repository, refs: readonly { name: string; commit?: string }[]): Promise<void> {
+  // Git refuses to delete a ref whose file it cannot understand.
+  for (const { name, commit } of refs) if (commit === "") rmSync(join(repo.commonDir, name), { force: true });
   const names = [...new Set(refs.map(({ name }) => name))];
   if (names.length === 0) return;
   const input = `start\n${names.map((name) => `delete ${name}\n`).join("")}commit\n`;

@@ -10,6 +10,8 @@ export type Relabelling = {
   readonly label: Omit<Label, "edits">;
   /** Null keeps the copy that it has. */
   readonly note: Buffer | null;
+  /** Paths in its contents that it is no longer to name. */
+  readonly without?: readonly string[];
 };
 
 /** Stores the same contents under another name, label or note, without reading them. Two processes in all. */
@@ -21,9 +23,9 @@ export async function relabel(repo: Repository, changes: readonly Relabelling[])
   );
   const treeOf = new Map(sources.map((commit, index) => [commit, trees[index]?.id]));
   await new SnapshotWriter(repo).commit(
-    changes.map(({ from, ref, label: { worktree, at, notePath, cause, until, noteTime }, note }) => {
+    changes.map(({ from, ref, label: { worktree, at, notePath, cause, until, noteTime }, note, without }) => {
       const tree = from && treeOf.get(from.contents);
-      const holds = from && tree ? { tree, base: from.base } : null;
+      const holds = from && tree ? { tree, base: from.base, without } : null;
       return {
         ref,
         note,

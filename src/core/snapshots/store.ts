@@ -11,14 +11,17 @@ export const NOTE_FILE = "note.md";
 
 /** Small files travel with the commit, which saves a process, until they add up to this. */
 const INLINE_BUDGET = 8 * SMALL_FILE;
+const MOST_IN_FOLDER = 1000;
 
 export type SnapshotCommit = {
   readonly ref: string;
   readonly label: Label;
   readonly note: Buffer | null;
   /** A new snapshot; or the tree and base of one that exists; or nothing but the note. */
-  readonly holds: Manifest | { readonly tree: string; readonly base: string | null } | null;
+  readonly holds: Manifest | StoredContents | null;
 };
+
+type StoredContents = { readonly tree: string; readonly base: string | null; readonly without?: readonly string[] };
 
 /** Gathers blobs, then writes them with their commits in one `git fast-import`. */
 export class SnapshotWriter {
@@ -90,10 +93,11 @@ function commandsFor({ ref, label, note, holds }: SnapshotCommit, unfetched: Rea
   const file = (name: string, bytes: Buffer): Part[] => [`M ${FILE_MODE} inline ${name}\n`, ...data(bytes)];
   const contents = (): Part[] => {
     if (holds === null) return [];
-    if ("tree" in holds) return [`M 040000 ${holds.tree} ""\n`];
-    const blobs = blobsOf(holds)
-      .filter((id) => !unfetched.has(id))
-      .map((id) => `M ${FILE_MODE} ${id} ${id}\n`);
+    if ("tree" in holds) {
+      return [`M 040000 ${holds.tree} ""\n`, ...(holds.without ?? []).map((path) => `D ${quotePath(path)}\n`)];
+    }
+    const ids = blobsOf(holds).filter((id) => !unfetched.has(id));
+    const blobs = ids.map((id) => `M ${FILE_MODE} ${id} ${folderOf(id, ids.length)}${id}\n`);
     return [...file(MANIFEST_FILE, Buffer.from(`${JSON.stringify(holds, null, 1)}\n`)), blobs.join("")];
   };
   return [
@@ -105,6 +109,11 @@ function commandsFor({ ref, label, note, holds }: SnapshotCommit, unfetched: Rea
     ...data(Buffer.from(`Checkpoint snapshot\n\n${JSON.stringify(label)}\n`)),
     `${holds?.base ? `from ${holds.base}\n` : ""}merge :1\n\n`,
   ];
+}
+
+/** fast-import searches a folder from its start for each new entry, so a crowd of blobs is spread by their ids' digits. */
+function folderOf(id: string, crowd: number): string {
+  return crowd <= MOST_IN_FOLDER ? "" : `${id.slice(0, 2)}/${folderOf(id.slice(2), crowd / 256)}`;
 }
 
 function data(bytes: Buffer): Part[] {

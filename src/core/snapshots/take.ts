@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { CheckpointError, errnoOf, type Problem } from "../base/errors";
-import { lstatOrNull, readTextOrNull } from "../base/files/read";
+import { readTextOrNull } from "../base/files/read";
 import type { UnsavedText } from "../editors/model";
 import { matchIgnoreRules } from "../git/ignored";
 import type { Repository } from "../git/repository";
 import type { Status } from "../git/status";
 import { type Project, requireRepository } from "../project/project";
-import { type DiskEntry, type DiskFile, LINK_MODE, lookAtPaths } from "./disk";
+import { type DiskEntry, type DiskFile, lookAtPaths } from "./disk";
 import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut, markEncrypted } from "./leave-out";
 import { MANIFEST_VERSION, type Manifest, type SavedFile, type WorkEntry } from "./manifest";
 import { isOwnFile } from "./own-files";
@@ -31,6 +31,12 @@ export type SnapshotRequest = {
 type FileCandidate = Candidate & { readonly source: DiskEntry };
 
 const ATTEMPTS = 3;
+const UNTRACKED_IN_HOME: Problem = {
+  code: "left-out-home",
+  message:
+    "Left out of the snapshot: untracked files, since this repository is your home folder. " +
+    "To hold them, run git config status.showUntrackedFiles all.",
+};
 
 export function newSnapshotId(): string {
   return randomBytes(6).toString("hex");
@@ -41,7 +47,8 @@ export async function takeSnapshot(project: Project, request: SnapshotRequest): 
   for (let attempt = 1; ; attempt++) {
     try {
       const { leftOut } = await store(project, request);
-      return { notices: describeLeftOut(project.settings, leftOut, "Left out of the snapshot") };
+      const notices = describeLeftOut(project.settings, leftOut, "Left out of the snapshot");
+      return { notices: request.status.trackedOnly ? [...notices, UNTRACKED_IN_HOME] : notices };
     } catch (error) {
       // A build or an editor may delete a file between our look at it and the read.
       const mayPass = errnoOf(error) === "ENOENT" || (error instanceof CheckpointError && error.code === "git-failed");
@@ -79,7 +86,9 @@ async function store(project: Project, request: SnapshotRequest): Promise<Manife
       ...[...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason })),
       ...(status.postponed ?? []).map((path): LeftOut => ({ path, reason: "no-time" })),
     ],
-    exclude: readExclude(repo),
+    // A restore spares what was ignored at the save.
+    exclude: status.trackedOnly ? "*\n" : readExclude(repo),
+    holdsPages: true,
   };
   const edits = manifest.files.length + manifest.unsaved.length;
   const at = project.now().getTime();
@@ -88,9 +97,8 @@ async function store(project: Project, request: SnapshotRequest): Promise<Manife
   return manifest;
 }
 
-function entryOf({ location, mode }: DiskFile, id: string): WorkEntry {
-  const permissions = (lstatOrNull(location)?.mode ?? 0o666) & 0o777;
-  return mode === LINK_MODE || permissions & 0o004 ? { mode, id } : { mode, id, permissions };
+function entryOf({ mode, permissions }: DiskFile, id: string): WorkEntry {
+  return { mode, id, permissions };
 }
 
 /** Every changed path that is work, and every place where git could not see whether there is any. */

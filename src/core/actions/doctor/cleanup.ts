@@ -6,13 +6,15 @@ import type { Survey } from "../../checkpoints/survey";
 import { deleteCheckpoints, trashSnapshot } from "../../checkpoints/trash";
 import { type Project, requireRepository } from "../../project/project";
 import { expiredRefs } from "../../retention/sweep";
+import type { Incomplete } from "../../snapshots/broken";
 import { dropRefs, type SnapshotRef } from "../../snapshots/refs";
+import { relabel } from "../../snapshots/relabel";
 import { overdueAutomatic } from "../automatic/retire";
 import type { Fork } from "../forks/marker";
 import { removeForks, sortForks } from "./forks";
 import { partialFiles, temporaryFiles } from "./leftovers";
 import { countAll, describeKept, describeParts, type Kept, nameIn, type PlanPart, removeFiles } from "./removal";
-import { listOwnRefs } from "./store";
+import { inspectStore, type Store } from "./store";
 
 export type CleanupPlan = {
   readonly temporary: readonly string[];
@@ -21,6 +23,7 @@ export type CleanupPlan = {
   /** Deleted checkpoints and safety snapshots whose time is over. */
   readonly expired: readonly SnapshotRef[];
   readonly damaged: readonly SnapshotRef[];
+  readonly incomplete: readonly Incomplete[];
   readonly forks: readonly Fork[];
   /** Snapshots whose note is gone. They go only when asked for, since the note may live on another branch. */
   readonly lost: readonly Recoverable[];
@@ -33,9 +36,9 @@ export type CleanupChoices = { readonly withLost?: boolean };
 export async function planCleanup(
   project: Project,
   { all, status }: Pick<Survey, "all" | "status">,
-  listing?: readonly SnapshotRef[],
+  store?: Store,
 ): Promise<CleanupPlan> {
-  const refs = listing ?? (await listOwnRefs(requireRepository(project)));
+  const { refs, incomplete } = store ?? (await inspectStore(requireRepository(project)));
   const { removable, kept } = await sortForks(project);
   const recoverable = await listRecoverable(project, all, refs);
   return {
@@ -43,6 +46,7 @@ export async function planCleanup(
     overdue: await overdueAutomatic(project, all),
     expired: expiredRefs(project, refs),
     damaged: refs.filter(({ kind }) => kind === "damaged"),
+    incomplete,
     forks: removable,
     // A paused one holds the only copy of its work.
     lost: recoverable.filter(({ why, checkpoint }) => why === "lost" && !checkpoint.paused),
@@ -52,7 +56,15 @@ export async function planCleanup(
 }
 
 export function countCleanup(plan: CleanupPlan, { withLost }: CleanupChoices): number {
-  const lists = [plan.temporary, plan.overdue, plan.expired, plan.damaged, plan.forks, withLost ? plan.lost : []];
+  const lists = [
+    plan.temporary,
+    plan.overdue,
+    plan.expired,
+    plan.damaged,
+    plan.incomplete,
+    plan.forks,
+    withLost ? plan.lost : [],
+  ];
   return lists.reduce((sum, list) => sum + list.length, 0);
 }
 
@@ -61,7 +73,12 @@ export async function applyCleanup(project: Project, plan: CleanupPlan, { withLo
   const repo = requireRepository(project);
   await removeFiles(project, plan.temporary);
   // First, since a damaged ref can make git refuse other work.
-  await dropRefs(repo, [...plan.damaged, ...plan.expired]);
+  await dropRefs(repo, plan.damaged);
+  await relabel(
+    repo,
+    plan.incomplete.map(({ ref, lost }) => ({ from: ref, ref: ref.name, label: ref, note: null, without: lost })),
+  );
+  await dropRefs(repo, plan.expired);
   await deleteCheckpoints(project, unchangedOnDisk(plan.overdue), "replaced");
   for (const { ref } of withLost ? plan.lost : []) await trashSnapshot(project, ref.id, "deleted");
   return removeForks(project, plan.forks);
@@ -83,7 +100,11 @@ export function describeCleanup(project: Project, plan: CleanupPlan, choices: Cl
     ],
     [
       "Drops these refs, which hold no readable snapshot:",
-      plan.damaged.map(({ name, commit }) => `${name} (${shortCommit(commit)})`),
+      plan.damaged.map(({ name, commit }) => (commit ? `${name} (${shortCommit(commit)})` : name)),
+    ],
+    [
+      "Mends these snapshots, which keep what git has not lost:",
+      plan.incomplete.map(({ ref, lost }) => `${ref.notePath ?? ref.name} (${count(lost.length, "file")} lost)`),
     ],
     ["Removes these forks, which hold no work:", plan.forks.map(({ branch, root }) => `${branch} (${root})`)],
     [
@@ -108,5 +129,6 @@ export function describeCleaned(plan: CleanupPlan, { withLost }: CleanupChoices,
     [plan.forks.length - stayed.length, "fork"],
   ]);
   const kept = [...plan.keptForks, ...stayed].map((fork) => `Kept ${describeKept(fork)}.`);
-  return [`Removed ${removed || "nothing"}.`, ...kept].join("\n");
+  const mended = plan.incomplete.length > 0 ? [`Mended ${count(plan.incomplete.length, "snapshot")}.`] : [];
+  return [`Removed ${removed || "nothing"}.`, ...mended, ...kept].join("\n");
 }

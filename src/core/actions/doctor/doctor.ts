@@ -14,9 +14,9 @@ import { isAutoSaveOn } from "../automatic/enabled";
 import { type CleanupPlan, planCleanup } from "./cleanup";
 import { checkFreeSpace, checkGit, checkSettings, checkWriteAccess } from "./environment";
 import { type Finding, fine, problem, warning } from "./finding";
-import { gitLeftovers } from "./leftovers";
+import { gitLocks } from "./leftovers";
 import { describeKept, nameIn } from "./removal";
-import { listOwnRefs, storeSize } from "./store";
+import { inspectStore, type Store, storeSize } from "./store";
 
 /** Every check that can run does, whatever the others find. It leaves nothing changed. */
 export async function runDoctor(project: Project): Promise<Finding[]> {
@@ -36,10 +36,10 @@ export async function runDoctor(project: Project): Promise<Finding[]> {
 async function checkRepository(project: Project): Promise<Finding[]> {
   const { repo } = project;
   if (!repo) return [];
-  const [found, refs] = await Promise.all([survey(project), listOwnRefs(repo)]);
-  const plan = await planCleanup(project, found, refs);
+  const [found, store] = await Promise.all([survey(project), inspectStore(repo)]);
+  const plan = await planCleanup(project, found, store);
   return [
-    await describeStore(repo, refs),
+    await describeStore(repo, store),
     ...found.notices.map(({ code, message }) => warning(code, message, "Run checkpoint prune.", "prune")),
     ...(await checkNotes(project, repo, found.all)),
     await describeAutoSave(project, found.all),
@@ -49,10 +49,10 @@ async function checkRepository(project: Project): Promise<Finding[]> {
   ];
 }
 
-async function describeStore(repo: Repository, refs: readonly SnapshotRef[]): Promise<Finding> {
-  const of = (kind: SnapshotRef["kind"]): number => refs.filter((ref) => ref.kind === kind).length;
+async function describeStore(repo: Repository, store: Store): Promise<Finding> {
+  const of = (kind: SnapshotRef["kind"]): number => store.refs.filter((ref) => ref.kind === kind).length;
   const parts = [count(of("saved"), "snapshot"), `${of("trash")} in the trash`, count(of("safety"), "safety snapshot")];
-  return fine("store", `The store takes ${formatBytes(await storeSize(repo, refs))}: ${parts.join(", ")}.`);
+  return fine("store", `The store takes ${formatBytes(await storeSize(repo, store))}: ${parts.join(", ")}.`);
 }
 
 async function checkNotes(project: Project, repo: Repository, all: readonly Checkpoint[]): Promise<Finding[]> {
@@ -88,14 +88,18 @@ async function describeAutoSave(project: Project, all: readonly Checkpoint[]): P
   return fine("automatic", `Automatic saves in the editor ${(await isAutoSaveOn(project, all)) ? "are on" : off}.`);
 }
 
-function checkRefs({ lost, damaged, expired, overdue }: CleanupPlan): Finding[] {
+function checkRefs({ lost, damaged, incomplete, expired, overdue }: CleanupPlan): Finding[] {
   const orphans = `${count(lost.length, "snapshot")} with no note: ${nameSome(lost.map(({ checkpoint }) => checkpoint.id))}.`;
   const keepOrDrop = "Put a note back with checkpoint recover, or let them go with checkpoint cleanup --lost.";
   const names = nameSome(damaged.map(({ name }) => name));
+  const lacking = nameSome(incomplete.map(({ ref }) => ref.name));
   const past = expired.length + overdue.length;
   return orElse(fine("refs", "No orphaned refs."), [
     lost.length > 0 && warning("orphaned-refs", orphans, keepOrDrop, "cleanup"),
-    damaged.length > 0 && toCleanUp("damaged-refs", `${count(damaged.length, "damaged ref")}: ${names}.`),
+    damaged.length > 0 &&
+      toCleanUp("damaged-refs", `${count(damaged.length, "damaged ref")}, which can make git fetch fail: ${names}.`),
+    incomplete.length > 0 &&
+      toCleanUp("incomplete-snapshots", `Files are missing from ${lacking}, which makes git gc fail.`),
     past > 0 && toCleanUp("past-limits", `${count(past, "snapshot")} kept past the limits.`),
   ]);
 }
@@ -110,7 +114,7 @@ function checkForks({ forks, keptForks }: CleanupPlan): Finding[] {
 
 function checkFiles(project: Project, repo: Repository, { temporary, partial }: CleanupPlan): Finding[] {
   const listed = (files: readonly string[]): string => nameSome(files.map((file) => nameIn(project, file)));
-  const fromGit = gitLeftovers(project, repo);
+  const fromGit = gitLocks(project, repo);
   const saveAgain = "Copy what you need into a new checkpoint, then delete the file.";
   return orElse(fine("temporary-files", "No temporary files."), [
     temporary.length > 0 &&

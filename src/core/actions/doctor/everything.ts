@@ -9,14 +9,15 @@ import { listRecoverable } from "../../checkpoints/recoverable";
 import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../../git/lock";
 import { listWorktrees } from "../../git/worktrees";
 import type { Project } from "../../project/project";
-import { dropRefs, REF_PREFIX, type SnapshotRef } from "../../snapshots/refs";
+import { dropRefs, listRefNames, REF_PREFIX, type SnapshotRef, TURNS_PREFIX } from "../../snapshots/refs";
+import { turnsPath } from "../../turns/folder";
 import { AGENTS } from "../agents/names";
 import { isSetUp, placeFor } from "../agents/setup/detect";
 import { applySetup, planSetup, type SetupPlan } from "../agents/setup/plan";
 import { type Fork, projectAt } from "../forks/marker";
 import { removeForks, sortForks } from "./forks";
 import { countAll, describeKept, describeParts, type Kept, nameIn, type PlanPart, removeFiles } from "./removal";
-import { listOwnRefs } from "./store";
+import { inspectStore } from "./store";
 import { findStoredFiles, pathsOf, removeStoredFiles, ruledFolders, type StoredFiles } from "./stored-files";
 
 export type RemovalChoices = { readonly withPaused?: boolean };
@@ -25,6 +26,8 @@ export type RemovalChoices = { readonly withPaused?: boolean };
 export type RemovalPlan = {
   readonly worktrees: readonly StoredFiles[];
   readonly refs: readonly SnapshotRef[];
+  /** The records of agents' turns hold their prompts. */
+  readonly hasTurns: boolean;
   readonly forks: readonly Fork[];
   /** The hooks, MCP entries and skills of this worktree's coding agents. */
   readonly setup: SetupPlan | null;
@@ -42,13 +45,14 @@ export async function planRemoval(project: Project, { withPaused = false }: Remo
   const worktrees = [project, ...others.map((root) => projectAt(project, root))].map((each) =>
     findStoredFiles(each, ({ paused }) => paused && !withPaused),
   );
-  const refs = repo ? await listOwnRefs(repo) : [];
+  const refs = repo ? (await inspectStore(repo)).refs : [];
   const paused = await pausedAmong(worktrees, refs);
   const foreign = [...new Set(worktrees.flatMap((stored) => stored.foreign))];
   const { setup, keptSetup } = planSetupRemoval(project);
   return {
     worktrees,
     refs: refsToDrop(refs, { paused, withPaused }),
+    hasTurns: worktrees.some(({ project: { repo } }) => repo !== null && isFolder(turnsPath(repo))),
     forks: forks.removable,
     setup,
     paused,
@@ -79,11 +83,11 @@ function refsToDrop(refs: readonly SnapshotRef[], plan: Pick<RemovalPlan, "pause
   return refs.filter(({ kind, id }) => kind !== "saved" || !spared.has(id));
 }
 
-export function isNothingStored({ worktrees, refs, forks, setup }: RemovalPlan): boolean {
+export function isNothingStored({ worktrees, refs, hasTurns, forks, setup }: RemovalPlan): boolean {
   const isBare = (stored: StoredFiles): boolean =>
     pathsOf(stored).length === 0 &&
     (stored.foreign.length + stored.spared.length > 0 || ruledFolders(stored.project).length === 0);
-  return refs.length + forks.length === 0 && setup === null && worktrees.every(isBare);
+  return refs.length + forks.length === 0 && !hasTurns && setup === null && worktrees.every(isBare);
 }
 
 /** Removes for good, and returns what stayed. Automatic checkpoints taken since the plan go too; a written one stops it. */
@@ -103,7 +107,8 @@ export async function removeEverything(project: Project, agreed: RemovalPlan): P
   for (const stored of plan.worktrees) await removeStoredFiles(stored);
   const { repo } = project;
   if (repo) {
-    await dropRefs(repo, refsToDrop(await listOwnRefs(repo), plan));
+    const { refs } = await inspectStore(repo);
+    await dropRefs(repo, [...refsToDrop(refs, plan), ...(await listRefNames(repo, [TURNS_PREFIX]))]);
     await removeEmptyFolders(join(repo.commonDir, REF_PREFIX), join(repo.commonDir, "refs"));
   }
   await removeFiles(project, repos.map(stateFolderOf));
@@ -124,7 +129,7 @@ export function describeRemoval(project: Project, plan: RemovalPlan, most = Infi
   const paused = plan.withPaused ? plan.paused : [];
   const parts: PlanPart[] = [
     ["Paused work, of which there is no other copy:", paused.map(({ id, title }) => `${id} ("${oneLine(title)}")`)],
-    ["Files:", files],
+    ["Files:", [...files, ...(plan.hasTurns ? ["the record of agents' turns, with their prompts"] : [])]],
     ["Forks, which hold no work:", plan.forks.map(({ branch, root }) => `${branch} (${root})`)],
     ["Takes the coding agents' set-up out of:", plan.setup?.files.map(({ name }) => name) ?? []],
     kept,

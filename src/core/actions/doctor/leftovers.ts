@@ -16,6 +16,7 @@ import { PARTIAL_FILE } from "../save/partial";
 
 /** A younger file may belong to a write that is still under way. */
 const ABANDONED_AFTER = 5 * MINUTE;
+const SAME_MOMENT = 1000;
 
 /** Every folder that we may write in, each before the folder that holds it. */
 export function ownFolders(settings: Settings): string[] {
@@ -43,7 +44,8 @@ export function temporaryFiles(project: Project, status: Status | null): string[
     ...amongWork.map(({ path }) => join(root, path)),
     ...inGitFolder.filter((file) => /^staging-|\.lock$/.test(basename(file))),
   ];
-  return [...new Set(found)].filter((file) => isAbandoned(project, file));
+  const abandoned = [...new Set(found)].filter((file) => isAbandoned(project, file));
+  return [...abandoned, ...(repo ? failedImports(project, repo) : [])];
 }
 
 /** What someone typed for a save that failed. It may be the only copy. */
@@ -51,11 +53,20 @@ export function partialFiles({ root, settings }: Project): string[] {
   return named(root, [settings.folder], PARTIAL_FILE);
 }
 
-/** What a killed git left. Any git process may have, so these are only ever pointed out. */
-export function gitLeftovers(project: Project, { gitDir, commonDir }: Repository): string[] {
-  return [...filesIn(gitDir), ...filesIn(join(commonDir, "objects", "pack"))].filter(
-    (file) => /^(?:fast_import_crash_|tmp_pack_|index\.lock$)/.test(basename(file)) && isAbandoned(project, file),
-  );
+/** The locks of a killed git. A live one may hold a lock for as long as it likes, so these are only pointed out. */
+export function gitLocks(project: Project, { gitDir, commonDir }: Repository): string[] {
+  const shared = ["packed-refs.lock", "reftable/tables.list.lock"].map((path) => join(commonDir, path));
+  return [join(gitDir, "index.lock"), ...shared].filter((file) => isAbandoned(project, file));
+}
+
+/** What a failed `git fast-import` leaves: a report, and half a pack that nothing can read. */
+function failedImports(project: Project, { gitDir, commonDir }: Repository): string[] {
+  const reports = filesIn(gitDir).filter((file) => /^fast_import_crash_\d+$/.test(basename(file)));
+  const changedAt = (file: string): number => lstatOrNull(file)?.mtimeMs ?? Infinity;
+  const endedWithReport = (file: string): boolean =>
+    reports.some((report) => Math.abs(changedAt(report) - changedAt(file)) < SAME_MOMENT);
+  const packs = filesIn(join(commonDir, "objects", "pack")).filter((file) => /^tmp_(?:pack|idx)_/.test(basename(file)));
+  return [...reports, ...packs.filter((file) => isAbandoned(project, file) || endedWithReport(file))];
 }
 
 function named(root: string, folders: readonly string[], pattern: RegExp): string[] {
