@@ -7,6 +7,7 @@ export function isolateEnvironment() {
   }
   process.env.GIT_CONFIG_GLOBAL = devNull;
   process.env.GIT_CONFIG_NOSYSTEM = "1";
+  if (process.env.CHECKPOINT_REF_FORMAT) process.env.GIT_DEFAULT_REF_FORMAT = process.env.CHECKPOINT_REF_FORMAT;
 }
 
 /** An editor started from another's terminal would hand its window to that one, or run as plain Node. */

@@ -91,15 +91,23 @@ function overriding(variable) {
 }
 
 function installCodeServer(version) {
-  const prefix = resolve(".cache", `code-server-${version}`);
+  return join(installFromCondaForge(`code-server=${version}`), "code-server");
+}
+
+/** The folder with a package's programs. With no version it is the newest at the time, until .cache is deleted. */
+export function installFromCondaForge(name) {
+  const prefix = resolve(".cache", name.replace("=", "-"));
   const finished = join(prefix, "installed");
   if (!existsSync(finished)) {
-    console.log(`Installing code-server ${version}…`);
+    if (!findOnPath("micromamba")) {
+      throw new SetupError(`${name} comes from conda-forge, which needs micromamba.\nHint: Install micromamba.`);
+    }
+    console.error(`Installing ${name.replace("=", " ")}…`);
     rmSync(prefix, { recursive: true, force: true });
-    runOrFail("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", `code-server=${version}`]);
+    runOrFail("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", name]);
     writeFileSync(finished, "");
   }
-  return join(prefix, "bin", "code-server");
+  return join(prefix, "bin");
 }
 
 async function downloadDesktop(version) {

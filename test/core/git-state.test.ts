@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { headStamp, listHeadMoves, readCurrentBranch } from "../../src/core/git/head";
+import { headStamp, listBranchMoves, listHeadMoves, readCurrentBranch } from "../../src/core/git/head";
 import { readOperation } from "../../src/core/git/operation";
+import { followBranchRenames } from "../../src/core/git/reflog";
 import { openRepository } from "../../src/core/git/repository";
 import { TestRepo } from "../support/repo";
 
@@ -64,4 +65,24 @@ test("HEAD's branch and moves are known from before the first commit", async () 
   ]);
   folder.git("switch", "-q", "--detach");
   expect(await readCurrentBranch(repo)).toBeNull();
+});
+
+test("a branch's moves and renames are known, also after the last question", async () => {
+  const folder = diverged();
+  const repo = await openRepository(folder.root);
+  expect((await listBranchMoves(repo, "side")).map(({ action }) => action).slice(0, 2)).toEqual([
+    "commit: more",
+    "commit: side",
+  ]);
+  expect(await listBranchMoves(repo, "gone")).toEqual([]);
+  expect(followBranchRenames(repo)("side", 0)).toBe("side");
+  folder.git("branch", "-m", "side", "aside");
+  folder.git("branch", "-m", "main", "trunk");
+  expect(["side", "main"].map((name) => followBranchRenames(repo)(name, 0))).toEqual(["aside", "trunk"]);
+});
+
+test("repositories have the ref format that this run asked for", async () => {
+  const folder = TestRepo.create();
+  const expected = process.env.CHECKPOINT_REF_FORMAT ?? (folder.exists(".git/reftable") ? "reftable" : "files");
+  expect((await openRepository(folder.root)).refFormat).toBe(expected);
 });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Installation } from "../../core/actions/agents";
+import { environmentForGit } from "../git-path";
 import type { Host } from "../host";
 
 type ServerDefinition = { cwd?: vscode.Uri };
@@ -41,7 +42,7 @@ export function provideMcpServer(host: Host, { bundles, runtime }: Installation)
       "Checkpoint",
       runtime,
       [join(bundles, "cli.js"), "mcp"],
-      { ELECTRON_RUN_AS_NODE: "1" },
+      { ELECTRON_RUN_AS_NODE: "1", ...environmentForGit() },
       version,
     );
     definition.cwd = vscode.Uri.file(offeredRoot);
