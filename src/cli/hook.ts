@@ -3,8 +3,8 @@ import { answerHook } from "../core/actions/hooks";
 import { describeFailure } from "../core/base/errors";
 import { readPayload } from "./hook-input";
 
-// Under the time limit that the set-up gives the agent, which would report an overrun as a failure.
-const DEADLINE_MS = 25_000;
+// The core answers sooner by itself. This is still under the limit that the set-up gives the agent.
+const DEADLINE_MS = 28_000;
 
 /** `checkpoint hook AGENT`. Whatever happens, it prints one JSON object and exits with 0: anything else may block. */
 export async function runHook(args: string[]): Promise<void> {

@@ -1,4 +1,4 @@
-// Checks the set-up with the agents' real command lines. They weigh over 1 GB, so `npm test` leaves this out.
+// Checks the set-up with the agents' real command lines. They weigh about 2 GB, so `npm test` leaves this out.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { inPreparedProject, npmCommand, runOrFail, toolCommand } from "../../scripts/support/project.mjs";
@@ -9,6 +9,7 @@ const PACKAGES = {
   "@openai/codex": "0.177.3",
   // opencode would fetch this one by itself on finding a plugin.
   "@opencode-ai/plugin": "1.19.3",
+  "@opencode/cli": "2.2.5",
   "opencode-ai": "1.19.5",
 };
 

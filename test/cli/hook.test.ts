@@ -52,10 +52,14 @@ describe.each(["claude-code", "codex", "gemini", "cursor"] as const)("%s", (agen
     const { repo, run, hook } = scene();
     run(["save", "Routing", "--next", "Try staging"]);
     const briefing = expect.stringMatching(/fresh.*Try staging/is);
-    expect(hook(agent, eventOf(agent, "start", repo.path("src")))).toEqual(
+    const start = eventOf(agent, "start", repo.path("src"));
+    const hookEventName = agent === "gemini" ? "BeforeAgent" : "SessionStart";
+    // Gemini CLI loses what is added at the start, so it is briefed with its first prompt.
+    if (agent === "gemini") expect(hook(agent, start)).toEqual({});
+    expect(hook(agent, agent === "gemini" ? { ...start, hook_event_name: hookEventName } : start)).toEqual(
       agent === "cursor"
         ? { additional_context: briefing }
-        : { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: briefing } },
+        : { hookSpecificOutput: { hookEventName, additionalContext: briefing } },
     );
   });
 

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { isAbsolute } from "node:path";
 import fc from "fast-check";
-import { EVENT_NAMES } from "../../src/core/actions/agents/event-names";
+import { HOOKS } from "../../src/core/actions/agents/event-names";
 import { AGENTS } from "../../src/core/actions/agents/names";
-import { readEvent, replyTo } from "../../src/core/actions/hooks/events";
+import { readAgentEvent } from "../../src/core/actions/agents/payload";
+import { replyFor } from "../../src/core/actions/agents/reply";
 import { taskFor } from "../../src/core/actions/hooks/task";
 import { quoteForShell } from "../../src/core/base/text/words";
 
@@ -24,8 +25,7 @@ const commandLine = fc
 const anything = fc.jsonValue({ maxDepth: 2 });
 const mostly = <T>(usual: fc.Arbitrary<T>) =>
   fc.oneof({ arbitrary: usual, weight: 5 }, { arbitrary: anything, weight: 1 });
-// A "prompt" event is left out: it would look in the home folder.
-const eventNames = Object.values(EVENT_NAMES).flatMap(({ prompt: _, ...names }) => Object.values(names));
+const eventNames = Object.values(HOOKS).flatMap((hooks) => hooks.map(({ name }) => name));
 const payload = fc.record(
   {
     hook_event_name: mostly(fc.constantFrom(...eventNames)),
@@ -41,9 +41,9 @@ const payload = fc.record(
 );
 
 function discardsOf(command: string) {
-  const event = readEvent("codex", { hook_event_name: "PreToolUse", tool_input: { command } });
+  const event = readAgentEvent("codex", { hook_event_name: "PreToolUse", tool_input: { command } });
   const task = event && taskFor(event, ".");
-  return task?.kind === "protect" ? task.discards : [];
+  return task?.discards ?? [];
 }
 
 export default {
@@ -51,11 +51,14 @@ export default {
     fc.constantFrom(...AGENTS),
     mostly(payload),
     (agent, given) => {
-      const event = readEvent(agent, given);
+      const event = readAgentEvent(agent, given);
       const task = event && taskFor(event, ".");
       assert.match(event?.session ?? "none", /^[\w.:-]+$/);
       assert.ok((task?.folders ?? []).every((folder) => isAbsolute(folder)));
-      assert.doesNotMatch(JSON.stringify(replyTo(event, "context")), /decision|permission|continue|followup/i);
+      assert.doesNotMatch(
+        JSON.stringify(replyFor(event, { context: "context", warning: "warning" })),
+        /decision|permission|continue|followup/i,
+      );
     },
   ),
 

@@ -45,7 +45,11 @@ export class AutoSaver {
 
   noticeHeadMove(earlier: string | null): void {
     const { repo } = this.open.project;
-    if (repo && endsWithCommit(repo, earlier)) void this.save("commit");
+    if (!repo) return;
+    endsWithCommit(repo, earlier).then(
+      (isCommit) => (isCommit ? this.save("commit") : undefined),
+      (error: unknown) => logFailure(this.host.log, error),
+    );
   }
 
   /** The window shows and logs nothing any more, so a failure here is left to `catchUp`. */

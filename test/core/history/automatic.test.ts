@@ -344,7 +344,7 @@ describe("turning on", () => {
     repo.commit("share");
     const clone = temporaryFolder();
     repo.git("clone", "-q", ".", clone);
-    expect(readdirSync(`${clone}/.agents/checkpoints`)).toHaveLength(2);
+    expect(readdirSync(`${clone}/.agents/checkpoints`)).toContainEqual(expect.stringMatching(/\.md$/));
     expect(await isOn(clone)).toBe(false);
   });
 

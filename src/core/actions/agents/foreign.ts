@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { CheckpointError } from "../../base/errors";
+import { relativeInside } from "../../base/files/paths";
 import { lstatOrNull } from "../../base/files/read";
 import type { Repository } from "../../git/repository";
 import type { Project } from "../../project/project";
@@ -13,16 +14,15 @@ const HOOKS_OF_A_SAVE = ["reference-transaction", "post-index-change"];
  * that the agent was not started in is used only if git would run no program on that repository's word.
  */
 export async function refuseForeignCode({ repo }: Project, own: readonly Project[]): Promise<void> {
-  if (!repo || own.some((each) => each.repo?.commonDir === repo.commonDir) || (await isSafeToOpen(repo))) return;
+  // The settings of a worktree or a submodule lie in the git folder of its owner, which a sandbox protects.
+  const isPartOf = (owner: Project): boolean =>
+    repo !== null && owner.repo !== null && relativeInside(owner.repo.commonDir, repo.commonDir) !== null;
+  if (!repo || own.some(isPartOf) || !(await mayRunCode(repo))) return;
   throw new CheckpointError(
     "foreign-repository",
     `${repo.root} is not the repository that the agent was started in, and its git settings or submodules could run programs.`,
     "Run checkpoint in that folder from the shell, or start the agent there.",
   );
-}
-
-export async function isSafeToOpen(repo: Repository): Promise<boolean> {
-  return !(await mayRunCode(repo));
 }
 
 async function mayRunCode({ git }: Repository): Promise<boolean> {

@@ -19,6 +19,8 @@ export type AgentEvent = {
   readonly isSubagent: boolean;
   /** The conversation goes on with all that it was told before. */
   readonly isResumed: boolean;
+  /** The agent had stopped, and another hook sent it back to work. */
+  readonly isContinued: boolean;
   /** Where the agent works. Empty when it does not say. */
   readonly folders: readonly string[];
   /** What the user typed, whole and unmasked. */
@@ -55,6 +57,7 @@ export function readAgentEvent(configuredFor: Agent, payload: unknown): AgentEve
     turn: sessionIdOf(fields.prompt_id ?? fields.turn_id ?? fields.generation_id),
     isSubagent: textOf(fields.agent_id) !== "",
     isResumed: fields.source === "resume",
+    isContinued: fields.stop_hook_active === true,
     folders: pathsAmong(textOf(fields.cwd) ? [fields.cwd] : listOf(fields.workspace_roots)),
     prompt: kind === "prompt" ? textOf(fields.prompt).replace(ADDED_CONTEXT, "") : null,
     files,

@@ -1,3 +1,4 @@
+import { withoutControls } from "../../base/text/words";
 import type { HookKind } from "./event-names";
 import type { Agent } from "./names";
 import type { AgentEvent } from "./payload";
@@ -10,6 +11,8 @@ export type Answer = {
   readonly warning?: string | null;
 };
 
+export const SILENCE: Answer = { context: null };
+
 const TAKES_CONTEXT: Readonly<Record<Agent, readonly HookKind[]>> = {
   "claude-code": ["start", "prompt", "shell", "edit", "subagent"],
   codex: ["start", "prompt", "shell", "edit", "subagent"],
@@ -21,6 +24,17 @@ const TAKES_CONTEXT: Readonly<Record<Agent, readonly HookKind[]>> = {
 
 export function takesContext({ agent, kind }: AgentEvent): boolean {
   return TAKES_CONTEXT[agent].includes(kind);
+}
+
+export function joinAnswers(answers: readonly Answer[]): Answer {
+  const join = (texts: (string | null | undefined)[]): string | null => texts.filter(Boolean).join("\n") || null;
+  return { context: join(answers.map(({ context }) => context)), warning: join(answers.map(({ warning }) => warning)) };
+}
+
+/** What was not saved is news for both. */
+export function toBoth(text: string): Answer {
+  const plain = withoutControls(text);
+  return { context: plain, warning: `Checkpoint: ${plain}` };
 }
 
 /** The JSON to print. It never holds a decision, so it can neither block a command nor approve one. */

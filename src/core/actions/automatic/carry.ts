@@ -38,9 +38,15 @@ export async function carryWords(
       writtenAt: Math.max(source.instant, 0),
       expiresAt: claimOf(source).expiresAt,
       baseCommit: source.basis.baseCommit?.toLowerCase() ?? null,
-      fingerprints: withLinesInPlay(source, source.basis.fingerprints),
+      fingerprints: withLinesInPlay(source, withoutMissingEdits(source)),
     },
   };
+}
+
+/** Edits that are gone by now were never the new checkpoint's. The one that holds them goes on saying so. */
+function withoutMissingEdits({ basis, freshness }: JudgedCheckpoint): CarriedWords["fingerprints"] {
+  const missing = new Set(freshness.files.filter(({ change }) => change === "work-missing").map(({ path }) => path));
+  return basis.fingerprints.map((each) => (missing.has(each.path) ? { ...each, recorded: each.base } : each));
 }
 
 /** The task that an update from this session would rewrite, passing over notes that say nothing. Newest first. */

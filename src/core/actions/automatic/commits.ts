@@ -1,9 +1,9 @@
-import { readHeadMoves } from "../../git/reflog";
+import { listHeadMoves } from "../../git/head";
 import type { Repository } from "../../git/repository";
 
 /** Whether HEAD came from `earlier` to where it is by a commit made here, rather than by a checkout, pull or reset. */
-export function endsWithCommit(repo: Repository, earlier: string | null): boolean {
-  const moves = readHeadMoves(repo);
+export async function endsWithCommit(repo: Repository, earlier: string | null): Promise<boolean> {
+  const moves = await listHeadMoves(repo);
   // With no reflog there is no telling, and one save too many is the lesser harm.
   if (moves.length === 0) return true;
   for (const { from, action } of moves) {

@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { lstat, readlink } from "node:fs/promises";
+import { createReadStream, type Stats } from "node:fs";
+import { readlink } from "node:fs/promises";
 import { join } from "node:path";
+import { lstatOrNull } from "../../base/files/read";
 import { MEGABYTE } from "../../base/files/sizes";
+import { mapYielding } from "../../base/yielding";
 import type { UnsavedText } from "../../editors/model";
 import type { Status, StatusEntry } from "../../git/status";
 import { isNotePath } from "../../notes/locations";
 import type { Project } from "../../project/project";
 import { isSecretLikePath } from "../../snapshots/leave-out";
+import { isOwnFile } from "../../snapshots/own-files";
 
 const DIGEST_LENGTH = 16;
 
@@ -20,14 +23,23 @@ export type Digest = { readonly tree: string; readonly unsaved: string | null };
 
 /** The changes that a checkpoint records: neither notes nor secret-like files are among them. */
 export function workIn(project: Project, status: Status): StatusEntry[] {
-  return status.entries.filter(({ path }) => !isNotePath(project.settings, path) && !isSecretLikePath(path));
+  return status.entries.filter((entry) => isWork(project, entry) && !isSecretLikePath(entry.path));
+}
+
+/** A tracked page that merely has a note's name is work. */
+export function isWork(project: Project, { path, code }: StatusEntry): boolean {
+  return code === "??" ? !isNotePath(project.settings, path) : !isOwnFile(project, path);
 }
 
 export async function digestOf(project: Project, status: Status, unsaved: readonly UnsavedText[]): Promise<Digest> {
   const parts: unknown[] = [status.head, status.branch];
   const budget = { files: MOST_FILES_READ, bytes: MOST_BYTES_READ };
-  for (const { path, code, index, conflict } of workIn(project, status)) {
-    parts.push(path, code, index, conflict, await identify(join(project.root, path), budget));
+  const files = await mapYielding(workIn(project, status), (entry) => {
+    const file = join(project.root, entry.path);
+    return { ...entry, file, stats: lstatOrNull(file) };
+  });
+  for (const { path, code, index, conflict, file, stats } of files) {
+    parts.push(path, code, index, conflict, stats ? await identify(file, stats, budget) : "absent");
   }
   const texts = unsaved
     .filter(({ path }) => path === null || !(isNotePath(project.settings, path) || isSecretLikePath(path)))
@@ -48,9 +60,8 @@ export function covers(stored: string | undefined, digest: Digest): boolean {
   return digest.unsaved === null ? hasSameTree(stored, digest) : stored === formatDigest(digest);
 }
 
-async function identify(file: string, budget: { files: number; bytes: number }): Promise<string> {
+async function identify(file: string, stats: Stats, budget: { files: number; bytes: number }): Promise<string> {
   try {
-    const stats = await lstat(file);
     if (stats.isSymbolicLink()) return `link ${await readlink(file)}`;
     if (!stats.isFile()) return "folder";
     const mode = stats.mode & 0o100;

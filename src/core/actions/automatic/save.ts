@@ -1,14 +1,17 @@
 import { messageOf, type Problem } from "../../base/errors";
 import { listCheckpoints } from "../../checkpoints/catalog";
+import type { Checkpoint } from "../../checkpoints/model";
 import type { EditorCapture } from "../../editors/model";
 import { isLocked, WORKING_TREE_LOCK, withLock } from "../../git/lock";
-import { operationInProgress, type Repository } from "../../git/repository";
+import { readOperation } from "../../git/operation";
+import type { Repository } from "../../git/repository";
 import { readStatus, type Status } from "../../git/status";
 import type { AutomaticTrigger } from "../../notes/model";
 import { type Project, requireRepository } from "../../project/project";
 import { type SaveResult, saveCheckpoint } from "../save/save";
 import { carryWords } from "./carry";
 import { digestOf, formatDigest } from "./digest";
+import { addFlood, withoutFlood } from "./flood";
 import { retireAutomatic } from "./retire";
 import { findSaveOfSameState } from "./unchanged";
 
@@ -20,11 +23,15 @@ export type AutomaticRequest = {
   readonly title?: string;
   /** From a caller that has just read it. */
   readonly status?: Status;
+  readonly signal?: AbortSignal;
+  /** For a caller that cannot wait: a flood of untracked files is stored last, and only if this is time enough. */
+  readonly secondsForFlood?: number;
 };
 
 export type AutomaticResult =
   | ({ readonly kind: "saved" } & SaveResult)
-  | { readonly kind: "skipped"; readonly why: "unchanged" | "rebase" | "busy"; readonly message: string };
+  | { readonly kind: "skipped"; readonly why: "unchanged"; readonly message: string; readonly checkpoint: Checkpoint }
+  | { readonly kind: "skipped"; readonly why: "rebase" | "busy"; readonly message: string };
 
 const TITLES: Record<AutomaticTrigger, string> = {
   timer: "While working",
@@ -41,50 +48,53 @@ const TITLES: Record<AutomaticTrigger, string> = {
  */
 export async function saveAutomatic(project: Project, request: AutomaticRequest): Promise<AutomaticResult> {
   const repo = requireRepository(project);
-  return (
-    skipIfMidOperation(repo, request) ??
-    withLock(repo, "automatic", async () => {
-      const status = request.status ?? (await readStatus(repo));
-      const result = skipIfMidOperation(repo, request) ?? (await saveIfChanged(project, request, status));
-      if (result.kind === "skipped") return result;
-      // The checkpoint is safe by now, whatever becomes of the old ones.
-      const problems = await retireAutomatic(project, status, result.checkpoint).then(
-        () => [],
-        describeRetentionFailure,
-      );
-      return { ...result, notices: [...result.notices, ...problems] };
-    })
-  );
+  const save = async (): Promise<AutomaticResult> => {
+    const status = request.status ?? (await readStatus(repo));
+    const result = (await skipIfMidOperation(repo, request)) ?? (await saveIfChanged(project, request, status));
+    if (result.kind === "skipped") return result;
+    // The checkpoint is safe by now, whatever becomes of the old ones.
+    const problems = await retireAutomatic(project, status, result.checkpoint).then(() => [], describeRetentionFailure);
+    return { ...result, notices: [...result.notices, ...problems] };
+  };
+  return skipIfBusy(repo, request) ?? withLock(repo, "automatic", save, request.signal);
 }
 
 /** Work that is about to be discarded is worth saving in any state, as the conflicts of a rebase are. */
-function skipIfMidOperation(repo: Repository, { trigger }: AutomaticRequest): AutomaticResult | null {
-  if (trigger === "destructive") return null;
-  if (operationInProgress(repo) === "rebase") {
-    return { kind: "skipped", why: "rebase", message: "Nothing was saved, because a rebase is in progress." };
-  }
-  if (!isLocked(repo, WORKING_TREE_LOCK)) return null;
+async function skipIfMidOperation(repo: Repository, request: AutomaticRequest): Promise<AutomaticResult | null> {
+  if (request.trigger === "destructive" || (await readOperation(repo)) !== "rebase") return skipIfBusy(repo, request);
+  return { kind: "skipped", why: "rebase", message: "Nothing was saved, because a rebase is in progress." };
+}
+
+function skipIfBusy(repo: Repository, { trigger }: AutomaticRequest): AutomaticResult | null {
+  if (trigger === "destructive" || !isLocked(repo, WORKING_TREE_LOCK)) return null;
   return { kind: "skipped", why: "busy", message: "Nothing was saved, because a restore or a pause is in progress." };
 }
 
 async function saveIfChanged(project: Project, request: AutomaticRequest, status: Status): Promise<AutomaticResult> {
-  const { trigger, editors } = request;
+  const { trigger, editors, signal, secondsForFlood } = request;
   const session = request.session ?? undefined;
+  const unsaved = editors?.unsaved ?? [];
   const all = listCheckpoints(project);
-  const digest = await digestOf(project, status, editors?.unsaved ?? []);
+  const digest = await digestOf(project, status, unsaved);
   const same = await findSaveOfSameState(project, { all, status, digest, trigger });
-  if (same) return { kind: "skipped", why: "unchanged", message: `Nothing has changed since ${same.id}.` };
+  if (same) {
+    return { kind: "skipped", why: "unchanged", message: `Nothing has changed since ${same.id}.`, checkpoint: same };
+  }
   const carried = await carryWords(project, all, status, session);
-  const { checkpoint, notices } = await saveCheckpoint(project, {
+  const first = secondsForFlood === undefined ? status : withoutFlood(status);
+  const saved = await saveCheckpoint(project, {
     title: request.title || TITLES[trigger],
     words: carried?.words,
     author: request.author,
     session,
     editors,
-    status,
+    status: first,
+    signal,
     automatic: { trigger, digest: formatDigest(digest), ...(carried && { carried: carried.origin }) },
   });
-  return { kind: "saved", checkpoint, notices };
+  if (first === status) return { kind: "saved", ...saved };
+  const limits = [AbortSignal.timeout((secondsForFlood ?? 0) * 1000), ...(signal ? [signal] : [])];
+  return { kind: "saved", ...(await addFlood(project, saved, { status, unsaved, signal: AbortSignal.any(limits) })) };
 }
 
 function describeRetentionFailure(error: unknown): Problem[] {

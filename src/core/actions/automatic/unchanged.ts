@@ -1,12 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { MINUTE } from "../../base/text/time";
 import type { Checkpoint } from "../../checkpoints/model";
-import { snapshotRefOf } from "../../checkpoints/snapshot-of";
+import { openSnapshot, snapshotRefOf } from "../../checkpoints/snapshot-of";
 import { judgeOne } from "../../freshness/check";
 import type { Status } from "../../git/status";
 import type { AutomaticTrigger } from "../../notes/model";
-import type { Project } from "../../project/project";
+import { type Project, requireRepository } from "../../project/project";
 import { isAutomaticSave, isBeforeDestructive } from "../../retention/limits";
 import { latestOn } from "../../select/rule";
+import { lookAtPaths } from "../../snapshots/disk";
+import type { SavedFile } from "../../snapshots/manifest";
+import { stagedByStatus } from "../../snapshots/staged";
 import { covers, type Digest, hasSameTree, workIn } from "./digest";
 
 /** A run of destructive commands on an unchanged tree shares one checkpoint for this long. */
@@ -57,5 +61,23 @@ async function writtenSaveOfSameState(
   if (!workIn(project, status).every(({ path, isRepository }) => isRepository || recorded.has(path))) return null;
   const { basis, freshness } = await judgeOne(project, latest, status);
   const isAsRecorded = freshness.files.every(({ path, change }) => change === "unchanged" || !recorded.has(path));
-  return basis.baseCommit === status.head && isAsRecorded ? latest : null;
+  const isSame = basis.baseCommit === status.head && isAsRecorded;
+  return isSame && (await holdsModesAndIndex(project, latest, status)) ? latest : null;
+}
+
+/** Fingerprints are of the files' text alone. */
+async function holdsModesAndIndex(project: Project, checkpoint: Checkpoint, status: Status): Promise<boolean> {
+  if (!project.settings.snapshots) return true;
+  const snapshot = await openSnapshot(project, checkpoint).catch(() => null);
+  if (!snapshot) return false;
+  const { files, leftOut } = snapshot.manifest;
+  const staged = await stagedByStatus(requireRepository(project), status);
+  const known = new Set([...files, ...leftOut].map(({ path }) => path));
+  const look = lookAtPaths(project.root, [...known]);
+  const isAsSaved = ({ path, work, staged: then }: SavedFile): boolean => {
+    const now = look(path);
+    const hasSameMode = work === undefined || work?.mode === (now.kind === "file" ? now.mode : undefined);
+    return hasSameMode && isDeepStrictEqual(then, staged.get(path));
+  };
+  return files.every(isAsSaved) && workIn(project, status).every(({ path }) => known.has(path));
 }

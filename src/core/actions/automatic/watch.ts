@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { lstatOrNull } from "../../base/files/read";
 import { MINUTE } from "../../base/text/time";
 import { askOpenWindow } from "../../editors/window-client";
+import { headStamp } from "../../git/head";
 import { readStatus } from "../../git/status";
 import type { AutomaticTrigger } from "../../notes/model";
 import { type Project, requireRepository } from "../../project/project";
@@ -80,7 +79,7 @@ export class Watcher {
     if (this.reflogStamp() !== this.reflog || Math.abs(now - this.lookedAt) >= Math.min(minutes / 4, 1) * MINUTE) {
       const before = this.seen;
       this.seen = await this.look();
-      if (this.seen.head !== before.head && endsWithCommit(requireRepository(this.project), before.head))
+      if (this.seen.head !== before.head && (await endsWithCommit(requireRepository(this.project), before.head)))
         return "commit";
       if (this.seen.tree !== before.tree)
         this.dueAt = Math.min(this.dueAt, now + (this.work.record(minutes) ?? Infinity));
@@ -100,8 +99,7 @@ export class Watcher {
   }
 
   private reflogStamp(): string {
-    const stats = lstatOrNull(join(requireRepository(this.project).gitDir, "logs", "HEAD"));
-    return `${stats?.size} ${stats?.mtimeMs}`;
+    return headStamp(requireRepository(this.project));
   }
 
   private fail(error: unknown): null {

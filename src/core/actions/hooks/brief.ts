@@ -2,26 +2,14 @@ import { shellWord } from "../../base/text/words";
 import { describeLostNotes } from "../../checkpoints/recoverable";
 import { survey } from "../../checkpoints/survey";
 import { judgeOne } from "../../freshness/check";
+import type { Status } from "../../git/status";
 import type { Project } from "../../project/project";
 import { defaultCheckpoint, latestOn } from "../../select/rule";
-import { hasHooks, placeFor } from "../agents/setup/detect";
 import { BRIEFING_LINES, writeBriefing } from "../resume/briefing/briefing";
-import type { HookEvent } from "./events";
 
-/** A briefing for each project of the workspace. Null where there is neither a repository nor a note. */
-export async function brief(projects: readonly Project[], event: HookEvent): Promise<string | null> {
-  if (projects.some((project) => isBriefedByOwnHook(project, event))) return null;
-  const briefings = await Promise.all(
-    projects.map(async (project) => {
-      const briefing = await briefingOf(project, event.session);
-      return briefing && projects.length > 1 ? `In ${project.root}:\n${briefing}` : briefing;
-    }),
-  );
-  return briefings.filter((briefing) => briefing !== null).join("\n\n") || null;
-}
-
-async function briefingOf(project: Project, session: string | null): Promise<string | null> {
-  const found = await survey(project);
+/** Null where there is neither a repository nor a note. */
+export async function brief(project: Project, session: string | null, status?: Status): Promise<string | null> {
+  const found = await survey(project, status);
   const branch = found.status?.branch ?? null;
   const chosen = defaultCheckpoint(found.all, branch, { purpose: "read", session });
   if (!chosen && !project.repo) return null;
@@ -37,11 +25,4 @@ async function briefingOf(project: Project, session: string | null): Promise<str
   ].filter(Boolean);
   if (remarks.length === 0) return briefing;
   return [briefing, remarks.join(" ")].join(briefing.split("\n").length < BRIEFING_LINES ? "\n" : " · ");
-}
-
-function isBriefedByOwnHook({ root }: Project, { agent, configuredFor }: HookEvent): boolean {
-  return (
-    agent !== configuredFor &&
-    [placeFor("project", root), placeFor("user", root)].some((place) => hasHooks(agent, place))
-  );
 }

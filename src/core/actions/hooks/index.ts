@@ -1,9 +1,13 @@
 import { CheckpointError } from "../../base/errors";
 import { AGENTS, isAgent } from "../agents/names";
-import { readEvent, replyTo } from "./events";
+import { readAgentEvent } from "../agents/payload";
+import { joinAnswers, replyFor, SILENCE } from "../agents/reply";
+import { noteToolUse } from "../turns/tool-use";
+import { isBriefingDue } from "./briefed";
 import { taskFor } from "./task";
+import { withUntold } from "./untold";
 
-/** The reply to one event of the agent named among `words`. Most events call for nothing, and load nothing of git or notes. */
+/** The reply to one event of the agent named among `words`. Most events start no process, and load nothing of notes. */
 export async function answerHook(
   words: readonly string[],
   readPayload: () => Promise<unknown>,
@@ -11,7 +15,17 @@ export async function answerHook(
 ): Promise<object> {
   const agent = words.find(isAgent);
   if (!agent) throw new CheckpointError("usage", "Name the agent.", `Use one of ${AGENTS.join(", ")}.`);
-  const event = readEvent(agent, await readPayload());
-  const task = event && taskFor(event, folder);
-  return replyTo(event, task && (await (await import("./perform")).perform(task)));
+  const event = readAgentEvent(agent, await readPayload());
+  if (!event) return {};
+  const task = taskFor(event, folder);
+  if (event.agent !== agent && (await import("./echo")).isEcho(event, task.folders)) return {};
+  const isTool = event.kind === "shell" || event.kind === "edit" || event.kind === "tool";
+  if (isTool) noteToolUse(event, task.folders);
+  const isBriefing = isBriefingDue(event);
+  const hasWork = !isTool || isBriefing || task.discards.length > 0;
+  const answer = hasWork ? await (await import("./perform")).perform(task, isBriefing) : SILENCE;
+  // Cursor's prompt takes no context, so the news goes with its next tool.
+  const hearsNews = event.kind === (event.agent === "cursor" ? "tool" : "prompt");
+  const news = hearsNews ? await (await import("../turns/news")).tellOfTakeBacks(event, task.folders) : null;
+  return replyFor(event, withUntold(event, joinAnswers([answer, { context: news }])));
 }

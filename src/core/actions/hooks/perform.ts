@@ -1,36 +1,71 @@
-import { isFolder } from "../../base/files/read";
-import { askOpenWindow } from "../../editors/window-client";
-import { openProject, type Project } from "../../project/project";
-import { EVENT_NAMES } from "../agents/event-names";
-import { saveAutomatic } from "../automatic/save";
-import { brief } from "./brief";
-import { rememberCompaction } from "./compactions";
-import { protect } from "./protect";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describeFailure } from "../../base/errors";
+import { readStatus, type Status } from "../../git/status";
+import type { Project } from "../../project/project";
+import { hookNamed } from "../agents/event-names";
+import type { AgentEvent } from "../agents/payload";
+import { type Answer, joinAnswers, SILENCE, toBoth } from "../agents/reply";
+import { withoutRepeats } from "./briefed";
+import { keepWork } from "./keep";
+import { openOwn, projectsOf } from "./projects";
 import type { HookTask } from "./task";
+import { unlessWarned } from "./untold";
 
-/** Carries a task out, and gives the context to add for the agent, if any. */
-export async function perform(task: HookTask): Promise<string | null> {
-  const { event } = task;
-  // The agent may have deleted the folder that it stood in, and one root of a workspace may be gone.
-  const opened = await Promise.all(task.folders.filter(isFolder).map((folder) => openProject(folder)));
-  const projects = opened.filter(({ root }, index) => opened.findIndex((each) => each.root === root) === index);
-  switch (task.kind) {
-    case "brief":
-      return brief(projects, event);
-    case "protect":
-      return protect(projects, event, task.discards);
-    case "keep":
-      if (event.kind === "compact" && event.isCertain && event.session && EVENT_NAMES[event.agent].prompt) {
-        rememberCompaction(event.session);
-      }
-      for (const project of projects) await keepRolling(project, task);
-      return null;
-  }
+/** The limit that the set-up gives the agent, which reports an overrun as a failure. */
+const AGENTS_SECONDS = 30;
+
+/** Does what an event calls for. Work is called off early enough for an answer, which says what was not saved. */
+export function perform(task: HookTask, isBriefing: boolean): Promise<Answer> {
+  const { event, discards } = task;
+  const limit = (hookNamed(event.agent, event.name)?.seconds ?? AGENTS_SECONDS) * 1000;
+  const signal = AbortSignal.timeout(limit * 0.6);
+  const work = discards.length > 0 ? protectFrom(task, signal) : followSession(task, isBriefing, signal);
+  const what = discards.length > 0 ? "The work that this command discards" : "The present work";
+  const late = toBoth(`${what} may not be saved: the hook ran out of time. To see what is, run: checkpoint list`);
+  return Promise.race([work, sleep(limit * 0.83, late, { ref: false })]);
 }
 
-async function keepRolling(project: Project, { event }: HookTask): Promise<void> {
-  // A hook set up for the user also fires in the home folder, and wherever else an agent is started.
-  if (!project.repo) return;
-  const editors = await askOpenWindow(project);
-  await saveAutomatic(project, { trigger: "session", session: event.session, author: event.agent, editors });
+async function protectFrom(task: HookTask, signal: AbortSignal): Promise<Answer> {
+  const [{ protect }, own] = await Promise.all([import("./protect"), openOwn(task.folders)]);
+  return protect(task, own, signal);
+}
+
+async function followSession({ event, folders }: HookTask, isBriefing: boolean, signal: AbortSignal): Promise<Answer> {
+  const { projects, refusals } = await projectsOf(folders);
+  const results = await Promise.all(projects.map((project) => followIn(project, event, isBriefing, signal)));
+  const named = (text: string | null, { root }: Project): string[] =>
+    text ? [projects.length > 1 ? `In ${root}:\n${text}` : text] : [];
+  const briefing = results.flatMap(({ briefing, project }) => named(briefing, project)).join("\n\n") || null;
+  const troubles = [...refusals, ...results.flatMap(({ trouble, project }) => named(trouble, project))].join("\n");
+  const warned = troubles === "" ? SILENCE : unlessWarned(event, troubles);
+  return joinAnswers([{ context: withoutRepeats(event, briefing) }, warned]);
+}
+
+type Followed = { readonly project: Project; readonly briefing: string | null; readonly trouble: string | null };
+
+/** One status serves the turn, the rolling checkpoint and the briefing. */
+async function followIn(
+  project: Project,
+  event: AgentEvent,
+  isBriefing: boolean,
+  signal: AbortSignal,
+): Promise<Followed> {
+  const status = project.repo ? readStatus(project.repo, signal) : null;
+  const [trouble, briefing] = await Promise.all([
+    status && keepWork(project, event, status, signal),
+    isBriefing ? briefFrom(project, event, status) : null,
+  ]);
+  return { project, briefing, trouble };
+}
+
+async function briefFrom(
+  project: Project,
+  { session }: AgentEvent,
+  status: Promise<Status> | null,
+): Promise<string | null> {
+  try {
+    return await (await import("./brief")).brief(project, session, (await status) ?? undefined);
+  } catch (error) {
+    return `There is no checkpoint briefing. ${describeFailure(error)}`;
+  }
 }

@@ -1,54 +1,64 @@
-import { readdirSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
-import { realPathOf } from "../../base/files/paths";
-import { isFolder, lstatOrNull } from "../../base/files/read";
-import { openProject, type Project } from "../../project/project";
-import { isSafeToOpen } from "../agents/foreign";
+import { describeFailure } from "../../base/errors";
+import { isFolder } from "../../base/files/read";
+import { nameSome } from "../../base/text/words";
+import { findWorktreeRoot } from "../../git/repository";
+import { openProject, type Project, requireRepository } from "../../project/project";
+import { refuseForeignCode } from "../agents/foreign";
+import { repositoriesBelow } from "../agents/repositories-below";
 
 const MOST_BELOW = 16;
-const MOST_FOLDERS_SEARCHED = 200;
-const DEEPEST = 2;
 
-/** The projects that a session works in: those of its folders, and for a folder in no repository, those below it. */
-export async function projectsOf(folders: readonly string[]): Promise<Project[]> {
+export type SessionProjects = {
+  readonly projects: readonly Project[];
+  /** For each repository that the session may work in and that is not saved, why. */
+  readonly refusals: readonly string[];
+};
+
+/** The projects of the folders that the agent was started in. */
+export async function openOwn(folders: readonly string[]): Promise<Project[]> {
   // The agent may have deleted the folder that it stood in, and one root of a workspace may be gone.
-  const opened = await Promise.all(folders.filter(isFolder).map((folder) => openProject(folder)));
-  const roots = opened.flatMap(({ repo, root }) => (repo ? [] : repositoriesBelow(root)));
-  const below = await Promise.all(roots.slice(0, MOST_BELOW).map(openIfSafe));
-  const all = [...opened, ...below.filter((project) => project !== null)];
-  return all.filter(({ root }, index) => all.findIndex((each) => each.root === root) === index);
+  return distinct(await Promise.all(folders.filter(isFolder).map((folder) => openProject(folder))));
 }
 
-async function openIfSafe(root: string): Promise<Project | null> {
-  try {
-    const project = await openProject(root);
-    return project.repo && (await isSafeToOpen(project.repo)) ? project : null;
-  } catch {
-    // One broken repository must not cost the others their hooks.
-    return null;
-  }
+/** Those, and for a folder that is in no repository, the repositories below it. */
+export async function projectsOf(folders: readonly string[]): Promise<SessionProjects> {
+  const own = await openOwn(folders);
+  const roots = own.flatMap(({ whyNoRepo, root }) =>
+    whyNoRepo?.code === "no-repository" ? repositoriesBelow(root) : [],
+  );
+  const below = await Promise.allSettled(roots.slice(0, MOST_BELOW).map(openBelow));
+  const beyond = roots.slice(MOST_BELOW);
+  const unsaved = (where: string, why: string): string => `Work in ${where} is not saved. ${why}`;
+  return {
+    projects: distinct([...own, ...below.flatMap((each) => (each.status === "fulfilled" ? [each.value] : []))]),
+    refusals: [
+      ...own.flatMap(({ root, whyNoRepo }) =>
+        whyNoRepo && findWorktreeRoot(root) && whyNoRepo.code !== "no-repository"
+          ? [unsaved(root, describeFailure(whyNoRepo))]
+          : [],
+      ),
+      ...below.flatMap((each, at) =>
+        each.status === "rejected" ? [unsaved(roots[at] ?? "", describeFailure(each.reason))] : [],
+      ),
+      ...(beyond.length > 0
+        ? [
+            unsaved(
+              nameSome(beyond),
+              `A session follows ${MOST_BELOW} repositories at most. Start the agent in one of them.`,
+            ),
+          ]
+        : []),
+    ],
+  };
 }
 
-/** A session in the home folder is about none of the repositories that happen to lie there. */
-function repositoriesBelow(top: string): string[] {
-  if (top === realPathOf(homedir())) return [];
-  const found: string[] = [];
-  let level = [top];
-  for (let depth = 0; depth < DEEPEST; depth++) {
-    const folders = level.flatMap(foldersIn).slice(0, MOST_FOLDERS_SEARCHED);
-    found.push(...folders.filter((folder) => lstatOrNull(join(folder, ".git"))));
-    level = folders.filter((folder) => !found.includes(folder));
-  }
-  return found;
+async function openBelow(root: string): Promise<Project> {
+  const project = await openProject(root);
+  requireRepository(project);
+  await refuseForeignCode(project, []);
+  return project;
 }
 
-function foldersIn(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter((entry) => entry.isDirectory() && !/^(?:\.|node_modules$)/.test(entry.name))
-      .map(({ name }) => join(folder, name));
-  } catch {
-    return [];
-  }
+function distinct(projects: readonly Project[]): Project[] {
+  return projects.filter(({ root }, index) => projects.findIndex((each) => each.root === root) === index);
 }

@@ -1,36 +1,25 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import nodePath from "node:path";
+import type { AgentEvent } from "../agents/payload";
 import { type Discard, findDiscards } from "../agents/shell/discards";
 import type { Dialect } from "../agents/shell/script";
-import { takeCompaction } from "./compactions";
-import type { HookEvent } from "./events";
 
-/** What an event calls for. Deciding starts no process, and loads nothing of git or notes. */
-export type HookTask = { readonly event: HookEvent; readonly folders: readonly string[] } & (
-  | { readonly kind: "brief" | "keep" }
-  | { readonly kind: "protect"; readonly discards: readonly Discard[] }
-);
+/** An event, placed on the disk. Finding this out starts no process. */
+export type HookTask = {
+  readonly event: AgentEvent;
+  /** Absolute, and at least one. */
+  readonly folders: readonly string[];
+  readonly discards: readonly Discard[];
+};
 
-export function taskFor(event: HookEvent, workingFolder: string): HookTask | null {
+export function taskFor(event: AgentEvent, workingFolder: string): HookTask {
   const given = event.folders.length > 0 ? event.folders : ["."];
   const folders = given.map((folder) => nodePath.resolve(workingFolder, folder));
-  switch (event.kind) {
-    case "start":
-      return { kind: "brief", event, folders };
-    case "prompt":
-      return event.session && takeCompaction(event.session) ? { kind: "brief", event, folders } : null;
-    case "compact":
-    case "stop":
-      return { kind: "keep", event, folders };
-    case "shell": {
-      const discards = folders.flatMap((folder) => discardsIn(event, folder));
-      return discards.length > 0 ? { kind: "protect", event, folders, discards } : null;
-    }
-  }
+  return { event, folders, discards: folders.flatMap((folder) => discardsIn(event, folder)) };
 }
 
-function discardsIn({ shell }: HookEvent, start: string): Discard[] {
+function discardsIn({ shell }: AgentEvent, start: string): Discard[] {
   if (!shell) return [];
   // On Windows an agent calls its tool "Bash" or "shell" whichever shell it runs.
   const guesses: Dialect[] = process.platform === "win32" ? ["powershell", "posix"] : ["posix"];
@@ -39,6 +28,7 @@ function discardsIn({ shell }: HookEvent, start: string): Discard[] {
     home: homedir(),
     paths: nodePath,
     exists: existsSync,
+    env: process.env,
   };
   return (shell.isPowerShell ? (["powershell"] as const) : guesses).flatMap((dialect) =>
     findDiscards(shell.command, { ...surroundings, dialect }),

@@ -32,11 +32,6 @@ export function isSetUp(agent: Agent, place: Place): boolean {
   return partsOf(agent, place).some(isInstalled);
 }
 
-export function hasHooks(agent: Agent, place: Place): boolean {
-  const [hooks] = partsOf(agent, place);
-  return isInstalled(hooks);
-}
-
 export function hookedEvents(agent: Agent, place: Place): string[] {
   const [hooks] = partsOf(agent, place);
   try {

@@ -1,30 +1,33 @@
-import type { PlatformPath } from "node:path";
 import { GIT_RULES, PROGRAM_RULES, type Risk } from "./rules";
 import { type Command, type Dialect, parseScript, type Script } from "./script";
+import {
+  assign,
+  enter,
+  isAssignment,
+  isSpelledOut,
+  isUncertain,
+  locate,
+  loopOver,
+  type Shell,
+  type Surroundings,
+  startShell,
+  variableOf,
+} from "./state";
 
 /** A command that throws uncommitted work away. */
-export type Discard = Omit<Risk, "paths"> & {
+export type Discard = Omit<Risk, "paths" | "touches"> & {
   /** Its program and options, with none of its operands, which may be secret: `git reset --hard`. */
   readonly label: string;
   /** Absolute. Where the shell would fill in a part, the folder above that part. */
   readonly paths: readonly string[];
   /** It names no path, so `paths` only says which repository it is in. */
   readonly isEverywhere: boolean;
-};
-
-type Surroundings = {
-  readonly folder: string;
-  readonly home: string;
-  readonly dialect: Dialect;
-  readonly paths: PlatformPath;
-  readonly exists: (path: string) => boolean;
-};
-
-type Shell = Surroundings & {
-  readonly depth: number;
-  /** Where the line started. A variable may lead back there from any folder. */
-  readonly origin: string;
-  readonly followedVariable: boolean;
+  /** Absolute, as are the rest. */
+  readonly touches: readonly string[];
+  /** What it spells out and removes outright. */
+  readonly removes: readonly string[];
+  /** Where it names git's folder apart from the working tree. */
+  readonly gitDir?: string;
 };
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
@@ -42,13 +45,13 @@ const WRAPPERS = words(
 const RUNNING_ACTIONS = words("run exec dlx x develop rimraf");
 const FEEDERS = words("xargs parallel find fd");
 const GIT_OPTIONS_WITH_VALUE = words("-C -c --git-dir --work-tree --namespace --config-env");
-const HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=$|[\\/])/i;
+const DECLARING = words("export declare typeset local readonly set");
 const DEEPEST = 8;
 const LONGEST_PREFIX = 64;
 
 /** What a command line would discard. It errs towards finding one, as a needless checkpoint costs little. */
 export function findDiscards(commandLine: string, surroundings: Surroundings): Discard[] {
-  return inText(commandLine, { ...surroundings, depth: 0, origin: surroundings.folder, followedVariable: false });
+  return inText(commandLine, startShell(surroundings));
 }
 
 function inText(text: string, shell: Shell): Discard[] {
@@ -61,18 +64,23 @@ function inScript(script: Script, start: Shell): Discard[] {
   let shell = start;
   return script.flatMap((step) => {
     if (Array.isArray(step)) return inScript(step, shell);
-    const first = step.words.findIndex((word) => !KEYWORDS.has(word) && !/^\w+=/.test(word));
-    if (first < 0) return [];
-    const command = { ...step, words: step.words.slice(first) };
+    // PowerShell allows spaces around its `=`.
+    const all = step.words[1] === "=" ? [step.words.slice(0, 3).join("")] : step.words;
+    const first = all.findIndex((word) => !KEYWORDS.has(word) && !isAssignment(word));
+    const command = { ...step, words: all.slice(first) };
     const program = programOf(command.words[0]);
-    if (GO_BACK.has(program) || (program === "cd" && command.words[1] === "-")) {
+    if (first < 0 || DECLARING.has(program)) {
+      shell = assign(all, shell);
+    } else if (program === "for") {
+      shell = loopOver(command.words.slice(3), shell);
+    } else if (GO_BACK.has(program) || (program === "cd" && command.words[1] === "-")) {
       shell = earlier.pop() ?? shell;
     } else if (CHANGE_FOLDER.has(program)) {
       earlier.push(shell);
       shell = enter(command.words.slice(1).find((word) => !/^(?:-|\/d$)/i.test(word)) ?? "~", shell);
     } else {
       const wraps = WRAPPERS.has(program) || RUNNING_ACTIONS.has(command.words[1] ?? "");
-      return wraps ? inWrapper(command, shell) : inCommand(command, shell);
+      return (wraps ? inWrapper : inCommand)(command, assign(all.slice(0, first), shell));
     }
     return [];
   });
@@ -86,12 +94,17 @@ function inWrapper({ words, ...streams }: Command, start: Shell): Discard[] {
     const found = inCommand({ ...streams, words: [...words.slice(index), ...(isFed ? ["{}"] : [])] }, shell);
     if (found.length > 0 || dialectOf(programOf(word))) {
       return isFed
-        ? found.map((one) => ({ ...one, paths: [shell.folder, ...one.paths], onlyIfChanged: false }))
+        ? found.map((one) => ({
+            ...one,
+            paths: [shell.folder, ...one.paths],
+            onlyIfChanged: false,
+            ...(one.stash !== undefined && { stash: "any" as const }),
+          }))
         : found;
     }
     isFed ||= FEEDERS.has(programOf(word));
     const folder = /^--chdir=(.*)/.exec(word)?.[1] ?? (/^(?:-C|--chdir)$/.test(word) ? words[index + 1] : undefined);
-    if (folder !== undefined) shell = enter(folder, shell);
+    shell = folder === undefined ? assign([word], shell) : enter(folder, shell);
   }
   return [];
 }
@@ -112,26 +125,45 @@ function inCommand({ words: [name, ...args], input, output }: Command, shell: Sh
 
 function inGit(args: readonly string[], output: string | undefined, start: Shell): Discard[] {
   let shell = start;
+  let [gitDir, workTree] = [variableOf("GIT_DIR", start), variableOf("GIT_WORK_TREE", start)];
   let index = 0;
   for (let option = args[0]; option?.startsWith("-"); option = args[++index]) {
     const [name = "", ...rest] = option.split("=");
     const value = rest.length === 0 && GIT_OPTIONS_WITH_VALUE.has(name) ? args[++index] : rest.join("=");
-    if (name === "-C" || name === "--work-tree") shell = enter(value ?? "", shell);
+    if (name === "-C") shell = enter(value ?? "", shell);
+    else if (name === "--git-dir") gitDir = value;
+    else if (name === "--work-tree") workTree = value;
   }
   const [action = "", ...rest] = args.slice(index);
-  return discardOf(["git", action], rest, GIT_RULES.get(action)?.(rest, output && locate(output, start)), shell);
+  const inTree = workTree === undefined ? shell : enter(workTree, shell);
+  const risk = riskInSubmodules(action, rest, inTree) ?? GIT_RULES.get(action)?.(rest, output && locate(output, start));
+  const found = discardOf(["git", action], rest, risk, inTree);
+  return gitDir === undefined ? found : found.map((one) => ({ ...one, gitDir: locate(gitDir, shell) }));
+}
+
+function riskInSubmodules(action: string, args: readonly string[], shell: Shell): Risk | null {
+  if (action !== "submodule" || !args.includes("foreach")) return null;
+  const line = args.slice(args.indexOf("foreach") + 1).join(" ");
+  const found = inText(line.replace(/^(?:-\S+ )+/, ""), { ...shell, exists: () => true });
+  return found.length > 0 ? { paths: [], onlyIfChanged: false } : null;
 }
 
 function discardOf(name: string[], args: readonly string[], risk: Risk | null | undefined, shell: Shell): Discard[] {
   if (!risk || args.includes("--help")) return [];
+  const { touches = [], ...facts } = risk;
+  const place = (path: string): string => locate(path, shell);
   const options = args.filter((arg) => /^--?[a-z][a-z-]{0,20}$/i.test(arg)).slice(0, 3);
   const isEverywhere = risk.paths.length === 0;
-  const named = isEverywhere ? [shell.folder] : risk.paths.map((path) => locate(path, shell));
-  const mayLeadBack = shell.followedVariable || risk.paths.some(startsWithVariable);
-  const reached = [...new Set(mayLeadBack ? [...named, shell.origin] : named)];
+  const named = isEverywhere ? [shell.folder] : risk.paths.map(place);
+  const isGuess = shell.followedVariable || risk.paths.some((path) => isUncertain(path, shell));
+  const reached = [...new Set(isGuess ? [...named, ...shell.guesses] : named)];
   // This keeps `git checkout main` and `rm -f gone.log` as cheap as any ordinary command.
   const paths = risk.onlyIfChanged ? reached.filter(shell.exists) : reached;
-  return paths.length > 0 ? [{ ...risk, label: [...name, ...options].join(" "), paths, isEverywhere }] : [];
+  const removes = risk.isRemoval ? risk.paths.filter((path) => isSpelledOut(path, shell)).map(place) : [];
+  const label = [...name, ...options].join(" ");
+  return paths.length > 0
+    ? [{ ...facts, label, paths, isEverywhere, removes, touches: isGuess ? [] : touches.map(place) }]
+    : [];
 }
 
 /** Null unless the program runs text as commands. */
@@ -143,23 +175,4 @@ function dialectOf(program: string): Dialect | null {
 function programOf(word = ""): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
   return name.toLowerCase().replace(/\.(?:exe|cmd)$|@[\w.^~-]+$/, "");
-}
-
-/** A `cd` that would fail leaves the rest of the line where it was. */
-function enter(path: string, shell: Shell): Shell {
-  const folder = locate(path, shell);
-  const followedVariable = shell.followedVariable || startsWithVariable(path);
-  return shell.exists(folder) ? { ...shell, folder, followedVariable } : shell;
-}
-
-function startsWithVariable(path: string): boolean {
-  return /^[$%]/.test(path) && !HOME.test(path);
-}
-
-function locate(path: string, { folder, home, paths }: Shell): string {
-  const expanded = path.replace(HOME, () => home);
-  const unknown = expanded.search(/[$*?[{%]/);
-  if (unknown < 0) return paths.resolve(folder, expanded);
-  const lastSeparator = Math.max(expanded.lastIndexOf("/", unknown), expanded.lastIndexOf(paths.sep, unknown));
-  return paths.resolve(folder, expanded.slice(0, lastSeparator + 1));
 }

@@ -6,6 +6,16 @@ export type Risk = {
   readonly onlyIfChanged: boolean;
   /** It can leave commits behind, so it matters also when nothing is uncommitted. */
   readonly dropsCommits?: boolean;
+  /** Its paths go outright, with whatever is ignored in them, and any `.git`. */
+  readonly isRemoval?: boolean;
+  /** What it probably keeps to, where git's patterns make that too unsure to save any less. */
+  readonly touches?: readonly string[];
+  readonly spares?: "tracked" | "untracked";
+  readonly removesIgnored?: boolean;
+  /** It removes untracked repositories inside this one. */
+  readonly removesNested?: boolean;
+  /** The position of the stash that it drops. */
+  readonly stash?: number | "any";
 };
 
 /** `output` is the file that the shell writes its output over. */
@@ -38,19 +48,23 @@ function rewindsWhen(...options: string[]): Rule {
   return (args) => (has(args, ...options) ? { ...EVERYTHING, dropsCommits: true } : null);
 }
 
+function touching(args: readonly string[]): Risk {
+  return { ...EVERYTHING, touches: operands(args) };
+}
+
 function ifChanged(args: readonly string[]): Risk {
   return { paths: operands(args), onlyIfChanged: true };
 }
 
 function removal(args: readonly string[]): Risk {
-  return { paths: operands(args), onlyIfChanged: !has(args, "-r", "-R", "--recursive") };
+  return { paths: operands(args), onlyIfChanged: !has(args, "-r", "-R", "--recursive"), isRemoval: true };
 }
 
 /** PowerShell's Remove-Item under its aliases, which are also cmd's commands with switches such as `/s`. */
 function windowsRemoval(args: readonly string[]): Risk {
   const paths = operands(args).filter((arg) => !/^\/[a-z]$/i.test(arg));
   const isRecursive = args.some((arg) => /^(?:\/s|-r(?:e[a-z]*)?(?::.*)?)$/i.test(arg));
-  return { paths: paths.flatMap((path) => path.split(",")), onlyIfChanged: !isRecursive };
+  return { paths: paths.flatMap((path) => path.split(",")), onlyIfChanged: !isRecursive, isRemoval: true };
 }
 
 function checkout(args: readonly string[]): Risk | null {
@@ -58,13 +72,41 @@ function checkout(args: readonly string[]): Risk | null {
   if (has(args, "-b", "-B", "--orphan", "--detach") || operands(args).length === 0) return null;
   // Without `--`, one word may be a branch or a file. It matters only if it names something that has changed.
   const namesFiles = args.some((arg) => /^(?:--$|\.$|:)/.test(arg)) || operands(args).length > 1;
-  return namesFiles ? EVERYTHING : ifChanged(args);
+  return namesFiles ? touching(args) : ifChanged(args);
 }
 
 function clean(args: readonly string[]): Risk | null {
   // What follows `e` in a cluster is a pattern, as in `-fevenv`.
   const options = args.map((arg) => arg.replace(/^(-[a-z]*?e).+/i, "$1"));
-  return has(options, "-n", "--dry-run") ? null : EVERYTHING;
+  if (has(options, "-n", "--dry-run")) return null;
+  const forces = options.filter((arg) => has([arg], "-f", "--force")).join("");
+  return {
+    ...touching(args.filter((_, index) => !/^(?:-[a-z]*e|--exclude)$/i.test(args[index - 1] ?? ""))),
+    spares: "tracked",
+    removesIgnored: has(options, "-x", "-X"),
+    removesNested: /f.*f/.test(forces),
+  };
+}
+
+function stash([action, ...args]: readonly string[]): Risk | null {
+  if (action !== "drop" && action !== "clear") return null;
+  const position = /^(?:stash@\{)?(\d+)\}?$/.exec(operands(args)[0] ?? "0")?.[1];
+  // The working tree counts too, for what `git stash && git stash drop` would lose.
+  return { ...EVERYTHING, stash: action === "drop" && position ? Number(position) : "any" };
+}
+
+/** The stash is a ref and its log, which git's plumbing can drop as well. */
+function stashRefWhen(dropping: RegExp): Rule {
+  return (args) =>
+    args.some((arg) => dropping.test(arg)) && args.some((arg) => /^(?:--all$|(?:refs\/)?stash\b)/.test(arg))
+      ? { ...EVERYTHING, stash: "any" }
+      : null;
+}
+
+function submodule(args: readonly string[]): Risk | null {
+  const [action, ...paths] = operands(args);
+  if ((action !== "deinit" && action !== "update") || !has(args, "-f", "--force")) return null;
+  return { paths, onlyIfChanged: paths.length > 0 };
 }
 
 /** `git show HEAD:a > a` is how a file is put back where the index cannot be written, as in a sandbox. */
@@ -74,12 +116,14 @@ const givingUp = rewindsWhen("--abort", "--skip");
 export const GIT_RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ["reset", rewindsWhen("--hard", "--merge")],
   ["clean", clean],
-  ["restore", (args) => (has(args, "-S", "--staged") && !has(args, "-W", "--worktree") ? null : EVERYTHING)],
+  ["restore", (args) => (has(args, "-S", "--staged") && !has(args, "-W", "--worktree") ? null : touching(args))],
   ["checkout", checkout],
   ["switch", when("-f", "--force", "--discard-changes")],
-  ["rm", (args) => (has(args, "-f", "--force") && !has(args, "-n", "--dry-run") ? EVERYTHING : null)],
-  // A checkpoint does not hold the stash, but it does hold what `git stash && git stash drop` would lose.
-  ["stash", ([action]) => (action === "drop" || action === "clear" ? EVERYTHING : null)],
+  ["rm", (args) => (has(args, "-f", "--force") && !has(args, "-n", "--dry-run") ? touching(args) : null)],
+  ["stash", stash],
+  ["reflog", stashRefWhen(/^(?:delete|expire|drop)$/)],
+  ["update-ref", stashRefWhen(/^-d$/)],
+  ["submodule", submodule],
   ["mv", when("-f", "--force")],
   ["show", printingOver],
   ["cat-file", printingOver],
@@ -88,8 +132,7 @@ export const GIT_RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ["read-tree", when("--reset")],
   [
     "worktree",
-    ([action, ...args]) =>
-      action === "remove" && has(args, "-f", "--force") ? { paths: operands(args), onlyIfChanged: false } : null,
+    ([action, ...args]) => (action === "remove" && has(args, "-f", "--force") ? removal(["-r", ...args]) : null),
   ],
   ...["merge", "rebase", "cherry-pick", "revert", "am"].map((name) => [name, givingUp] as const),
 ]);
