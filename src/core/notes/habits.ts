@@ -28,7 +28,7 @@ const patterns = lazy(() => ({
   reportFolder: /^(?:(?:agent|ai|claude|dev|work) )?(?:sessions|checkpoints|ledgers|progress|work ?logs?)$/,
   /** Other people's code, things put away, test data, and what tells an agent how to work. */
   foreignFolder:
-    /^(?:node modules|vendor|third party|site packages|v?env|(?:\S+ )?(?:archived?|archives|backups?|templates?|fixtures)|examples?|samples?|test ?data|commands?|skills?|prompts|rules|workflows|instructions|worktrees)$/,
+    /^(?:node modules|vendor|third party|site packages|v?env|(?:\S+ )?(?:archived?|archives|backups?|templates?|fixtures)|examples?|samples?|test ?data|commands?|skills?|prompts|\S*rules|workflows|instructions|worktrees)$/,
   /** Where people and tools keep what git is told to ignore. */
   holder:
     /^(?:(?:\S+ )?(?:docs?|notes|memory(?: bank)?|context)|ai|agents?|claude|codex|cursor|gemini|copilot|cline|roo|kiro|windsurf|opencode|planning|phases|thoughts|shared|local|scratch|te?mp)$/,

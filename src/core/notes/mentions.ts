@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { folded } from "../base/files/paths";
+import { folded, foldersAbove } from "../base/files/paths";
 import { unescapeText } from "./escapes";
+import { mayHoldNotes } from "./habits";
 import type { FileMention } from "./model";
 
 /** One place where a note names a file that the repository knows. */
@@ -13,6 +14,9 @@ type ResolvedMention = {
   /** Its `at` covers just the name and line, also where the name has spaces or touches other words. */
   readonly mention: FileMention;
 };
+
+/** Where a note lies. Its paths start at its package before they start at the root. */
+type Home = { readonly folder: string; readonly package: string };
 
 type Found = Pick<ResolvedMention, "path" | "mention">;
 
@@ -67,6 +71,7 @@ export function resolveMentions(
   ownPath: string,
 ): ResolvedMention[] {
   const found: Found[] = [];
+  const own = { folder: posix.dirname(ownPath), package: packageOf(ownPath, mentions, known) };
   for (const mention of mentions) {
     const lastOnLine = (): FileMention["at"] | null => {
       const at = found.at(-1)?.mention.at;
@@ -74,7 +79,7 @@ export function resolveMentions(
     };
     // A word inside a code span that has already been taken whole.
     if (mention.at.column < (lastOnLine()?.column ?? 0) + (lastOnLine()?.length ?? 0)) continue;
-    const named = alternativesOf(mention).flatMap((each) => resolve(each, known, posix.dirname(ownPath)) ?? []);
+    const named = alternativesOf(mention).flatMap((each) => resolve(each, known, own) ?? []);
     const start = named[0]?.mention.at.column ?? Infinity;
     // A name with spaces takes in the words before it, which may have passed for names themselves.
     while ((lastOnLine()?.column ?? -1) >= start) found.pop();
@@ -98,7 +103,21 @@ function alternativesOf(mention: FileMention): FileMention[] {
   return choices?.split(",").map((choice) => ({ ...mention, text: head + choice.trim() + tail })) ?? [mention];
 }
 
-function resolve(mention: FileMention, known: KnownPaths, ownFolder: string): Found | null {
+/** The folder above a note from which most of its paths lead to files. A folder of documents or of notes is none. */
+function packageOf(path: string, mentions: readonly FileMention[], known: KnownPaths): string {
+  const folders = [...foldersAbove(path).filter((folder) => !mayHoldNotes(posix.basename(folder))), "."];
+  if (folders.length === 1) return ".";
+  const ranked = folders.map((folder) => ({
+    folder,
+    files: mentions.filter(({ text }) => known.has(posix.join(folder, text))).length,
+  }));
+  return (
+    ranked.sort((a, b) => b.files - a.files || b.folder.split("/").length - a.folder.split("/").length)[0]?.folder ??
+    "."
+  );
+}
+
+function resolve(mention: FileMention, known: KnownPaths, own: Home): Found | null {
   const whole = mention.before + mention.text;
   const startingAt = (start: number, path: string): Found => {
     const shift = start - mention.before.length;
@@ -111,7 +130,7 @@ function resolve(mention: FileMention, known: KnownPaths, ownFolder: string): Fo
       // "/home/kim/a.ts and b.ts" is not one long path.
       if (lookUp === byEnding && /\.[a-z]\w*(?::\d+)?\W{0,3}\s/i.test(mention.before.slice(start))) continue;
       const path = spellingsOf(whole.slice(start))
-        .map((name) => lookUp(name, known, ownFolder))
+        .map((name) => lookUp(name, known, own))
         .find(Boolean);
       if (path) return startingAt(start, path);
     }
@@ -147,12 +166,14 @@ function spellingsOf(text: string): string[] {
   return [...new Set([text, unescaped, decoded].flatMap((name) => [name, name.replace(/\\+/g, "/")]))];
 }
 
-function exactly(name: string, known: KnownPaths, ownFolder: string): string | null {
-  const beside = posix.join(ownFolder, name);
+function exactly(name: string, known: KnownPaths, own: Home): string | null {
+  const [beside, inPackage] = [posix.join(own.folder, name), posix.join(own.package, name)];
   const choices =
     name.startsWith(".") && name.includes("./")
       ? [beside, name.replace(/^(?:\.\.?\/)+/, "")]
-      : [name, name.replace(/^\/(?=.*\.)/, ""), ...(name.startsWith("/") ? [] : [beside])];
+      : name.startsWith("/")
+        ? [name.replace(/^\/(?=.*\.)/, "")]
+        : [inPackage, name, beside];
   return choices.find((path) => known.has(path)) ?? null;
 }
 

@@ -1,4 +1,4 @@
-import MarkdownIt, { type StateBlock, type Token } from "markdown-it";
+import MarkdownIt, { type Token } from "markdown-it";
 import { lazy } from "../../base/lazy";
 
 /** Lines count from 0, and `end` is the line after the last. */
@@ -36,26 +36,8 @@ const parser = lazy(() => {
     state.line = line + 1;
     return true;
   });
-  // Only a few tokens are used, and only their places. Building them all took most of the time.
-  const unused = placeOnly("", "");
-  markdown.block.State = class extends markdown.block.State {
-    override push(type: string, tag: string, nesting: Token["nesting"]): Token {
-      this.level += nesting;
-      if (type !== "list_item_open" && type !== "heading_open" && type !== "fence" && type !== "hr") return unused;
-      const token = placeOnly(type, tag);
-      this.tokens.push(token);
-      return token;
-    }
-    override getLines(): string {
-      return "";
-    }
-  } satisfies typeof StateBlock;
   return markdown;
 });
-
-function placeOnly(type: string, tag: string): Token {
-  return { type, tag, level: -1, map: null, markup: "", info: "", content: "", children: null } as Token;
-}
 
 /** One block for each of the text's lines. Front matter is no Markdown: its lines are marks. */
 export function parseBlocks(text: string, lines: readonly string[], frontMatter: Range | null): Block[] {

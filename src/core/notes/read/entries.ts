@@ -27,21 +27,19 @@ export function readEntryLog(outline: Outline): Log {
   if (outline.format === "agent-handoff") return NO_LOG;
   const superseded = new Array<boolean>(outline.lines.length).fill(false);
   const children = childrenOf(outline.parts);
-  let newest: Entry | null = null;
+  const latest: Entry[] = [];
+  const settle = (entries: readonly Entry[] | null): void => {
+    if (!entries?.length) return;
+    latest.push(newestOf(entries, saysNewestFirst(outline, entries)));
+    for (const entry of entries) if (entry !== latest.at(-1)) superseded.fill(true, entry.part.line, entry.end);
+  };
   for (const [parent, siblings] of children) {
     const field = fieldOf(parent?.meaning ?? null);
     if (siblings.length < 2 || (field && !isProse(field)) || (parent && superseded[parent.line])) continue;
-    const entries = headedEntries(siblings, children) ?? labelledEntries(siblings, parent?.end ?? superseded.length);
-    if (!entries) continue;
-    const latest = newestOf(entries, saysNewestFirst(outline, entries));
-    for (const entry of entries) if (entry !== latest) superseded.fill(true, entry.part.line, entry.end);
-    if (!newest || (latest.date?.instant ?? 0) > (newest.date?.instant ?? 0)) newest = latest;
+    settle(headedEntries(siblings, children) ?? labelledEntries(siblings, parent?.end ?? superseded.length));
   }
-  const entries = newest || outline.format !== "free-form" ? [] : datedLines(outline);
-  if (entries.length > 0) {
-    newest = newestOf(entries, saysNewestFirst(outline, entries));
-    for (const entry of entries) if (entry !== newest) superseded.fill(true, entry.part.line, entry.end);
-  }
+  if (latest.length === 0 && outline.format === "free-form") settle(datedLines(outline));
+  const [newest = null] = latest.sort((a, b) => (b.date?.instant ?? 0) - (a.date?.instant ?? 0));
   for (const part of outline.parts) part.superseded = superseded[part.line] ?? false;
   return { newest, superseded };
 }

@@ -1,5 +1,6 @@
 import type { Problem } from "../../base/errors";
 import type { Moment } from "../../base/text/time";
+import { branchNamed } from "../branch-names";
 import { DateFacts } from "./date-facts";
 import { findDate } from "./dates";
 import { unquote } from "./front-matter";
@@ -33,7 +34,7 @@ export function readFacts(sources: Sources, path: string): Facts {
     createdAt: dates.createdAt(),
     expiresAt: dates.expiresAt(),
     author: authorOf(sources),
-    branch,
+    branch: branch && { ...branch, value: branchNamed(branch.value) },
     commit: commits[0] ?? null,
     commits: [...new Set(commits.map(({ value }) => value))].slice(0, MOST_COMMITS),
     problems: dates.problems,
@@ -50,7 +51,7 @@ function titleOf(sources: Sources): Fact<string> | null {
     return part.kind === "field" || !heading || format !== "free-form";
   });
   if (labelled) return factAt(labelled.part?.kind === "field" ? unquote(labelled.text) : labelled.text, labelled);
-  if (!heading?.text) return titleOfOnlySection(sources);
+  if (!heading?.text) return titleOfSection(sources);
   if (format === "agent-handoff") return factAt(heading.text, heading);
   const suffix = /\s[—–-]\scheckpoint$/i.exec(heading.text);
   if (suffix) return factAt(heading.text.slice(0, suffix.index), heading, 0, suffix.index);
@@ -60,10 +61,11 @@ function titleOf(sources: Sources): Fact<string> | null {
   return isOnlyTime ? factAt(heading.text, heading) : factAt(unmarked(rest), heading, prefix, rest.length);
 }
 
-/** "# Where I left off" heads a section and names the note. With no place, so that a new title leaves it standing. */
-function titleOfOnlySection(sources: Sources): Fact<string> | null {
+/** "# Where I left off", or a log's newest entry, names the note. With no place, so that a new title leaves it be. */
+function titleOfSection(sources: Sources): Fact<string> | null {
   const [only, other] = sources.outline.parts.filter(({ kind, level }) => kind === "heading" && level === 1);
-  return only?.name && !other ? { value: unmarked(sources.textOf(only).text), at: null, part: null } : null;
+  const part = only?.name && !other ? only : sources.log.newest?.part;
+  return part?.kind === "heading" ? { value: unmarked(sources.textOf(part).text), at: null, part: null } : null;
 }
 
 function authorOf(sources: Sources): Fact<string> | null {

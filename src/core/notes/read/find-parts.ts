@@ -1,7 +1,7 @@
 import { type Block, type Item, indentOf, type Range } from "./blocks";
 import { type Label, labelsSharing, parseLabel } from "./labels";
 import { fieldOf, isFact, isMuted } from "./meanings";
-import { holderOf, type Named, type Part, PartStack } from "./parts";
+import { holderOf, type Kind, type Named, type Part, PartStack } from "./parts";
 import { meaningOf, type Position } from "./scope";
 import { isRow, statementsInRow } from "./tables";
 import { exactTerm, looseTerm, paddedTerm } from "./vocabulary";
@@ -31,7 +31,8 @@ export function findParts(
 
 export function headingText(line: string): string {
   const text = line.replace(/^\s*#{1,6}(?:\s|$)/, "").trim();
-  return text.endsWith("#") ? text.replace(/\s#{1,9}$/, "").trimEnd() : text;
+  const inner = line.startsWith("#") ? null : /^(?:[=-]{2,40} |\[)(.*?)(?: [=-]{2,40}|\])$/.exec(text)?.[1];
+  return inner ?? (text.endsWith("#") ? text.replace(/\s#{1,9}$/, "").trimEnd() : text);
 }
 
 const isLabel = (part: Part): boolean => part.kind === "label";
@@ -195,7 +196,7 @@ class PartFinder {
     }
   }
 
-  /** A fence is quoted matter, but one that reports on git, or a block of labels at the top, states the note's facts. */
+  /** A fence is quoted matter, but one that reports on git, or a block of labels at the top, states facts and steps. */
   private addFenced(index: number, block: Block): void {
     const line = this.line(index);
     if (block.kind === "fence") {
@@ -207,8 +208,11 @@ class PartFinder {
       return;
     }
     const label = this.fenceHoldsFacts ? parseLabel(line, indentOf(line)) : null;
-    if (label?.value && isFact(exactTerm(label.name)?.meaning ?? null))
-      this.addAndClose("label", label, "paragraph", index);
+    const meaning = (label && exactTerm(label.name)?.meaning) ?? null;
+    if (!label || (!(label.value && isFact(meaning)) && meaning !== "next" && meaning !== "first")) return;
+    let end = index + 1;
+    while (!label.value && this.blocks[end]?.kind === "code" && /^(?:\s+\S|[-*\d])/.test(this.line(end))) end++;
+    this.addAndClose("label", label, "paragraph", index, end);
   }
 
   /** True when the line opens or closes a tag. A tag that is never closed is only text. */
@@ -249,20 +253,13 @@ class PartFinder {
     this.stack.closeWhile(index, (top) => top.item !== null);
   }
 
-  private add(
-    kind: Part["kind"],
-    named: Named,
-    position: Position,
-    line: number,
-    level = 0,
-    item: Item | null = null,
-  ): void {
+  private add(kind: Kind, named: Named, position: Position, line: number, level = 0, item: Item | null = null): void {
     this.stack.open(kind, named, meaningOf(named, position, this.stack.top, this.inDialect), line, level, item);
   }
 
-  private addAndClose(kind: Part["kind"], named: Named, position: Position, line: number): void {
+  private addAndClose(kind: Kind, named: Named, position: Position, line: number, end = line + 1): void {
     this.add(kind, named, position, line);
-    this.stack.close(line + 1);
+    this.stack.close(end);
   }
 
   private line(index: number): string {

@@ -42,7 +42,7 @@ export function commitsOf(sources: Sources, branch: Fact<string> | null): Fact<s
   const own = sources.field("base_commit");
   if (own) return own.text.startsWith("[") ? [] : all([own]);
   const stated = sources.stating("commit");
-  const isOlder = ({ part }: Source): boolean => /committed|base/i.test(part?.name ?? "");
+  const isOlder = ({ part }: Source): boolean => /committed|base|merge|push/i.test(part?.name ?? "");
   const tips = all(stated.filter((source) => !isOlder(source)));
   const beside = tips.length > 0 ? [] : besideBranch(sources, branch);
   const found = [...tips, ...beside, ...all(stated.filter(isOlder))];

@@ -7,6 +7,7 @@ import { exactTerm, isPadded, paddedTerm } from "./vocabulary";
 const OPENING_LINES = 10;
 const LONGEST_SENTENCES = 400;
 const USUAL_PREFIX = /^(?:feat|feature|fix|bugfix|hotfix|chore|refactor|wip|spike|perf|claude|codex)\/[\w./-]*\w$/;
+const ANOTHER_REPOSITORY = /(?:[\s`(](?:~|\.\.)\/\S+|submodule|(?:other|separate|sibling|own|upstream) repo)[^.;]*$/i;
 const SOURCE_FOLDER = /^(?:src|lib|app|apps|packages|tests)\//;
 
 export function branchInProse(sources: Sources): Fact<string> | null {
@@ -125,6 +126,7 @@ function namesIn(text: string): Piece[] {
 /** Any sentence may name a commit; only one that it calls HEAD, or the last, is the note's. */
 function commitInSentence(text: string, isStatus: boolean): Piece | null {
   const isHead = ({ text: id, index }: Piece): boolean => {
+    if (ANOTHER_REPOSITORY.test(text.slice(Math.max(0, index - 80), index))) return false;
     const lead = leadBefore(text, index);
     if (isStatus && meaningOf(lead) === "commit")
       return isPadded(lead) || /head|tip/i.test(lead) || text.trimStart().startsWith(lead);

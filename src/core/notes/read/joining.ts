@@ -3,7 +3,7 @@ import type { Part } from "./parts";
 import { shows } from "./signs";
 import { cellsOf, isRow, isRowDivider } from "./tables";
 import { textOfLines, type Unit } from "./units";
-import { isTicked, withoutBox } from "./values";
+import { isDone, isTicked, withoutBox } from "./values";
 
 const LONGEST_MERE_LEAD_IN = 50;
 
@@ -14,13 +14,14 @@ export function asOne(outline: Outline, part: Part, units: readonly Unit[]): rea
   return [{ kind: "paragraph", text, line: part.line, end: part.end }];
 }
 
-/** A lone item loses its marker; several blocks stay the Markdown that they are. */
+/** A lone item loses its marker; several blocks stay the Markdown that they are, but for the marks of headings. */
 export function asProse(outline: Outline, part: Part, blocks: readonly Unit[]): readonly Unit[] {
   const units = blocks.slice(0, blocks.findLastIndex(({ kind }) => kind !== "heading") + 1);
   const [first] = units;
   if (!first || units.length === 1) return units;
   const pieces = units.map((unit, index) => {
-    const text = unit.line === part.line ? unit.text : textOfLines(outline, unit.line, unit.end);
+    const written = unit.line === part.line ? unit.text : textOfLines(outline, unit.line, unit.end);
+    const text = outline.blocks[unit.line]?.kind === "heading" ? unit.text.replace(/[:：]?$/, ":") : written;
     return gapBetween(units[index - 1], unit) + text.replace(`</${part.name}>`, "");
   });
   return [{ ...first, text: pieces.join(""), end: units.at(-1)?.end ?? first.end }];
@@ -51,6 +52,7 @@ class ListBuilder {
   private takes: "everything" | "bullets" | "code" = "code";
   /** A subheading over numbered steps, which goes in front of the first. */
   private topic = "";
+  private depth = 0;
 
   constructor(
     private readonly outline: Outline,
@@ -64,8 +66,8 @@ class ListBuilder {
     if (named?.meaning === "group") this.startUnder("");
     // As in "## Next: the tax rules".
     else if (named?.kind === "heading") this.addHeading(unit, isListItem(following));
-    else if (unit.kind === "heading") this.addHeading(unit, following?.kind === "step");
     else if (last && this.isDetail(unit)) this.extend(last, unit);
+    else if (unit.kind === "heading") this.addHeading(unit, this.headsSteps(unit, following));
     else if (unit.kind !== "code") this.addText(unit, following);
     else if (this.areSteps && following?.kind !== "step")
       this.units.push({ ...unit, text: textOfLines(this.outline, unit.line + 1, unit.end - 1) });
@@ -80,10 +82,26 @@ class ListBuilder {
     this.startUnder(headsList ? `${unit.text.replace(/[:：](?=\**$)/, "")} — ` : "");
     if (headsList) return;
     this.units.push(unit);
-    this.takes = "everything";
+    [this.takes, this.depth] = ["everything", this.depthOf(unit)];
   }
 
-  private isDetail({ kind }: Unit): boolean {
+  /** A heading that is numbered, or ticked off, is itself the step. */
+  private headsSteps(unit: Unit, following: Unit | undefined): boolean {
+    if (/^[#*\s]*(?:step )?\d+[.):]/i.test(this.outline.lines[unit.line] ?? "") || isDone(unit.text)) return false;
+    return (
+      following?.kind === "step" ||
+      (following?.kind === "heading" && this.depthOf(following) > this.depthOf(unit) && this.depthOf(following) < 8)
+    );
+  }
+
+  /** A bold line is below any heading, and a bold label below that. */
+  private depthOf({ line, text }: Unit): number {
+    return this.outline.blocks[line]?.level || (/[:：]\**$/.test(text) ? 8 : 7);
+  }
+
+  private isDetail(unit: Unit): boolean {
+    const { kind } = unit;
+    if (kind === "heading") return this.takes === "everything" && this.depthOf(unit) > this.depth;
     if (kind === "code") return this.areSteps || this.takes !== "code";
     return this.takes === "everything" || (this.takes === "bullets" && kind === "item");
   }

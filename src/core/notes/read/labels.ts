@@ -1,6 +1,7 @@
 import { EARLIER_LABEL, FILLER, LABELS, OBSERVED_LABEL, SCAFFOLD_LABEL } from "../conventions";
 import { indentOf } from "./blocks";
 import { isFact, type Meaning } from "./meanings";
+import { deniesCheck } from "./signs";
 import { exactTerm, saysNothing } from "./vocabulary";
 
 /** `Name: value`, `**Name:** value` or `**Name**`. */
@@ -81,7 +82,9 @@ export function needsLabel(text: string): boolean {
   const first = text.split("\n", 1)[0] ?? "";
   if (/^(?:[-*+_~[<{(>|#=$✅✔☑✓❌⏳⬜☐.…]|\d+[.)]|```|x{3}|y{4}|$)/i.test(first) || saysNothing(text)) return true;
   const label = parseLabel(first, 0);
-  return label !== null && (ownMeaning(label.name, true) ?? exactTerm(label.name)) !== null;
+  return (
+    label !== null && ((ownMeaning(label.name, true) ?? exactTerm(label.name)) !== null || deniesCheck(label.name))
+  );
 }
 
 const BETWEEN_LABELS = /\s[|·•/—–]\s|[｜，；。]|[,;.]\s|\s\s|\t|\u3000|\s(?=\*\*|\w{1,12}=)|<br\s?\/?>/g;

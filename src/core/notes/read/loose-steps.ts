@@ -1,16 +1,8 @@
 import { fieldOf, isProse, type Meaning } from "./meanings";
 import type { Outline } from "./outline";
-import { type Part, unlistedPart } from "./parts";
+import { type Passage, unlistedPart } from "./parts";
 import { isPlaceholder, isUnticked, withoutBox } from "./values";
 import { exactTerm, paddedTerm, saysNothing } from "./vocabulary";
-
-type Step = {
-  readonly field: "next";
-  readonly text: string;
-  readonly line: number;
-  readonly end: number;
-  readonly part: Part;
-};
 
 const LONGEST_LINE = 2000;
 // The first words of a sentence, up to what may join them to a step: "The next step is to", "Next,", "下一步是".
@@ -19,9 +11,9 @@ const LEAD =
 const POINTED_AT = /\s*[*(]*(?:←|<-+|⬅️?|👈)\s*\**(?:next|here|you are here|resume here|start here)\b.*$/i;
 
 /** For a note with no part for its steps: a sentence that names the next one, else its unticked boxes. */
-export function looseSteps(outline: Outline, superseded: readonly boolean[]): Step[] {
+export function looseSteps(outline: Outline, superseded: readonly boolean[]): Passage[] {
   const { lines, blocks, owners } = outline;
-  const boxes: Step[] = [];
+  const boxes: Passage[] = [];
   for (const [line, whole] of lines.entries()) {
     const block = blocks[line];
     if (block?.kind !== "text" || superseded[line] || !mayHoldSteps(owners[line]?.meaning ?? null)) continue;
@@ -53,7 +45,7 @@ export function stepInSentence(text: string): string | null {
   return null;
 }
 
-function stepAt(line: number, text: string): Step {
+function stepAt(line: number, text: string): Passage {
   const part = unlistedPart({ name: "", value: text, column: 0 }, "remaining", line);
   return { field: "next", text, line, end: line + 1, part };
 }

@@ -34,6 +34,11 @@ function withPlainSpaces(line: string): string {
   return isCopied ? line.replaceAll("\u00a0", " ") : line;
 }
 
+// How plain text heads an entry or a section: between bars, in brackets with a date, or by its number.
+const BOXED = /(?<!.\n)^={4,} *\n(.+\n)((?:.+\n){0,3}?)={4,} *$/gm;
+const BANNER =
+  /^(?:[=-]{2,40} .{1,120} [=-]{2,40}|\[[^[\]\n]{0,120}\d{4}-\d\d-\d\d[^[\]\n]{0,120}\]|(?<!.\n)(?:session|run) #?\d+(?: ?[-–—:(].{0,120})?) *$/gim;
+
 export function outlineOf(text: string): Outline {
   const isPasted = text.includes("\u00a0") || text.includes(ESCAPE);
   const lines = isPasted ? text.split("\n").map(withPlainSpaces) : text.split("\n");
@@ -42,7 +47,7 @@ export function outlineOf(text: string): Outline {
   const frontMatter = findFrontMatter(lines);
   const markdown = wrapper || isPasted ? lines.join("\n").replace(COLOUR_CODE, "") : text;
   if (isPasted) for (const [index, line] of lines.entries()) lines[index] = line.replace(COLOUR_CODE, blank);
-  const blocks = parseBlocks(markdown, lines, frontMatter);
+  const blocks = parseBlocks(markdown.replace(BOXED, "***\n## $1$2***").replace(BANNER, "## $&"), lines, frontMatter);
   // What a chat said after the note is no part of its last section.
   for (const block of wrapper ? blocks.slice(wrapper[1]) : []) if (block.kind === "text") block.kind = "mark";
   const format = formatOf(lines, blocks, frontMatter);

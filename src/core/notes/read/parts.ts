@@ -1,12 +1,15 @@
+import type { Words } from "../model";
 import type { Block, Item } from "./blocks";
 import type { Meaning } from "./meanings";
 
 /** A name, what follows it on its line, and the column at which that starts. */
 export type Named = { readonly name: string; readonly value: string; readonly column: number };
 
+export type Kind = "field" | "heading" | "tag" | "label" | "row";
+
 /** A named stretch of a note. Lines count from 0, and `end` is the line after its last. */
 export type Part = Named & {
-  readonly kind: "field" | "heading" | "tag" | "label" | "row";
+  readonly kind: Kind;
   readonly meaning: Meaning | null;
   /** A heading's level, or the indent of a label or a field. */
   readonly level: number;
@@ -19,19 +22,19 @@ export type Part = Named & {
   superseded: boolean;
 };
 
+/** A piece of someone's words. Lines count from 0, and `end` is the line after its last. */
+export type Passage = {
+  readonly field: keyof Words;
+  readonly text: string;
+  readonly line: number;
+  readonly end: number;
+  readonly part: Part;
+};
+
 /** For a line that has no name of its own. No outline lists it, so a revision leaves the line alone. */
 export function unlistedPart(named: Named, meaning: Meaning | null, line: number): Part {
-  return {
-    ...named,
-    kind: "label",
-    meaning,
-    level: 0,
-    line,
-    end: line + 1,
-    parent: null,
-    item: null,
-    superseded: false,
-  };
+  const inNothing = { level: 0, parent: null, item: null, superseded: false };
+  return { ...named, ...inNothing, kind: "label", meaning, line, end: line + 1 };
 }
 
 /** The nearest part, from this one outwards, that says what its text is. */
@@ -57,29 +60,10 @@ export class PartStack {
 
   constructor(private readonly blocks: readonly Block[]) {}
 
-  open(
-    kind: Part["kind"],
-    named: Named,
-    meaning: Meaning | null,
-    line: number,
-    level = 0,
-    item: Item | null = null,
-  ): void {
+  open(kind: Kind, named: Named, meaning: Meaning | null, line: number, level = 0, item: Item | null = null): void {
     if (this.depth >= DEEPEST) this.close(line);
-    const { name, value, column } = named;
-    this.top = {
-      kind,
-      name,
-      value,
-      column,
-      meaning,
-      level,
-      line,
-      end: line + 1,
-      parent: this.top,
-      item,
-      superseded: false,
-    };
+    const [{ name, value, column }, parent] = [named, this.top];
+    this.top = { kind, name, value, column, meaning, level, line, end: line + 1, parent, item, superseded: false };
     this.parts.push(this.top);
     this.depth++;
   }

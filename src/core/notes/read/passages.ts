@@ -7,19 +7,13 @@ import { ownMeaning } from "./labels";
 import { looseSteps } from "./loose-steps";
 import { fieldOf, isProse, type Meaning } from "./meanings";
 import type { Outline } from "./outline";
-import { holderOf, isInside, type Part } from "./parts";
+import { holderOf, isInside, type Part, type Passage } from "./parts";
+import { deniesCheck } from "./signs";
 import { type Unit, unitsOf } from "./units";
-import { asTyped, endsDone, isPlaceholder, isTicked, isUnticked, withoutBox } from "./values";
+import { asTyped, isDone, isPlaceholder, isTicked, isUnticked, withoutBox } from "./values";
 import { cueIn, saysNothing } from "./vocabulary";
 
-/** A piece of someone's words. Lines count from 0, and `end` is the line after its last. */
-export type Passage = {
-  readonly field: keyof Words;
-  readonly text: string;
-  readonly line: number;
-  readonly end: number;
-  readonly part: Part;
-};
+export type { Passage };
 
 const ONLY_PLANNED = 10;
 // Only a field's nearest passages count, so what remains stands in for next steps where a note has none.
@@ -33,6 +27,8 @@ const DISTANCES: Partial<Record<Meaning, number>> = {
 };
 const SAID_IN_PASSING = 3;
 const SAID_IN_THE_PAST = 20;
+
+const ALL_DONE = /^\W{0,4}(?:all|\d+\/\d+) [^.:\n]{0,50}\b(?:completed?|done|passing|implemented)\b/i;
 
 // Typed words never hold a bare TODO in a dialect: writing escapes it.
 const PROMPT = new RegExp(`^(?:[^:\\n]{1,40}: )?${SCAFFOLD_LABEL}(?::|$)`);
@@ -94,7 +90,7 @@ function distanceOf(part: Part, log: Log): number {
 function passagesOf(outline: Outline, part: Part, field: keyof Words): Passage[] {
   const inDialect = outline.format !== "free-form";
   const units = unitsOf(outline, part);
-  const passage = ({ text, line, end }: Unit): Passage => ({ field, text, line, end, part });
+  const passage = ({ text, line, end }: Unit): Passage => ({ field, text: withoutComments(text), line, end, part });
   const isPrompt = ({ text }: Unit): boolean => text === "" || (inDialect && PROMPT.test(text));
   // All that follows one of Checkpoint's own labels was typed, whatever it looks like.
   if (inDialect && part.item && ownMeaning(part.name, true)) {
@@ -106,33 +102,43 @@ function passagesOf(outline: Outline, part: Part, field: keyof Words): Passage[]
   const isSomething = ({ text }: Unit): boolean => !saysNothing(text) && !isSetting(part, field, text);
   if (isProse(field)) return asProse(outline, part, units.filter(isSaid)).filter(isSomething).map(passage);
   return asList(outline, units, field === "next")
-    .filter((unit) => isSaid(unit) && isSomething(unit) && !(field === "next" && isNoStep(unit.text, inDialect)))
+    .filter((unit) => isSaid(unit) && isSomething(unit) && !(field === "next" && isNoStep(unit.text, part, inDialect)))
     .map((unit) => ({
       ...passage(unit),
       field: isUnchecked(field, unit.text, inDialect) ? "notVerified" : field,
-      text: withoutBox(unit.text),
+      text: withoutBox(withoutComments(unit.text)),
     }))
     .filter(({ text }) => text !== "");
 }
 
-/** "None, it is all done", the date after "Next review:", or a step that has been taken. */
-function isNoStep(text: string, inDialect: boolean): boolean {
+/** Those in code are its own. */
+function withoutComments(text: string): string {
+  return text.includes("<!--") ? text.replace(/(`+[^`]*`+)| ?<!--[^<>]*-->/g, "$1").trim() : text;
+}
+
+/** "None, it is all done", the date after "Next review:", a step that has been taken, or the past in a roadmap. */
+function isNoStep(text: string, { meaning }: Part, inDialect: boolean): boolean {
   if (inDialect) return isTicked(text);
   const isOnlyADate = text.length <= 30 && findDate(text)?.length === text.length;
+  const isPast = (meaning === "plan" && cueIn(text.slice(0, 60))?.meaning === "done") || ALL_DONE.test(text);
   return (
-    isTicked(text) ||
-    endsDone(text) ||
+    isDone(text) ||
     isOnlyADate ||
+    isPast ||
     saysNothing(/^(.{1,24}?)(?:\s[-–—]\s|\.\s|[。;(（])/.exec(text)?.[1] ?? "x")
   );
 }
 
-/** A tool's own key in front matter, such as "task: 3" or "context: default". */
+/** A tool's own key in front matter, such as "task: 3", "context: default" or a map of counters. */
 function isSetting(part: Part, field: keyof Words, text: string): boolean {
-  return part.kind === "field" && isProse(field) && part.meaning !== "status" && /^[\w./-]+$/.test(text);
+  return (
+    part.kind === "field" &&
+    isProse(field) &&
+    part.meaning !== "status" &&
+    /^[\w./-]+(?:$|: *[\d.%]+(?:\n|$))/.test(text)
+  );
 }
 
 function isUnchecked(field: keyof Words, text: string, inDialect: boolean): boolean {
-  if (field !== "verified") return false;
-  return isUnticked(text) || (!inDialect && cueIn(text.slice(0, 60))?.meaning === "notVerified");
+  return field === "verified" && (isUnticked(text) || (!inDialect && deniesCheck(text)));
 }

@@ -1,6 +1,7 @@
 import type { Problem } from "../../base/errors";
 import { lazy, remembering } from "../../base/lazy";
 import { formatBytes } from "../../base/text/words";
+import { branchNamed } from "../branch-names";
 import { decodeNote } from "../encoding";
 import { unescapeText } from "../escapes";
 import { type FileMention, NO_WORDS, NOTE_SIZE_LIMIT, type Note, type NoteHead } from "../model";
@@ -138,4 +139,4 @@ export function skimNote(source: NoteSource): NoteHead | null {
   return readings?.length === 1 ? { createdAt: readings[0] ?? null, branch: branchInHead(fields?.[2] ?? "") } : null;
 }
 
-const branchInHead = remembering((value) => asBranch(unescapeText(unquote(value))));
+const branchInHead = remembering((value) => branchNamed(asBranch(unescapeText(unquote(value))) ?? "") || null);

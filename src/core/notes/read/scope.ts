@@ -1,6 +1,7 @@
 import { ownMeaning } from "./labels";
 import { fieldOf, isFact, isMuted, isProse, type Meaning } from "./meanings";
 import { holderOf, type Named, type Part } from "./parts";
+import { deniesCheck } from "./signs";
 import { exactTerm, looseTerm, paddedTerm } from "./vocabulary";
 
 /** Where a name stands. A tag, and a label alone on its line, stand as a heading does. */
@@ -12,7 +13,9 @@ export function meaningOf(named: Named, position: Position, parent: Part | null,
   if (around === "earlier" || around === "scaffold") return null;
   const own = position === "item" ? ownMeaning(named.name, inDialect) : null;
   if (own && ownLabelHolds(own, around, inDialect)) return own;
-  if (named.name.endsWith("/")) return null;
+  if (/\/$|^[\d. `*]*[\w/-]+\.(?:md|txt)\b/.test(named.name)) return null;
+  if (around === "verified" && position !== "nested" && (inDialect || named.value === "") && deniesCheck(named.name))
+    return "notVerified";
   const isExactOnly = inDialect && position !== "heading";
   const meaning = exactTerm(named.name)?.meaning ?? (isExactOnly ? null : looseMeaning(named.name, position, around));
   return meaning && fits(meaning, named, position, parent, around) ? meaning : null;

@@ -1,5 +1,5 @@
 import { SIGNS } from "./languages/signs";
-import { anyOf, fold, phrasesOf } from "./vocabulary";
+import { anyOf, cueIn, fold, phrasesOf } from "./vocabulary";
 
 export type Sign = keyof typeof SIGNS;
 
@@ -10,6 +10,21 @@ export function shows(sign: Sign, text: string): boolean {
   const pattern = patterns.get(sign) ?? new RegExp(anyOf(phrasesOf(SIGNS[sign])));
   patterns.set(sign, pattern);
   return pattern.test(fold(text.replace(/`[^`]*`/g, " ")));
+}
+
+const NOT_MADE =
+  /(?:\bnot|n t|never|yet to|to be|needs?(?: to)?) (?:\w+ ){0,2}(?:verif|(?:tested|checked|run|tried|confirm|validat|exercis))/;
+const TO_BE_MADE =
+  /^(?:to )?(?:re ?)?(?:run|verify|check|confirm|try|open|click|visit|go|ensure|make sure|expect|skipped)\b|\b(?:should|will)\b|(?:pending|skipped|todo)$(?<!\d \w+)/;
+const OUTCOME =
+  /[✅✔✓]|^\[x\]|\b(?:pass(?:e[ds]|ing)?|ok|green|succeed(?:ed|s)|clean|confirmed|verified)\b(?<!should \w+)/i;
+
+/** Whether a line on checks says that one was not made, or only says how to make it. */
+export function deniesCheck(whole: string): boolean {
+  const text = (whole.split("\n```", 1)[0] ?? "").slice(0, 400);
+  const words = fold(text.replace(/`[^`]*`/g, " x "));
+  if (NOT_MADE.test(words) || shows("unchecked", text) || cueIn(text)?.meaning === "notVerified") return true;
+  return text.startsWith("❌") || (TO_BE_MADE.test(words) && !OUTCOME.test(text));
 }
 
 const SENTENCE_END = /[.;!?]\s|[。；！|·]|\s[—–]\s(?=\p{L})/u;

@@ -101,7 +101,7 @@ export class Sources {
 
   title(): Source | null {
     const part = this.outline.parts.find(({ kind, meaning }) => kind === "heading" && meaning === "title");
-    return part ? this.textOf(part) : null;
+    return part && !part.superseded ? this.textOf(part) : null;
   }
 
   /** The current lines of these kinds, without their list markers, where `owner` says what they are about. */

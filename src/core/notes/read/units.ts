@@ -24,10 +24,10 @@ export function unitsOf(outline: Outline, part: Part): Unit[] {
   let afterRule = false;
   for (let line = first?.end ?? part.line + 1; line < part.end; line++) {
     const { kind } = outline.blocks[line] as Block;
-    if (kind === "rule" || kind === "heading") afterRule = kind === "rule";
+    if (kind === "rule" || kind === "heading") afterRule = kind === "rule" && units.length > 0;
     if (kind === "blank" || kind === "mark" || kind === "rule" || !owns(outline, part, line)) continue;
     // What follows a rule with no heading of its own is the note's footer.
-    if (afterRule && units.length > 0) continue;
+    if (afterRule) continue;
     const unit = unitAt(outline, part, line);
     units.push(unit);
     line = unit.end - 1;

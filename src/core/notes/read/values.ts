@@ -1,3 +1,4 @@
+import { FULL_BRANCH } from "../branch-names";
 import { unescapeText } from "../escapes";
 import { saysNothing } from "./vocabulary";
 
@@ -15,12 +16,12 @@ export function isPlaceholder(text: string): boolean {
   );
 }
 
-const REF_NAME = /^(?![-/.])(?!.*(?:\.\.|\/\/|@\{|[/.]$))[^\s~^:?*[\\]+$/;
+const REF_NAME = /^(?![-/.]|(?:HEAD|\(.*\)|<.*>)$)(?!.*(?:\.\.|\/\/|@\{|[/.]$))[^\s~^:?*[\\]+$/;
 const USUAL_BRANCH = /^(?:main|master|develop|dev|trunk|staging)$|[\w][/_-][\w#]/;
 
 /** The whole value, where a tool wrote it. */
 export function asBranch(text: string): string | null {
-  return text.length <= 255 && REF_NAME.test(text) && !/^(?:HEAD|\(.*\)|<.*>)$/.test(text) ? text : null;
+  return FULL_BRANCH.test(text) || (text.length <= 255 && REF_NAME.test(text)) ? text : null;
 }
 
 /** Where nothing calls it a branch, a name must look like one, and not like a file. */
@@ -31,6 +32,7 @@ export function looksLikeBranch(text: string): boolean {
 /** The branch in a value such as "`fix/login` (pushed)" or "main @ 1a2b3c4". */
 export function branchIn(whole: string): Piece | null {
   const value = whole.slice(0, 400);
+  if (FULL_BRANCH.test(value)) return { text: FULL_BRANCH.exec(value)?.[0] ?? "", index: 0 };
   const lead = /^[\s*_"'[✅🌿]*(`?)/u.exec(value) as RegExpExecArray;
   const rest = value.slice(lead[0].length);
   const word =
@@ -78,15 +80,15 @@ export function asTyped(text: string): string {
 const TICKED = /^(?:\[[xX✓✔]\]|\**[✅✔☑✓]|~~(?:[^~]|~[^~]){1,400}~~(?:\W{0,6}$|\W{0,6}(?:done|✅|✓|\(|[-–—])))/i;
 
 const ENDS_DONE =
-  /(?:[✅✔✓]\ufe0f?|\s[-–—]\s\**(?:done|completed?)\**|[([](?:done|completed?|erledigt|已完成|完了|완료)[)\]])[\s.*]{0,4}$/i;
+  /(?:[✅✔✓]\ufe0f?|(?:\s[-–—]\s|[✅✔✓]\ufe0f? ?)\**(?:done|completed?|fixed|resolved)\**|[([](?:done|completed?|erledigt|已完成|完了|완료)[)\]])[\s.*]{0,4}$/i;
 
 /** Ticked off or struck out. */
 export function isTicked(text: string): boolean {
   return TICKED.test(text);
 }
 
-export function endsDone(text: string): boolean {
-  return ENDS_DONE.test((text.split("\n", 1)[0] ?? "").slice(-24));
+export function isDone(text: string): boolean {
+  return isTicked(text) || ENDS_DONE.test((text.split("\n", 1)[0] ?? "").slice(-24));
 }
 
 export function isUnticked(text: string): boolean {

@@ -97,7 +97,9 @@ export const paddedTerm = remembering((name: string): Term | null => {
 export const looseTerm = remembering((name: string): Term | null => {
   if (name.length > LONGEST_NAME) return null;
   const [lead = "", ...rest] = withoutTrimmings(name).split(/\s[-–—|]+\s|[:：—]/);
+  // In "Gotchas for the next session", what follows "for" only says who is to read it.
   const pieces = lead
+    .replace(/ for (?:the )?next .*/i, "")
     .split(/[&/+,、・·]|\s(?:and|und|et|y|e|и)\s|[与和及與]|\s및\s/i)
     .map((piece) => lookUp(fold(piece)));
   const steps = pieces.find((term) => term?.meaning === "next" || term?.meaning === "first");

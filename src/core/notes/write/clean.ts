@@ -2,7 +2,9 @@ import type { Problem } from "../../base/errors";
 import { findCredentials, maskCredentials, REDACTED } from "../../base/secrets/credentials";
 import { nameSome, oneLine, shorten, withoutControls } from "../../base/text/words";
 import type { Breakpoint } from "../../editors/model";
+import { FULL_BRANCH, inFull } from "../branch-names";
 import type { Observations, RecordedCheck, SavedState, Words } from "../model";
+import { branchIn } from "../read/values";
 
 const LONGEST_SENTENCE = 500;
 const MOST_REMARKS = 30;
@@ -44,6 +46,12 @@ export class Cleaner {
     return this.text(oneLine(raw), place);
   }
 
+  /** In full where the bare name would be read as something else. */
+  branch(name: string): string {
+    const isPlain = branchIn(name)?.text === name && inFull(name) === `refs/heads/${name}` && !FULL_BRANCH.test(name);
+    return this.line(isPlain || name === "" ? name : inFull(name), "the branch's name");
+  }
+
   /** Blank words are dropped. */
   words(words: Partial<Words>): Words {
     const one = (field: "goal" | "state" | "context"): string | null =>
@@ -73,7 +81,7 @@ export class Cleaner {
     const cut = observed.remarks.length - MOST_REMARKS;
     return {
       ...observed,
-      branch: observed.branch && this.line(observed.branch, "the branch's name"),
+      branch: observed.branch && this.branch(observed.branch),
       worktree: observed.worktree && sentence(observed.worktree, "the worktree's name"),
       files: observed.files.map(withShownPath),
       changes: observed.changes.map(withShownPath),

@@ -77,7 +77,7 @@ function reviseText(
 ): string[] | undefined {
   const title = cleaner.line(revision.title ?? "", "the title");
   const author = cleaner.line(revision.author ?? "", "the author's name");
-  const branch = cleaner.line(revision.branch ?? "", "the branch's name");
+  const branch = cleaner.branch(revision.branch ?? "");
   const observed = revision.observed && cleaner.observations(revision.observed);
   const words = cleaner.words(revision.words ?? {});
 

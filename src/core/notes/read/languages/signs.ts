@@ -36,11 +36,14 @@ export const SIGNS = {
     目标, 目標, 基础, 上游, 远程, 旧, 舊, 上一, 下次, 合并, 合併, 删除, 刪除, 回滚, 截止日, 截止时, 上线, 发布, 發布, 预计, 过期,
     ベース, マージ, 削除, 前回, 次回, 期限, 締切, 予定, リリース, 베이스, 대상, 이전, 다음, 병합, 머지, 삭제, 마감, 예정, 배포, 출시`,
   /** Gives a date or an id to something other than the note. */
-  subject: `start, started, first, original, ticket, task, issue, image, build, run, file, content, password, message`,
+  subject: `start, started, first, original, ticket, task, issue, image, build, run, file, content, password, message, root, initial`,
   /** Tells the reader of a form what to do with it. */
   instruction: `template, fill in, fill this, fill out, fill each, fill it, copy this, replace this, describe, to be filled,
     vorlage, ausfüllen, eintragen, modèle, remplir, à compléter, plantilla, rellenar, rellena, completar, modelo, preencher,
     preencha, шаблон, заполните, заполнить, опишите, 模板, 範本, 填写, 填寫, テンプレート, 記入して, ここに, 템플릿, 작성하세요, 여기에`,
+  /** Says that a check was not made. */
+  unchecked: `could not, couldn t, unable to, unverified, untested, unconfirmed, assumed, konnte nicht, noch nicht, ungetestet, pas pu,
+    pas encore, no se pudo, no se ha, não foi, ainda não, не удалось, ещё не, 无法, 無法, 未执行, 未运行, 尚未, できていない, 未実施, 못함, 못했`,
   /** Introduces a list of steps without being one. */
   order: `following, below, in order, order of, priority, prioritized, reihenfolge, folgende, ordre, suivantes, orden,
     siguientes, ordem, seguintes, порядке, приоритету, 以下, 如下, 顺序, 順, 优先级, 優先度, 아래, 순서`,
