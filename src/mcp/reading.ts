@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { briefingJson, listMatching } from "../core/actions/list";
 import { writeBriefing, writeFallbackBriefing } from "../core/actions/resume";
-import { count } from "../core/base/text/words";
+import { count, escapeControls, showPath } from "../core/base/text/words";
 import type { Checkpoint } from "../core/checkpoints/model";
 import { type Survey, survey } from "../core/checkpoints/survey";
 import { describeChange, filesBehindVerdict } from "../core/freshness/reasons";
@@ -80,8 +80,8 @@ export function addReadingTools(addTool: AddTool): void {
       const files = changed.slice(0, MOST_FILES);
       const lines = [
         lineOf(checkpoint, project.now()),
-        ...checkpoint.freshness.reasons.map(({ message }) => message),
-        ...files.map((file) => `${file.path}: ${describeChange(file)}`),
+        ...checkpoint.freshness.reasons.map(({ message }) => escapeControls(message)),
+        ...files.map((file) => `${showPath(file.path)}: ${escapeControls(describeChange(file))}`),
         ...(changed.length > files.length ? [`And ${count(changed.length - files.length, "more file")}.`] : []),
       ];
       const { freshness } = briefingJson(checkpoint);

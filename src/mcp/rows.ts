@@ -2,7 +2,7 @@ import * as z from "zod";
 import { checkpointJson } from "../core/actions/list";
 import { maskCredentials } from "../core/base/secrets/credentials";
 import { describeAge } from "../core/base/text/time";
-import { oneLine, shorten } from "../core/base/text/words";
+import { escapeControls, oneLine, shorten } from "../core/base/text/words";
 import type { JudgedCheckpoint } from "../core/freshness/model";
 
 /** What every result says of a checkpoint, under the names that the command line's JSON uses. */
@@ -37,7 +37,7 @@ export function rowOf(checkpoint: JudgedCheckpoint): Row {
     author,
     automatic,
     nextStep: nextStep && shortened(nextStep),
-    freshness: { verdict: freshness.verdict, summary: freshness.summary },
+    freshness: { verdict: freshness.verdict, summary: escapeControls(freshness.summary) },
   };
 }
 
@@ -51,7 +51,7 @@ export function lineOf(checkpoint: JudgedCheckpoint, now: Date): string {
   ];
   const verdict = freshness.summary ? `${freshness.verdict} (${freshness.summary})` : freshness.verdict;
   const next = nextStep ? ` Next: ${JSON.stringify(nextStep)}` : "";
-  return `${id}: ${verdict}. ${JSON.stringify(title)}, ${facts.filter(Boolean).join(", ")}.${next}`;
+  return escapeControls(`${id}: ${verdict}. ${JSON.stringify(title)}, ${facts.filter(Boolean).join(", ")}.${next}`);
 }
 
 /** Masked first, since half of a credential is no longer recognised. */

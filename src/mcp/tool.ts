@@ -13,6 +13,7 @@ import * as z from "zod";
 import { authorNamed, sessionIdOf } from "../core/actions/agents";
 import { CheckpointError, messageOf, type Problem } from "../core/base/errors";
 import { maskCredentials, maskCredentialsIn } from "../core/base/secrets/credentials";
+import { escapeControls } from "../core/base/text/words";
 import { findWorktreeRoot } from "../core/git/repository";
 import { findWorkplace, type Workplace } from "./folders";
 
@@ -120,8 +121,10 @@ function callerOf(server: McpServer, { mcpReq }: ServerContext, session: unknown
 }
 
 function resultOf({ text, data, notices: own = [] }: Answer, general: readonly Problem[]): CallToolResult {
-  const notices = [...general, ...own];
-  const whole = [text, ...notices.map(({ message }) => `Note: ${message}`)].join("\n");
+  const notices = [...general, ...own].map((notice) => ({ ...notice, message: escapeControls(notice.message) }));
+  // Git leaves some of these bare in the names at the head of a patch.
+  const plain = text.replace(/[^\n\r\t]+/g, escapeControls);
+  const whole = [plain, ...notices.map(({ message }) => `Note: ${message}`)].join("\n");
   return {
     content: [{ type: "text", text: maskCredentials(whole) }],
     structuredContent: maskCredentialsIn({ ...data, notices }),
@@ -129,6 +132,9 @@ function resultOf({ text, data, notices: own = [] }: Answer, general: readonly P
 }
 
 function failureOf(error: unknown): CallToolResult {
-  const hint = error instanceof CheckpointError && error.hint ? `\nHint: ${error.hint}` : "";
-  return { isError: true, content: [{ type: "text", text: maskCredentials(`Error: ${messageOf(error)}${hint}`) }] };
+  const hint = error instanceof CheckpointError && error.hint ? `\nHint: ${escapeControls(error.hint)}` : "";
+  return {
+    isError: true,
+    content: [{ type: "text", text: maskCredentials(`Error: ${escapeControls(messageOf(error))}${hint}`) }],
+  };
 }

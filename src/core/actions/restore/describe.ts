@@ -1,5 +1,5 @@
 import type { Problem } from "../../base/errors";
-import { count, nameSome, shellWord } from "../../base/text/words";
+import { count, nameSome, shellWord, showPath } from "../../base/text/words";
 import type { TextChange } from "../../editors/window-client";
 import type { Settings } from "../../project/settings";
 import { describeLeftOut } from "../../snapshots/leave-out";
@@ -70,11 +70,6 @@ export function describeWaitingText({ unsaved, hasEditors }: Plan): Problem[] {
   const names = nameSome(unsaved.map(({ path, name }) => path ?? name));
   const message = `Unsaved text of ${names} comes back only in an editor. With one open on this folder, return to that state from: checkpoint undo --list`;
   return unsaved.length > 0 && !hasEditors ? [{ code: "unsaved-text", message }] : [];
-}
-
-/** A path on one line, quoted only where it must be. */
-export function showPath(path: string): string {
-  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path;
 }
 
 /** The remarks, then a line for each file. */

@@ -1,3 +1,4 @@
+export { showPath } from "../../base/text/words";
 export { type Application, type ApplyOptions, type Progress, previewPlan } from "./apply";
 export { type Change, type FileChange, planChange } from "./change";
 export { type RestoreChoice, restoreChoices } from "./choices";
@@ -14,7 +15,6 @@ export {
   planJson,
   planLines,
   questionFor,
-  showPath,
 } from "./describe";
 export { changedPaths, isEmpty, type Plan, type Planner } from "./model";
 export { refusePathAsId } from "./path-as-id";
