@@ -25,7 +25,7 @@ const patterns = lazy(() => ({
   about:
     /(?:^| )(?:templates?|examples?|samples?|schema|spec|protocol|policy|format|rules?|skill|design|plan|guide|api|system)$|^template /,
   handoffFolder: /^(?:\S+ )?(?:hand ?(?:off|over)s?|continuity|session (?:notes|logs?|summaries|states?))$/,
-  reportFolder: /^(?:(?:agent|ai|claude|dev|work) )?(?:sessions|checkpoints|ledgers|progress|work ?logs?)$/,
+  reportFolder: /^(?:(?:agent|ai|claude|dev|work) )?(?:sessions|checkpoints|ledgers|progress|journals?|work ?logs?)$/,
   /** Other people's code, things put away, test data, and what tells an agent how to work. */
   foreignFolder:
     /^(?:node modules|vendor|third party|site packages|v?env|(?:\S+ )?(?:archived?|archives|backups?|templates?|fixtures)|examples?|samples?|test ?data|commands?|skills?|prompts|\S*rules|workflows|instructions|worktrees)$/,

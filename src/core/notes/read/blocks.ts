@@ -72,8 +72,11 @@ export function parseBlocks(text: string, lines: readonly string[], frontMatter:
       block.kind = "rule";
     } else if (type === "heading_open" && !block.item) {
       const isUnderlined = end - line > 1;
-      // Dashes under a paragraph or a label were meant as a rule.
-      if (isUnderlined && (end - line > 2 || (markup === "-" && /[:：|>]|[.。] ?$/.test(lines[line] ?? "")))) {
+      // Dashes under a paragraph or a label with a value were meant as a rule.
+      if (
+        isUnderlined &&
+        (end - line > 2 || (markup === "-" && /[:：]\W*[\p{L}\d]|[|>]|[.。] ?$/u.test(lines[line] ?? "")))
+      ) {
         mark(end - 1, end, "rule");
       } else {
         mark(line + 1, end, "mark");

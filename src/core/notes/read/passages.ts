@@ -116,14 +116,14 @@ function withoutComments(text: string): string {
   return text.includes("<!--") ? text.replace(/(`+[^`]*`+)| ?<!--[^<>]*-->/g, "$1").trim() : text;
 }
 
-/** "None, it is all done", the date after "Next review:", a step that has been taken, or the past in a roadmap. */
+/** "None, it is all done", the figure after "Remaining:", a step that has been taken, or the past in a roadmap. */
 function isNoStep(text: string, { meaning }: Part, inDialect: boolean): boolean {
   if (inDialect) return isTicked(text);
-  const isOnlyADate = text.length <= 30 && findDate(text)?.length === text.length;
+  const isOnlyAFigure = text.length <= 30 && (findDate(text)?.length === text.length || !/\p{L}/u.test(text));
   const isPast = (meaning === "plan" && cueIn(text.slice(0, 60))?.meaning === "done") || ALL_DONE.test(text);
   return (
     isDone(text) ||
-    isOnlyADate ||
+    isOnlyAFigure ||
     isPast ||
     saysNothing(/^(.{1,24}?)(?:\s[-–—]\s|\.\s|[。;(（])/.exec(text)?.[1] ?? "x")
   );

@@ -36,7 +36,7 @@ const APART_FROM_A_REPORT = new Set<Meaning | null>(["first", "next", "remaining
 function looseMeaning(name: string, position: Position, around: Meaning | null): Meaning | null {
   const padded = paddedTerm(name)?.meaning ?? null;
   if ((isFact(padded) && padded !== "author") || STATED_BY_PADDED_LABELS.has(padded)) return padded;
-  if (position === "field" || position === "nested") return null;
+  if (position === "field" || position === "nested" || /[a-z]{3}\. [A-Z]/.test(name)) return null;
   const loose = looseTerm(name)?.meaning ?? null;
   if (position !== "heading") {
     // "Next release: 2.0" may be all that a note says of what comes next, but any plainer word beats it.

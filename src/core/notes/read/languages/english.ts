@@ -77,7 +77,7 @@ export const ENGLISH: Language = {
       ~follow ups, ~follow up, ~still needed, backlog, upcoming, planned, planned work, future work,
       ~what needs to be done, ~not completed, ~not yet implemented, priorities, ~what still needs, ~to be done,
       ~yet to do, ~work left, ~tasks left, left, ~still open work, ~steps remaining, ~remaining steps, ~needs doing,
-      ~action required, ~to unblock`,
+      ~action required, ~to unblock, ~carryover, ~carry over`,
     resume: `resume, ~how to resume, ~to resume, ~resume instructions, ~how to continue, to continue, ~start here,
       ~on resume, ~resume flow, ~resume steps, ~resume checklist, ~quick resume, ~how to pick up, ~when resuming,
       ~resuming, ~resumption, ~continuation instructions, ~handoff instructions, ~picking up, ~pick up, continue,

@@ -7,7 +7,7 @@ export const SIGNS = {
   commit: `commit, head, sha, hash, revision, коммит, коммита, коммите, хеш, хэш, 提交, コミット, 커밋`,
   /** Says of a date that the note was saved then. */
   date: `date, dated, dates, time, timestamp, updated, update, saved, written, wrote, stopped, paused, ended, taken, touched,
-    edited, modified, changed, recorded, captured, generated, logged, snapshot, as of, today, signed off, handed off, handed over, wrapped up,
+    edited, modified, changed, recorded, captured, generated, logged, snapshot, status, as of, today, signed off, handed off, handed over, wrapped up,
     datum, stand, aktualisiert, gespeichert, geschrieben, bearbeitet, verfasst, notiert, notiz, heute,
     rédigé, rédigée, écrit, écrite, sauvegardé, enregistré, modifié, mis à jour, mise à jour, arrêté, aujourd hui,
     fecha, escrito, escrita, guardado, actualizado, actualización, redactado, registrado, hoy,
