@@ -47,7 +47,7 @@ export function activate(context: vscode.ExtensionContext): Internals | undefine
   host.command("refresh", () => sidebar.showBusy(workspace.refreshAll()));
   host.command("showLog", () => log.show());
   registerSaving(host);
-  registerBrowsing(host);
+  registerBrowsing(host, sidebar);
   registerResume(host);
   registerPreview(host);
   registerSnapshots(host);

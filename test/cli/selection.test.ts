@@ -18,7 +18,10 @@ test.each(SITUATIONS)("the command line, the MCP server and the hook agree when 
   const run = async (args, given) => expect(runIn(repo, args, given)).toMatchObject({ status: 0 });
   await arrange(stepsIn(repo, run), repo);
   const listed = runIn(repo, ["list", "--json"]).json;
-  const named = (text: string) => listed.filter(({ id }) => text.includes(id)).map(titleOf)[0] ?? null;
+  const named = (text: string) => {
+    const mentioned = listed.filter(({ id }) => text.includes(id));
+    return mentioned.sort((a, b) => text.indexOf(a.id) - text.indexOf(b.id)).map(titleOf)[0] ?? null;
+  };
   const branch = repo.git("branch", "--show-current");
   const { call } = await connect(repo.root);
 
@@ -36,7 +39,7 @@ test.each(SITUATIONS)("the command line, the MCP server and the hook agree when 
       check: shown(cli(["check"])),
       mcpResume: shown(await mcp("resume")),
       mcpCheck: shown(await mcp("check")),
-      hook: named(reply.hookSpecificOutput.additionalContext.split("newer checkpoint")[0]),
+      hook: named(reply.hookSpecificOutput.additionalContext),
     };
     const change = {
       restore: named(cli(["restore", "--dry-run"]).id ?? ""),

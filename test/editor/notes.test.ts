@@ -56,12 +56,26 @@ describe("editing a note", () => {
     assert.deepEqual(await lenses(readme.uri), []);
   });
 
+  it("keeps typed words in the snapshot's copy of the note", async () => {
+    repo.write({ "src/router.ts": "edited\n" });
+    await runCli(repo.root, ["save", "Typed", "--next", "First words"]);
+    const [path] = await vscode.workspace.findFiles(".agents/checkpoints/*typed*.md", null);
+    editor = await vscode.window.showTextDocument(path);
+    await until(async () => (await lenses(path)).length > 0);
+    await type("First words", "Words that were typed");
+    await editor.document.save();
+    const copies = () => repo.git("for-each-ref", "--format=%(refname)", "refs/checkpoints").split("\n");
+    await eventually(() => assert.match(repo.git("grep", "-h", "were typed", ...copies()), /Words that were typed/));
+    await vscode.workspace.fs.delete(path);
+    repo.git("checkout", "--", "src/router.ts");
+  });
+
   it("links a path to its line, and a commit to its changes", async () => {
     const file = await linkOn("src/router.ts:2");
     assert.deepEqual([file.fsPath, file.fragment], [repo.path("src/router.ts"), "L2"]);
-    const commit = await vscode.workspace.openTextDocument(await linkOn(base.slice(0, 7)));
-    assert.match(commit.getText(), new RegExp(`^commit ${base}.*Add the router.*\\+three`, "s"));
-    assert.equal(commit.languageId, "diff");
+    const commit = await linkOn(base.slice(0, 7));
+    await run(commit.path, ...JSON.parse(decodeURIComponent(commit.query)));
+    await until(() => vscode.window.tabGroups.activeTabGroup.activeTab?.label.includes("Add the router"));
   });
 
   it("links nothing that leads out of the repository or that git does not know", async () => {

@@ -45,6 +45,10 @@ export function stepsIn(repo: TestRepo, run: Run) {
 
 const always = (title: string | null): Meant => ({ read: title, "rewrite-note": title, "change-files": title });
 
+const guessedNote = (dateLine: string) => ({
+  "docs/SESSION_NOTES.md": `# Guessed\n\n${dateLine}\nBranch: main\n\n## Done\n- Read a.txt\n\n## Next steps\n- Edit a.txt\n`,
+});
+
 export const SITUATIONS: Situation[] = [
   {
     name: "two sessions have each saved",
@@ -92,6 +96,24 @@ export const SITUATIONS: Situation[] = [
     name: "there is only a teammate's note",
     arrange: ({ saveAs }) => saveAs("kim", "Theirs"),
     meant: { person: { ...always(null), read: "Theirs" } },
+  },
+  {
+    name: "a guessed note with no date was written after a save",
+    arrange: async ({ save }, repo) => [await save("Saved"), repo.write(guessedNote(""))],
+    meant: { one: always("Saved"), person: always("Saved") },
+  },
+  {
+    name: "a guessed note carries a later date than the save",
+    arrange: async ({ save }, repo) => {
+      await save("Saved");
+      repo.write(guessedNote(`Date: ${new Date(Date.now() + 120_000).toISOString()}`));
+    },
+    meant: { person: { ...always("Saved"), read: "Guessed" } },
+  },
+  {
+    name: "there is only a guessed note",
+    arrange: async (_, repo) => repo.write(guessedNote("")),
+    meant: { person: { ...always(null), read: "Guessed" } },
   },
   {
     name: "another branch has a newer one",

@@ -28,7 +28,8 @@ export function defaultCheckpoint<C extends Checkpoint>(
   const isOwn = ({ note }: Checkpoint): boolean => session !== null && note.state?.session === session;
   const written = all.filter((each) => isWrittenOn(each, branch)).slice(0, RECENT);
   const automatic = all.filter((each) => each.automatic && each.branch === branch).slice(0, RECENT);
-  const latest = all.find((each) => isWrittenOn(each, branch) && isMine(each)) ?? null;
+  const mine = all.filter((each) => isWrittenOn(each, branch) && isMine(each));
+  const latest = mine.find((each) => !each.guessed) ?? null;
 
   const own =
     written.find(isOwn) ?? automatic.find((each) => isOwn(each) && (!latest || isAnotherTask(all, latest, each)));
@@ -36,10 +37,10 @@ export function defaultCheckpoint<C extends Checkpoint>(
     return own?.automatic ? (written.find(({ id }) => id === carriedFrom(own)) ?? null) : (own ?? latest);
   // A pause puts away the whole worktree's edits, the session's among them.
   if (own) return written.find((each) => each.savedAt > own.savedAt && each.paused) ?? own;
-  // Another person's note can be read, as when they hand work over, but nothing is done with it unless it is named.
-  const handedOver = purpose === "read" ? written[0] : undefined;
+  // A guessed note or another person's can be read, but nothing is done with it unless it is named.
+  const toRead = purpose === "read" ? (mine.find((each) => displaces(each, latest)) ?? latest ?? written[0]) : latest;
   // Work that somebody else discarded is no place to start.
-  return latest ?? handedOver ?? automatic.find((each) => !isBeforeDestructive(each)) ?? null;
+  return toRead ?? automatic.find((each) => !isBeforeDestructive(each)) ?? null;
 }
 
 /** The written checkpoint of a branch that the rule gives a person to read. */
@@ -61,6 +62,11 @@ export function standIn(all: readonly Checkpoint[], branch: string | null): Chec
     all[0] ??
     null
   );
+}
+
+/** A file's time says little of a guessed note, which a tool may touch at any moment. Only its own date counts. */
+function displaces({ guessed, hasOwnDate, note }: Checkpoint, latest: Checkpoint | null): boolean {
+  return guessed && (!latest || (hasOwnDate && (note.createdAt?.instant ?? 0) > latest.instant));
 }
 
 /** Whether someone else has begun a task since a session's automatic checkpoint. */

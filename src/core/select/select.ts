@@ -73,11 +73,14 @@ function chooseUnnamed({ all, status }: Survey, asker: Asker): Choice | null {
   if (meant) return { checkpoint: meant };
 
   const latest = latestOn(all, branch);
-  const owner = latest && otherOwnerOf(latest);
-  if (owner) throw notMeant(`The latest checkpoint is ${owner.name}'s.`, latest);
-  if (latest) throw notMeant("The latest checkpoint is of another task than this session's.", latest);
-  const checkpoint = standIn(all, branch);
+  const checkpoint = latest ?? standIn(all, branch);
   if (!checkpoint) return null;
+  if (asker.purpose !== "read") {
+    const owner = otherOwnerOf(checkpoint);
+    if (owner) throw notMeant(`The latest checkpoint is ${owner.name}'s.`, checkpoint);
+    if (checkpoint.guessed) throw notMeant(`${checkpoint.path} only looks like a checkpoint.`, checkpoint);
+  }
+  if (latest) throw notMeant("The latest checkpoint is of another task than this session's.", latest);
   if (status === null || (checkpoint.branch ?? branch) === branch) return { checkpoint, isStandIn: true };
   if (asker.purpose !== "read") throw notMeant("This branch has no checkpoint.", checkpoint);
   const here = branch === null ? "HEAD is detached" : `${branch} has no checkpoint`;

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type * as vscode from "vscode";
 import { lstatOrNull, readTextOrNull } from "../../core/base/files/read";
 import type { EditorState } from "../../core/editors/model";
+import { readCurrentBranch } from "../../core/git/head";
 import type { Repository } from "../../core/git/repository";
 
 const MOST_BRANCHES = 30;
@@ -39,12 +40,12 @@ export class BranchEditorStore {
 }
 
 /**
- * Whether the files on disk are this branch's, told without starting git. A checkout holds the index's lock while it
- * writes files, and then moves HEAD, all before the window hears of it.
+ * Whether the files on disk are this branch's. A checkout holds the index's lock while it writes files, and then moves
+ * HEAD, all before the window hears of it.
  */
-export function isSettledOn({ gitDir }: Repository, branch: string): boolean {
-  if (lstatOrNull(join(gitDir, "index.lock"))) return false;
-  const head = readTextOrNull(join(gitDir, "HEAD"))?.trim();
-  // The second is all that the file says where refs are kept in a reftable.
-  return head === `ref: refs/heads/${branch}` || head === "ref: refs/heads/.invalid";
+export async function isSettledOn(repo: Repository, branch: string): Promise<boolean> {
+  if (lstatOrNull(join(repo.gitDir, "index.lock"))) return false;
+  if (repo.refFormat !== "files") return (await readCurrentBranch(repo)) === branch;
+  // This is asked whenever the cursor rests, which is too often to start git for.
+  return readTextOrNull(join(repo.gitDir, "HEAD"))?.trim() === `ref: refs/heads/${branch}`;
 }

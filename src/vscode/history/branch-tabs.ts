@@ -5,9 +5,10 @@ import { showsSameFiles, tabsOf } from "../../core/editors/grid";
 import type { EditorState } from "../../core/editors/model";
 import type { HeadChange, Host, OpenProject } from "../host";
 import { reopenEditors } from "../resume/reopen";
-import { asLabel, asLine } from "../shell/inert";
 import { inform, logFailure } from "../shell/messages";
 import { type Pace, Scheduler } from "../shell/scheduler";
+import { textTooltip } from "../shell/tooltip";
+import { remind } from "../status/reminders";
 import { BranchEditorStore, type BranchEditors, isSettledOn } from "./branch-editors";
 
 const CURSOR_PACE: Pace = { quietMilliseconds: 250, longestMilliseconds: 2000 };
@@ -26,16 +27,15 @@ type Following = {
 export class BranchTabs {
   private readonly following = new WeakMap<OpenProject, Following>();
   private readonly observer: Scheduler<void>;
-  private readonly item = vscode.window.createStatusBarItem("branchEditors", vscode.StatusBarAlignment.Left, 0);
-  private offered: { open: OpenProject; editors: BranchEditors; timer: NodeJS.Timeout } | null = null;
+
+  private offered: { open: OpenProject; editors: BranchEditors; shown: vscode.Disposable } | null = null;
 
   constructor(private readonly host: Host) {
     const onFailure = (error: unknown): void => logFailure(host.log, error);
     this.observer = new Scheduler(() => this.observe(), CURSOR_PACE, onFailure);
-    this.item.name = "Checkpoint: Branch Editors";
+
     host.context.subscriptions.push(
       this.observer,
-      this.item,
       new vscode.Disposable(() => this.withdrawOffer()),
       host.onDidRefresh((open) => {
         if (!this.following.has(open)) this.following.set(open, arriveOn(open.state?.status?.branch ?? null, "tabs"));
@@ -83,7 +83,7 @@ export class BranchTabs {
       const { repo } = open.project;
       if (!repo || !following?.branch) continue;
       const { state } = await this.host.captureEditors(open.project);
-      if (!isSettledOn(repo, following.branch)) continue;
+      if (!(await isSettledOn(repo, following.branch))) continue;
       following.seen = { branch: following.branch, head: open.state?.status?.head ?? null, state: onlyTabs(state) };
       if (this.offered?.open === open && showsSameFiles(state, this.offered.editors.state)) this.withdrawOffer();
     }
@@ -119,20 +119,16 @@ export class BranchTabs {
     if (this.following.get(open)?.branch !== editors.branch || showsSameFiles(state, editors.state)) return;
     this.withdrawOffer();
     const names = tabsOf(editors.state).map(({ path }) => path.slice(path.lastIndexOf("/") + 1));
-    const what = `Reopen ${count(names.length, "editor")}`;
-    this.item.text = `$(files) ${what} of ${asLabel(editors.branch, 24)}`;
-    this.item.tooltip = asLabel(`Last open on ${editors.branch}: ${nameSome(names, 5)}`, 400);
-    this.item.accessibilityInformation = { label: asLine(`${what} of branch ${editors.branch}`), role: "button" };
+    const text = `Reopen ${count(names.length, "editor")}`;
+    const tooltip = textTooltip(`Last open on ${editors.branch}: ${nameSome(names, 5)}`);
     const { root } = open.project;
-    this.item.command = { command: "checkpoints.restoreBranchEditors", title: what, arguments: [{ root }] };
-    this.item.show();
-    this.offered = { open, editors, timer: setTimeout(() => this.withdrawOffer(), OFFER_LASTS) };
+    const command = { command: "checkpoints.restoreBranchEditors", title: text, arguments: [{ root }] };
+    this.offered = { open, editors, shown: remind({ open, icon: "files", text, tooltip, command }, OFFER_LASTS) };
   }
 
   private withdrawOffer(): void {
-    clearTimeout(this.offered?.timer);
+    this.offered?.shown.dispose();
     this.offered = null;
-    this.item.hide();
   }
 
   private storeOf(open: OpenProject): BranchEditorStore {

@@ -2,10 +2,11 @@ import * as vscode from "vscode";
 import { maskCredentials } from "../../core/base/secrets/credentials";
 import { describeAge, HOUR, MINUTE } from "../../core/base/text/time";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
-import { readHeadMoves } from "../../core/git/reflog";
+import { listHeadMoves } from "../../core/git/head";
 import type { CheckpointRef, Host, OpenProject } from "../host";
-import { asLine } from "../shell/inert";
-import { inform } from "../shell/messages";
+import { asLine, asPlain } from "../shell/inert";
+import { inform, logFailure } from "../shell/messages";
+import { isStale } from "../shell/verdicts";
 
 const BREAK = 2 * HOUR;
 const LAST_PRESENT = "lastPresent.v1";
@@ -23,22 +24,23 @@ export function offerResumeAfterBreak(host: Host): void {
     if (Date.now() - workspaceState.get(LAST_PRESENT, 0) > MINUTE) void workspaceState.update(LAST_PRESENT, Date.now());
   };
 
-  const consider = (open: OpenProject): void => {
+  const consider = async (open: OpenProject): Promise<void> => {
     if (opened.has(open)) return;
     opened.add(open);
     notePresence();
     const latest = open.state?.latest;
     if (hasOffered || !latest || !settings().get("offerResume", true) || !isWorthOffering(latest)) return;
-    if (open.project.now().getTime() - Math.max(lastPresent, lastWorkIn(open)) < BREAK) return;
+    const isLongAgo = (time: number): boolean => open.project.now().getTime() - time >= BREAK;
+    if (!isLongAgo(lastPresent) || !isLongAgo(await lastWorkIn(open))) return;
     const version = `${latest.absolutePath} ${latest.instant}`;
-    if (workspaceState.get(OFFERED) === version) return;
+    if (hasOffered || workspaceState.get(OFFERED) === version) return;
     hasOffered = true;
     void workspaceState.update(OFFERED, version);
     void offer(open, latest);
   };
 
   subscriptions.push(
-    host.onDidRefresh(consider),
+    host.onDidRefresh((open) => consider(open).catch((error) => logFailure(host.log, error))),
     vscode.window.onDidChangeWindowState(notePresence),
     vscode.window.onDidChangeTextEditorSelection(notePresence),
   );
@@ -50,17 +52,17 @@ function isWorthOffering({ freshness, note }: JudgedCheckpoint): boolean {
 }
 
 /** Work done in a terminal or another window was no break. A clone or a pull just now was no work. */
-function lastWorkIn({ project, state }: OpenProject): number {
-  const commit = project.repo && readHeadMoves(project.repo).find(({ action }) => action.startsWith("commit"));
+async function lastWorkIn({ project, state }: OpenProject): Promise<number> {
+  const commit = project.repo && (await listHeadMoves(project.repo)).find(({ action }) => action.startsWith("commit"));
   return Math.max(state?.checkpoints[0]?.instant ?? 0, commit?.at ?? 0);
 }
 
 async function offer({ project }: OpenProject, latest: JudgedCheckpoint): Promise<void> {
   const [next] = latest.note.words.next;
   const age = describeAge(latest.instant, project.now());
-  const facts = latest.freshness.verdict === "stale" ? `${age}, now stale` : age;
+  const facts = isStale(latest) ? `${age}, now stale` : age;
   const title = asLine(maskCredentials(latest.title), 60);
-  const step = next ? ` Next: ${asLine(maskCredentials(next), 160)}` : "";
+  const step = next ? ` Next: ${asLine(asPlain(maskCredentials(next)), 160)}` : "";
   const choice = await inform(`You left off at "${title}" (${facts}).${step}`, RESUME, NEVER);
   const checkpoint: CheckpointRef = { root: project.root, path: latest.path };
   if (choice === RESUME) await vscode.commands.executeCommand("checkpoints.resume", checkpoint);

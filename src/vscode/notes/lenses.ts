@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { CheckpointRef, Target } from "../host";
 import { asLabel } from "../shell/inert";
-import { canUpdate, joinFacts, VERDICT_LOOKS } from "../shell/verdicts";
+import { canUpdate, joinFacts, lookOf } from "../shell/verdicts";
 
 export function commandOn({ open, checkpoint }: Target, name: string, title: string, tooltip?: string): vscode.Command {
   const ref: CheckpointRef = { root: open.project.root, path: checkpoint.path };
@@ -9,8 +9,8 @@ export function commandOn({ open, checkpoint }: Target, name: string, title: str
 }
 
 export function lensesOf(target: Target): vscode.CodeLens[] {
-  const { verdict, summary, reasons } = target.checkpoint.freshness;
-  const { icon, word } = VERDICT_LOOKS[verdict];
+  const { summary, reasons } = target.checkpoint.freshness;
+  const { icon, word } = lookOf(target.checkpoint);
   const why = [...reasons.map(({ message }) => asLabel(message)), "Click to preview."].join(" ");
   // A lens drops an ordinary space after an icon.
   const commands = [

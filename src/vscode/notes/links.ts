@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { commitLikeWords, fileReferences, mentionSpan } from "../../core/actions/validate";
 import { asMarkdown } from "../shell/inert";
-import { commitUri } from "./commits";
+
 import type { Reading } from "./live-note";
 import { rangeOf } from "./ranges";
 
@@ -23,6 +23,12 @@ function commitLinks(document: vscode.TextDocument, { open, text, commits }: Rea
     const id = commits.get(word);
     if (id === undefined) return [];
     const range = new vscode.Range(document.positionAt(offset), document.positionAt(offset + word.length));
-    return [{ range, target: commitUri(open, id), tooltip: "Show commit" }];
+    const argument = JSON.stringify([{ root: open.project.root, commit: id }]);
+    const target = vscode.Uri.from({
+      scheme: "command",
+      path: "checkpoints.showCommit",
+      query: encodeURIComponent(argument),
+    });
+    return [{ range, target, tooltip: "Show commit" }];
   });
 }

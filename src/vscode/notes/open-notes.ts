@@ -28,7 +28,7 @@ export class OpenNotes {
 
   private entryOf(document: vscode.TextDocument): Entry | undefined {
     const { scheme, fsPath } = document.uri;
-    if (scheme !== "file" || !/\.md$/i.test(fsPath)) return undefined;
+    if (scheme !== "file") return undefined;
     const entry = this.entries.get(document) ?? { realPath: realPathOf(fsPath), note: new LiveNote(document) };
     this.entries.set(document, entry);
     return entry;

@@ -3,14 +3,15 @@ import { copyTypedWords } from "../../core/actions/save";
 import type { Host } from "../host";
 import { logFailure } from "../shell/messages";
 import { Scheduler } from "../shell/scheduler";
-import { registerCommitDocuments } from "./commits";
+
 import { diagnosticsOf, quickFixesOf } from "./diagnostics";
 import { lensesOf } from "./lenses";
 import { linksOf } from "./links";
 import type { Reading } from "./live-note";
 import { OpenNotes } from "./open-notes";
 
-const MARKDOWN_FILES: vscode.DocumentSelector = { scheme: "file", pattern: "**/*.[mM][dD]" };
+// Any text file can be tracked as a checkpoint.
+const FILES: vscode.DocumentSelector = { scheme: "file" };
 const PACE = { quietMilliseconds: 300, longestMilliseconds: 3000 };
 
 export function registerNoteEditing(host: Host): void {
@@ -41,7 +42,7 @@ export function registerNoteEditing(host: Host): void {
   };
 
   const registerLinks = (): vscode.Disposable =>
-    vscode.languages.registerDocumentLinkProvider(MARKDOWN_FILES, {
+    vscode.languages.registerDocumentLinkProvider(FILES, {
       provideDocumentLinks: (document) => provide(document, (reading) => linksOf(document, reading)),
     });
   let links = registerLinks();
@@ -65,13 +66,13 @@ export function registerNoteEditing(host: Host): void {
     lensesChanged,
     diagnosis,
     { dispose: () => links.dispose() },
-    registerCommitDocuments(host),
-    vscode.languages.registerCodeLensProvider(MARKDOWN_FILES, {
+
+    vscode.languages.registerCodeLensProvider(FILES, {
       onDidChangeCodeLenses: lensesChanged.event,
       provideCodeLenses: (document) => notes.read(document).then((reading) => reading && lensesOf(reading)),
     }),
     vscode.languages.registerCodeActionsProvider(
-      MARKDOWN_FILES,
+      FILES,
       { provideCodeActions: (document, range) => provide(document, (it) => quickFixesOf(document.uri, it, range)) },
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),

@@ -8,7 +8,7 @@ import type { Host, ProjectState, Target } from "../host";
 import { asLine } from "../shell/inert";
 import { inform, showFailure, warn } from "../shell/messages";
 import { stateOf } from "../shell/pick";
-import { canUpdate, describeStep, mayBeDone, nextStepFor } from "../shell/verdicts";
+import { canUpdate, describeStep, isStale, mayBeDone, nextStepFor } from "../shell/verdicts";
 import { restoreSnapshot } from "../snapshots/restore";
 import { settleBranch } from "./branch";
 import type { Reminder } from "./reminder";
@@ -34,8 +34,7 @@ export async function resumeInWindow(host: Host, chosen: Target, reminder: Remin
   await openPlanned(host, open, plan);
   if (plan.editors.groups.length === 0) await run("preview", target);
   else reminder.show(target);
-  const canRestore =
-    !paused && target.checkpoint.freshness.verdict === "stale" && (await holdsEdits(open.project, target.checkpoint));
+  const canRestore = !paused && isStale(target.checkpoint) && (await holdsEdits(open.project, target.checkpoint));
   report(target, plan, canRestore).catch((error: unknown) => showFailure(host.log, error));
 }
 

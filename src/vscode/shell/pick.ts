@@ -5,10 +5,11 @@ import { realPathOf } from "../../core/base/files/paths";
 import { describeAge } from "../../core/base/text/time";
 import { defaultCheckpoint } from "../../core/select/rule";
 import type { OpenProject, PickOptions, ProjectState, Target } from "../host";
-import { asLabel } from "./inert";
+import { asLabel, asPlain } from "./inert";
 import { inform } from "./messages";
+import { nameAmong } from "./project-names";
 import { realPathInWorkspace } from "./uris";
-import { joinFacts, VERDICT_LOOKS } from "./verdicts";
+import { joinFacts, lookOf } from "./verdicts";
 import type { Workspace } from "./workspace";
 
 export type CheckpointItem = vscode.QuickPickItem & { readonly target: Target };
@@ -45,8 +46,9 @@ export async function pickProject(workspace: Workspace, argument: unknown): Prom
   const uri = argument instanceof vscode.Uri ? argument : activeUri();
   const active = uri && workspace.projectOf(uri);
   if (active) return active;
+  const roots = projects.map(({ project }) => project.root);
   const items = projects.map((open) => ({
-    label: asLabel(basename(open.project.root)),
+    label: asLabel(nameAmong(open.project.root, roots)),
     description: asLabel(joinFacts(open.state?.status?.branch, open.project.root)),
     open,
   }));
@@ -94,13 +96,13 @@ export async function refreshed({ open, checkpoint }: Target): Promise<Target> {
 }
 
 export function itemFor(target: Target): CheckpointItem {
-  const { title, freshness, instant, note, automatic, paused } = target.checkpoint;
+  const { title, freshness, instant, note, branch, automatic, paused } = target.checkpoint;
   const age = describeAge(instant, target.open.project.now());
   const [next] = note.words.next;
   return {
-    label: `$(${VERDICT_LOOKS[freshness.verdict].icon}) ${asLabel(title)}`,
-    description: asLabel(joinFacts(freshness.verdict, paused && "paused", automatic && "automatic", age, note.branch)),
-    detail: next && asLabel(`Next: ${next}`),
+    label: `$(${lookOf(target.checkpoint).icon}) ${asLabel(title)}`,
+    description: asLabel(joinFacts(paused ? "paused" : freshness.verdict, automatic && "automatic", age, branch)),
+    detail: next && asLabel(`Next: ${asPlain(next)}`),
     target,
   };
 }

@@ -1,3 +1,3 @@
 export type { Finding, Fix, Span } from "./finding";
-export { commitLikeWords, fileReferences, mentionSpan, showCommit } from "./references";
+export { commitLikeWords, fileReferences, mentionSpan } from "./references";
 export { inspectNote, validateCheckpoint } from "./validate";

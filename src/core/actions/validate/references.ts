@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { isFileInside } from "../../base/files/paths";
 import type { JudgedCheckpoint } from "../../freshness/model";
-import type { Repository } from "../../git/repository";
 import { KnownPaths, resolveMentions } from "../../notes/mentions";
 import type { FileMention, FileRef } from "../../notes/model";
 import type { Project } from "../../project/project";
@@ -48,10 +47,4 @@ export function commitLikeWords(text: string): { readonly word: string; readonly
     0,
     MOST_REFERENCES,
   );
-}
-
-/** A commit's message and changes, as `git show` prints them. */
-export async function showCommit(repo: Repository, id: string): Promise<string> {
-  const plain = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", "--format=medium"];
-  return repo.git.text(["show", ...plain, "--stat", "--patch", "--end-of-options", `${id}^{commit}`, "--"]);
 }
