@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { registerAgents } from "./agents/register";
 import { registerBrowsing } from "./browse/register";
+import { followGitPath } from "./git-path";
 import { registerHistory } from "./history/register";
 import type { Host } from "./host";
 import { registerNoteEditing } from "./notes/register";
@@ -12,6 +13,7 @@ import { Workspace } from "./shell/workspace";
 import { registerSnapshots } from "./snapshots/register";
 import { noticeIncomingStaleness } from "./status/stale-notice";
 import { StatusItem } from "./status/status-item";
+import { registerTracking } from "./tracking/register";
 import { maintainContextKeys } from "./tree/context-keys";
 import type { CheckpointTree } from "./tree/provider";
 import { Sidebar } from "./tree/view";
@@ -31,6 +33,7 @@ let saveOnClose: (() => Promise<void>) | undefined;
 export function activate(context: vscode.ExtensionContext): Internals | undefined {
   const started = performance.now();
   const log = vscode.window.createOutputChannel("Checkpoint", { log: true });
+  context.subscriptions.push(followGitPath(() => void workspace.refreshAll()));
   const workspace = new Workspace(log);
   const host = createHost(context, log, workspace);
   const sidebar = new Sidebar(workspace, log);
@@ -52,6 +55,7 @@ export function activate(context: vscode.ExtensionContext): Internals | undefine
   registerPreview(host);
   registerSnapshots(host);
   registerNoteEditing(host);
+  registerTracking(host);
   registerAgents(host);
   saveOnClose = registerHistory(host);
 
