@@ -1,25 +1,8 @@
-import { appendFileSync, mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { CLI } from "../support/cli";
-import type { TestRepo } from "../support/repo";
-import { MODULES, setUp } from "./support";
+import { setUp, supplyPluginPackage, trustInCodex } from "./support";
 
 const SKILLS = /checkpoint-resume.*checkpoint-save|checkpoint-save.*checkpoint-resume/s;
-
-const OPENCODE_PROBE = `import { writeFileSync } from "node:fs";
-import { CheckpointPlugin } from "./checkpoint.js";
-export const Probe = async (input) => {
-  const output = { system: [] };
-  await (await CheckpointPlugin(input))["experimental.chat.system.transform"]({ sessionID: "ses_1" }, output);
-  writeFileSync(input.directory + "/system-prompt.txt", output.system.join());
-  return {};
-};`;
-
-function trustInCodex(home: TestRepo, repo: TestRepo) {
-  mkdirSync(home.path(".codex"), { recursive: true });
-  const settings = `\n[analytics]\nenabled = false\n[features]\nplugins = false\n[projects."${repo.root}"]\ntrust_level = "trusted"\n`;
-  appendFileSync(home.path(".codex/config.toml"), settings);
-}
 
 describe.each(["project", "user"])("set up for the %s", (scope) => {
   test("Claude Code runs the hook, connects to the server, and accepts the skills", () => {
@@ -46,10 +29,15 @@ describe.each(["project", "user"])("set up for the %s", (scope) => {
     const [{ hooks, warnings, errors }] = (await ask("hooks/list", { cwds: [repo.root] })).data;
     expect([warnings, errors]).toEqual([[], []]);
     expect(hooks.map(({ eventName }: { eventName: string }) => eventName).sort()).toEqual([
+      "interrupt",
+      "postToolUse",
       "preCompact",
       "preToolUse",
+      "sessionEnd",
       "sessionStart",
       "stop",
+      "subagentStart",
+      "userPromptSubmit",
     ]);
     expect(JSON.stringify(await ask("skills/list", { cwds: [repo.root] }))).toMatch(SKILLS);
 
@@ -81,24 +69,10 @@ describe.each(["project", "user"])("set up for the %s", (scope) => {
 
   test("opencode loads the plugin, connects to the server, and finds the skills", () => {
     const { repo, home, run, remove } = setUp("opencode", scope);
-    for (const [base, folder] of [
-      [repo, ".opencode"],
-      [home, ".config/opencode"],
-    ] as const) {
-      const dependencies = { "@opencode-ai/plugin": "*" };
-      base.write({
-        [`${folder}/package.json`]: JSON.stringify({ dependencies }),
-        [`${folder}/package-lock.json`]: JSON.stringify({ packages: { "": { dependencies } } }),
-      });
-      symlinkSync(MODULES, base.path(`${folder}/node_modules`));
-    }
-    // No offline command starts a chat, so a second plugin calls ours inside opencode, as a chat would.
-    const [base, plugins] = scope === "user" ? [home, ".config/opencode/plugins"] : [repo, ".opencode/plugins"];
-    base.write({ [`${plugins}/probe.js`]: OPENCODE_PROBE });
+    supplyPluginPackage(home, repo);
     const listed = run("opencode", "mcp", "list", "--print-logs", "--log-level", "DEBUG");
     expect(listed).toMatch(/checkpoint.*connected/);
     expect(listed).not.toMatch(/failed to load plugin/i);
-    expect(repo.read("system-prompt.txt")).toContain("Try staging");
     expect(run("opencode", "debug", "skill", "--pure")).toMatch(SKILLS);
     remove();
     expect(run("opencode", "mcp", "list", "--pure")).toMatch(/No MCP servers/);

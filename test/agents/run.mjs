@@ -1,4 +1,4 @@
-// Checks the set-up with the agents' real command lines. They weigh about 2 GB, so `npm test` leaves this out.
+// Runs the agents' real programs, with a scripted model on loopback. They weigh about 2 GB, so `npm test` leaves this out.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { inPreparedProject, npmCommand, runOrFail, toolCommand } from "../../scripts/support/project.mjs";
@@ -24,5 +24,15 @@ await inPreparedProject(new URL("../..", import.meta.url), () => {
     writeFileSync(finished, manifest);
   }
   const args = ["run", "--config", "test/agents/vitest.config.mjs", ...process.argv.slice(2)];
-  runOrFail(...toolCommand("vitest", "vitest", args));
+  const [program, words] = toolCommand("vitest", "vitest", args);
+  if (process.platform === "linux") runOrFail("unshare", [...onLoopbackAlone(), program, ...words]);
+  else runOrFail(program, words);
 });
+
+/** The arguments for a network with nothing on it. The user keeps their id, as Codex's sandbox fails for a mapped root. */
+function onLoopbackAlone() {
+  const isRoot = process.getuid() === 0;
+  const asBefore = isRoot ? "" : "setpriv --ambient-caps=-all --inh-caps=-all";
+  const script = `PATH="$PATH:/usr/sbin" ip link set lo up && exec ${asBefore} "$@"`;
+  return ["--net", ...(isRoot ? [] : ["--map-current-user", "--keep-caps"]), "sh", "-c", script, "sh"];
+}

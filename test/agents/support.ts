@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
@@ -10,12 +10,16 @@ export const MODULES = resolve(".cache/agents/node_modules");
 const SYSTEM = `${process.platform}-${process.arch}`;
 
 // Install scripts are off, so the native programs are taken from their own packages.
-const PROGRAMS = {
+export const PROGRAMS = {
   claude: [join(MODULES, `@anthropic-ai/claude-code-${SYSTEM}`, "claude")],
   codex: [process.execPath, join(MODULES, "@openai/codex/bin/codex.js")],
   gemini: [process.execPath, join(MODULES, "@google/gemini-cli/bundle/gemini.js")],
   opencode: [`${SYSTEM}-baseline`, SYSTEM]
     .map((build) => join(MODULES, `opencode-${build}/bin/opencode`))
+    .filter(existsSync)
+    .slice(0, 1),
+  opencode2: [`${SYSTEM}-baseline`, SYSTEM]
+    .map((build) => join(MODULES, `@opencode/cli-${build}/bin/opencode`))
     .filter(existsSync)
     .slice(0, 1),
 };
@@ -32,6 +36,11 @@ export function setUp(agent: string, scope: string) {
     SHELL: "/bin/sh",
     NO_COLOR: "1",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    PWD: repo.root,
+    DO_NOT_TRACK: "1",
+    DISABLE_TELEMETRY: "1",
+    DISABLE_AUTOUPDATER: "1",
+    OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
     OPENCODE_DISABLE_AUTOUPDATE: "1",
     OPENCODE_DISABLE_MODELS_FETCH: "1",
     OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
@@ -76,5 +85,26 @@ export function setUp(agent: string, scope: string) {
     child.stdin.write('{"method":"initialized"}\n');
     return ask;
   };
-  return { repo, home, ours, run, codexServer, remove: () => install("--remove") };
+  return { repo, home, env, ours, run, codexServer, remove: () => install("--remove") };
+}
+
+export function trustInCodex(home: TestRepo, repo: TestRepo) {
+  mkdirSync(home.path(".codex"), { recursive: true });
+  const settings = `\n[analytics]\nenabled = false\n[features]\nplugins = false\napps = false\ndaemon_auto_start = false\ndaemon_updates = false\n[projects."${repo.root}"]\ntrust_level = "trusted"\n`;
+  appendFileSync(home.path(".codex/config.toml"), settings);
+}
+
+/** On finding a plugin, opencode 1 installs this package beside it, unless a lock file says that it is there. */
+export function supplyPluginPackage(home: TestRepo, repo: TestRepo) {
+  for (const [base, folder] of [
+    [repo, ".opencode"],
+    [home, ".config/opencode"],
+  ] as const) {
+    const dependencies = { "@opencode-ai/plugin": "*" };
+    base.write({
+      [`${folder}/package.json`]: JSON.stringify({ dependencies }),
+      [`${folder}/package-lock.json`]: JSON.stringify({ packages: { "": { dependencies } } }),
+    });
+    symlinkSync(MODULES, base.path(`${folder}/node_modules`));
+  }
 }

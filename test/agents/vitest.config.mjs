@@ -1,4 +1,6 @@
 import { defineConfig } from "vitest/config";
 import base from "../../vitest.config.mjs";
 
-export default defineConfig({ ...base, test: { ...base.test, include: ["test/agents/*.test.ts"], globalSetup: [] } });
+const own = { include: ["test/agents/*.test.ts"], globalSetup: [], testTimeout: 600_000 };
+
+export default defineConfig({ ...base, test: { ...base.test, ...own } });

@@ -8,6 +8,7 @@ import {
   type Installation,
   isSetUp,
   lastSteps,
+  outdatedSetups,
   type Place,
   PROFILES,
   placeFor,
@@ -17,6 +18,7 @@ import {
 } from "../../core/actions/agents";
 import type { Host } from "../host";
 import { ask, flash, inform, warn } from "../shell/messages";
+import { offerNewHooks } from "./setup-offer";
 import { SetupPreview } from "./setup-preview";
 
 type Choice = { readonly agents: readonly Agent[]; readonly place: Place };
@@ -27,15 +29,18 @@ const ACTIONS = { create: "Create", change: "Change", delete: "Delete" } as cons
 export function registerSetupCommands(host: Host, installation: Installation): void {
   const preview = new SetupPreview();
   host.context.subscriptions.push(preview);
-  const run = async (argument: unknown, remove: boolean): Promise<void> => {
-    const open = await host.pickProject(argument);
-    const choice = open && (await (remove ? chooseRemoval : chooseSetup)(open.project.root));
-    if (!choice) return;
+  const carryOut = async (choice: Choice, remove: boolean): Promise<void> => {
     const plan = planSetup({ ...choice, remove });
     if (plan.files.length > 0 && !(await agrees(plan, preview))) return;
     await applySetup(plan, installation);
     report(plan);
   };
+  const run = async (argument: unknown, remove: boolean): Promise<void> => {
+    const open = await host.pickProject(argument);
+    const choice = open && (await (remove ? chooseRemoval : chooseSetup)(open.project.root));
+    if (choice) await carryOut(choice, remove);
+  };
+  offerNewHooks(host, (choice) => carryOut(choice, false));
   host.command("setUpAgents", (argument) => run(argument, false));
   host.command("removeAgentSetup", (argument) => run(argument, true));
 }
@@ -44,11 +49,13 @@ async function chooseSetup(root: string): Promise<Choice | undefined> {
   const title = "Set Up Coding Agents";
   const [project, user] = [placeFor("project", root), placeFor("user", root)];
   const found = agentsInUse(root);
+  const outdated = outdatedSetups(root).flatMap(({ agents }) => agents);
   const agents = await pickAgents(
     title,
     "Choose the agents",
     AGENTS.map((agent) => {
       const setUp = [project, user].find((place) => isSetUp(agent, place));
+      if (outdated.includes(agent)) return { agent, description: "has new hooks to add", picked: true };
       const description = setUp ? `already set up ${SCOPE_WORDS[setUp.scope]}` : found.includes(agent) ? "found" : "";
       return { agent, description, picked: !setUp && found.includes(agent) };
     }),

@@ -9,7 +9,7 @@ type Marks = { readonly agent: Agent; readonly present: readonly string[]; reado
 const MARKS: readonly Marks[] = [
   { agent: "codex", present: ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"], session: ["CODEX_THREAD_ID"] },
   { agent: "gemini", present: ["GEMINI_CLI"], session: ["GEMINI_SESSION_ID"] },
-  { agent: "opencode", present: ["OPENCODE"], session: [] },
+  { agent: "opencode", present: ["OPENCODE"], session: ["OPENCODE_SESSION_ID"] },
   { agent: "cursor", present: ["CURSOR_AGENT"], session: [] },
   { agent: "claude-code", present: ["CLAUDE_CODE_CHILD_SESSION"], session: ["CLAUDE_CODE_SESSION_ID"] },
 ];

@@ -6,6 +6,7 @@ import writeFileAtomic from "write-file-atomic";
 import { version } from "../../../../package.json";
 import { writeFailure } from "../../base/errors";
 import { ownPath } from "../../base/files/home";
+import { relativeInside } from "../../base/files/paths";
 import { lstatOrNull, readTextOrNull } from "../../base/files/read";
 import { DAY } from "../../base/text/time";
 import { quoteForShell } from "../../base/text/words";
@@ -23,7 +24,8 @@ export function launcherFolder(): string {
  * Puts `checkpoint` at a path that never changes. It runs a copy of the bundles, since the editor deletes an
  * extension's folder at each update, whether or not a window opens afterwards.
  */
-export async function installLauncher({ bundles, runtime }: Installation): Promise<void> {
+export async function installLauncher({ bundles, runtime: running }: Installation): Promise<void> {
+  const runtime = lastingRuntime(running, process.env);
   try {
     await mkdir(ownPath("cli"), { recursive: true, mode: 0o700 });
     await mkdir(launcherFolder(), { recursive: true });
@@ -42,6 +44,14 @@ export async function installLauncher({ bundles, runtime }: Installation): Promi
   } catch (error) {
     throw writeFailure(error, ownPath());
   }
+}
+
+/** A path to the running program that is still there once it has quit or was updated. Empty when there is none. */
+export function lastingRuntime(runtime: string, { APPDIR, APPIMAGE }: NodeJS.ProcessEnv): string {
+  // An AppImage is mounted under a new name at each start. A terminal inside one passes its variables on to any Node.
+  if (APPDIR && APPIMAGE && relativeInside(APPDIR, runtime) !== null) return APPIMAGE;
+  if (/\/(?:\.mount_[^/]+|AppTranslocation)\//.test(runtime)) return "";
+  return runtime.replace(/^(\/snap\/[^/]+)\/x?\d+\//, "$1/current/");
 }
 
 function compareVersions(a: string, b: string): number {
@@ -92,7 +102,8 @@ export function batchLauncher(runtime: string, copy: string, home: string): stri
     "setlocal",
     'set "ELECTRON_RUN_AS_NODE=1"',
     `set "runtime=${isInHome ? "%USERPROFILE%" : ""}${escaped}"`,
-    'if not exist "%runtime%" set "runtime=node"',
+    // By the PATH alone: cmd would take a project's own node.js or node.cmd for a bare name.
+    'if not exist "%runtime%" for %%n in (node.exe) do set "runtime=%%~$PATH:n"',
     `"%runtime%" "%~dp0..\\cli\\${copy}\\cli.js" %*`,
     "",
   ].join("\r\n");

@@ -42,10 +42,18 @@ export function hookedEvents(agent: Agent, place: Place): string[] {
   }
 }
 
-/** The events that a set-up from an earlier release does not hand to us yet. */
-export function missingEvents(agent: Agent, place: Place): string[] {
-  const hooked = hookedEvents(agent, place);
-  return hooked.length === 0 ? [] : HOOKS[agent].map(({ name }) => name).filter((name) => !hooked.includes(name));
+export type OutdatedSetup = { readonly agents: readonly Agent[]; readonly place: Place };
+
+/** The set-ups that work, yet lack the hooks that turns need, as those of version 0.1 do. */
+export function outdatedSetups(root: string): OutdatedSetup[] {
+  const isOutdated = (agent: Agent, place: Place): boolean => {
+    const hooked = hookedEvents(agent, place);
+    const needed = HOOKS[agent].filter(({ kind }) => kind === "prompt" || kind === "edit");
+    return hooked.length > 0 && needed.some(({ name }) => !hooked.includes(name));
+  };
+  return [placeFor("project", root), placeFor("user", root)]
+    .map((place) => ({ place, agents: AGENTS.filter((agent) => isOutdated(agent, place)) }))
+    .filter(({ agents }) => agents.length > 0);
 }
 
 function isInstalled(part: Part): boolean {

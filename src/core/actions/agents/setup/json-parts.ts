@@ -1,9 +1,9 @@
 import { HOOKS, type Hook } from "../event-names";
 import type { Agent } from "../names";
 import { GIT_RULES, PROGRAM_RULES } from "../shell/rules";
-import { isHookCommand, isServerEntry } from "./commands";
+import { hasFaultyLine, isHookCommand, isServerEntry } from "./commands";
 import { JsonFile } from "./json-file";
-import { type HooksPart, nameTaken, type Part } from "./model";
+import { type Edited, type HooksPart, nameTaken, type Part } from "./model";
 
 export type Handler = { readonly command: string; readonly [setting: string]: unknown };
 
@@ -62,8 +62,9 @@ export function jsonServer(path: string, table: string, entry: object): Part {
     path,
     (file) => {
       const present = file.get(location);
-      if (isServerEntry(present)) return [];
-      if (present !== undefined) throw nameTaken(path);
+      if (isServerEntry(present) && !hasFaultyLine(present)) return [];
+      if (isServerEntry(present)) file.delete(location);
+      else if (present !== undefined) throw nameTaken(path);
       file.set(location, entry);
       return [`+ ${location.join(".")}: ${JSON.stringify(entry)}`];
     },
@@ -73,6 +74,21 @@ export function jsonServer(path: string, table: string, entry: object): Part {
       return [`- ${location.join(".")}`];
     },
   );
+}
+
+/** opencode names its schema in a file that lacks it, which would leave the tree changed and the file behind. */
+export function opencodeServer(path: string, entry: object): Part {
+  const server = jsonServer(path, "mcp", entry);
+  return {
+    path,
+    add: (text) => server.add(text ?? `{\n  "$schema": "https://opencode.ai/config.json"\n}\n`),
+    remove(text: string | null): Edited {
+      const edited = server.remove(text);
+      const isBare =
+        edited.changes.length > 0 && /^\s*\{\s*"\$schema"\s*:\s*"[^"]*",?\s*\}\s*$/.test(edited.text ?? "");
+      return isBare ? { ...edited, text: null } : edited;
+    },
+  };
 }
 
 function jsonPart(path: string, add: Edit, remove: Edit): Part {
@@ -87,11 +103,23 @@ function jsonPart(path: string, add: Edit, remove: Edit): Part {
 }
 
 function addHooks(file: JsonFile, agent: Agent, { command }: Handler, entryFor: (hook: Hook) => object): string[] {
+  for (const hook of HOOKS[agent]) {
+    const found = findHook(file, agent, hook.name);
+    if (found && isOutdated(file.get(found), entryFor(hook), hook)) file.delete(found);
+  }
   const missing = HOOKS[agent].filter(({ name }) => !findHook(file, agent, name));
   for (const hook of missing) file.append(["hooks", hook.name], entryFor(hook));
   return missing.length > 0
     ? [`+ hooks for ${missing.map(({ name }) => name).join(", ")}`, `+ each runs: ${command}`]
     : [];
+}
+
+/** Only what an earlier set-up wrote is renewed. A matcher of the user's own stays. */
+function isOutdated(entry: unknown, wanted: object, { kind }: Hook): boolean {
+  const [present, matcher] = [Object(entry).matcher, Object(wanted).matcher];
+  const isEarlier =
+    present === undefined ? kind === "compact" && "hooks" in Object(entry) : /^\\b\(reset\|/.test(present);
+  return hasFaultyLine(entry) || (isEarlier && present !== matcher);
 }
 
 function eventsIn(file: JsonFile, agent: Agent): string[] {

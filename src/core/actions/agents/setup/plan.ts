@@ -86,7 +86,7 @@ export async function applySetup(plan: SetupPlan, installation?: Installation): 
 }
 
 /** "Codex and Cursor for this project". */
-export function describeTarget({ agents, place }: SetupRequest): string {
+export function describeTarget({ agents, place }: Omit<SetupRequest, "remove">): string {
   return `${nameSome(
     agents.map((agent) => PROFILES[agent].title),
     AGENTS.length,

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { lstatOrNull } from "../../../base/files/read";
 import type { Agent } from "../names";
 import { cmdHookCommand, hookCommand, serverCommand } from "./commands";
-import { cursorHooks, flatHooks, groupedHooks, type Handler, jsonServer } from "./json-parts";
+import { cursorHooks, flatHooks, groupedHooks, type Handler, jsonServer, opencodeServer } from "./json-parts";
 import type { HooksPart, Part, Scope } from "./model";
 import { opencodePlugin } from "./opencode-plugin";
 import { tomlServer } from "./toml-server";
@@ -100,7 +100,7 @@ export const PROFILES: Readonly<Record<Agent, Profile>> = {
       const entry = { type: "local", command: serverCommand(place.platform) };
       return [
         opencodePlugin(join(folder, "plugins", "checkpoint.js")),
-        jsonServer(!lstatOrNull(json) && lstatOrNull(`${json}c`) ? `${json}c` : json, "mcp", entry),
+        opencodeServer(!lstatOrNull(json) && lstatOrNull(`${json}c`) ? `${json}c` : json, entry),
       ];
     },
     lastStep: { project: "Restart opencode.", user: "Restart opencode." },

@@ -1,5 +1,5 @@
 import { parse, TomlError } from "smol-toml";
-import { isServerEntry } from "./commands";
+import { hasFaultyLine, isServerEntry } from "./commands";
 import { badConfig, type Edited, nameTaken, type Part, unchanged } from "./model";
 
 const HEADER = "[mcp_servers.checkpoint]";
@@ -18,7 +18,9 @@ export function tomlServer(path: string, [command, ...args]: readonly string[]):
   ];
   return {
     path,
-    add(text: string | null): Edited {
+    add(given: string | null): Edited {
+      const { entry } = read(path, given ?? "");
+      const text = given !== null && isServerEntry(entry) && hasFaultyLine(entry) ? withoutOurTables(given) : given;
       const before = read(path, text ?? "");
       if (isServerEntry(before.entry)) return unchanged(text);
       if (before.entry !== undefined) throw nameTaken(path);
