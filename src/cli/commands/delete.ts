@@ -3,10 +3,17 @@ import { moveToTrash, PAUSED_WARNING } from "../../core/actions/trash";
 import { CheckpointError } from "../../core/base/errors";
 import { describeAge, momentOf } from "../../core/base/text/time";
 import { count, oneLine, shellWord, shorten } from "../../core/base/text/words";
-import { listCheckpoints, stemOf } from "../../core/checkpoints/catalog";
+import { stemOf } from "../../core/checkpoints/catalog";
 import type { Checkpoint } from "../../core/checkpoints/model";
 import { putBack } from "../../core/checkpoints/put-back";
-import { isRetired, listRecoverable, type Recoverable } from "../../core/checkpoints/recoverable";
+import {
+  isLoss,
+  isRetired,
+  listRecoverable,
+  type Recoverable,
+  TRASH_REASONS,
+} from "../../core/checkpoints/recoverable";
+import { survey } from "../../core/checkpoints/survey";
 import { removeNoteFile } from "../../core/checkpoints/trash";
 import { type Project, requireRepository } from "../../core/project/project";
 import { findHereOrLost, findRecoverable } from "../../core/select/by-name";
@@ -21,7 +28,7 @@ export function addDeleteCommands(program: Command): void {
     examples: ["checkpoint delete chat-routing"],
     confirms: true,
     run: async ({ project, args: [query = ""], folder, options }) => {
-      const { checkpoint, lost } = await findHereOrLost(project, listCheckpoints(project), query, folder);
+      const { checkpoint, lost } = await findHereOrLost(project, (await survey(project)).all, query, folder);
       if (!project.repo) return deleteForGood(checkpoint, options);
       const { id, path, title, paused } = checkpoint;
       const days = count(project.settings.recoverableDays, "day");
@@ -43,13 +50,13 @@ export function addDeleteCommands(program: Command): void {
 
   addCommand<{ automatic?: boolean }>(program, {
     usage: "recover [id]",
-    summary: "List the lost and deleted checkpoints, or put one back",
+    summary: "List what is in the Trash, or put a checkpoint back",
     details: "A snapshot keeps a copy of its note. Show, diff, restore and fork take the id of a lost one as it is.",
     examples: ["checkpoint recover", "checkpoint recover chat-routing"],
     addOptions: (command) => command.option("--automatic", "list the automatic checkpoints that are past their limits"),
     run: async ({ project, args: [query], options }) => {
       requireRepository(project);
-      const live = listCheckpoints(project);
+      const { all: live } = await survey(project);
       if (query === undefined)
         return describeRecoverable(project, await listRecoverable(project, live), options.automatic);
       const item = await findRecoverable(project, live, query);
@@ -87,26 +94,35 @@ function describeRecoverable(project: Project, all: readonly Recoverable[], auto
   const items = all.filter((item) => isRetired(item) === automatic);
   const retired = automatic ? 0 : all.length - items.length;
   const message = `To see ${count(retired, "older automatic checkpoint")}, run: checkpoint recover --automatic`;
-  const row = ({ ref, why, checkpoint }: Recoverable): string => {
-    const age = `${why === "lost" ? "saved" : why} ${describeAge(ref.at, project.now())}`;
+  const indent = items.reduce((widest, { reason }) => Math.max(widest, TRASH_REASONS[reason].length), 0);
+  const row = ({ ref, reason, checkpoint }: Recoverable): string => {
+    const age = `${reason === "lost" ? "saved " : ""}${describeAge(ref.at, project.now())}`;
     const facts = [checkpoint.id, age, checkpoint.branch, ref.edits !== null && `snapshot ${ref.id}`].filter(Boolean);
-    const indent = "replaced".length;
-    return `${why.padEnd(indent)}  ${styled("bold", shorten(oneLine(checkpoint.title), 72))}\n${" ".repeat(indent)}  ${styled("dim", oneLine(facts.join(" · ")))}`;
+    return [
+      `${TRASH_REASONS[reason].padEnd(indent)}  ${styled("bold", shorten(oneLine(checkpoint.title), 72))}`,
+      `${" ".repeat(indent)}  ${styled("dim", oneLine(facts.join(" · ")))}`,
+    ].join("\n");
   };
+  const [gone, routine] = [items.filter(isLoss), items.filter((item) => !isLoss(item))];
+  const blocks = [
+    gone.map(row).join("\n") || "No checkpoint is lost or deleted.",
+    ...(routine.length > 0 ? [["Earlier versions:", ...routine.map(row)].join("\n")] : []),
+  ];
   return {
     json: () =>
-      items.map(({ ref, why, checkpoint: { id, path, title, branch } }) => ({
+      items.map(({ ref, why, reason, keptUntil, checkpoint: { id, path, title, branch } }) => ({
         id,
         path,
         title,
         branch,
         why,
+        reason,
+        keptUntil: keptUntil === null ? null : momentOf(new Date(keptUntil)).iso,
         at: momentOf(new Date(ref.at)).iso,
         snapshot: ref.edits === null ? null : ref.id,
       })),
     text: () =>
-      items.map(row).join("\n") ||
-      (automatic ? "No automatic checkpoint is in the trash." : "No checkpoint is lost or deleted."),
+      automatic ? items.map(row).join("\n") || "No automatic checkpoint is in the trash." : blocks.join("\n\n"),
     notices: retired > 0 ? [{ code: "older-automatic", message }] : [],
   };
 }

@@ -18,7 +18,8 @@ export function addPruneCommands(program: Command): void {
   addCommand<ConfirmOptions & { folder?: string }>(program, {
     usage: "prune [count]",
     summary: `Remove old checkpoints, keeping the newest of each branch (${DEFAULT_KEEP} by default)`,
-    details: "Pinned and paused checkpoints and current.md stay, and so do other tools' notes unless --folder asks.",
+    details:
+      "Pinned and paused checkpoints and current.md stay, and so do other tools' and people's notes unless --folder asks.",
     examples: [
       "checkpoint prune --dry-run",
       "checkpoint prune 3 --yes",
@@ -29,12 +30,12 @@ export function addPruneCommands(program: Command): void {
     run: async ({ project, args, options, folder }) => {
       const asked =
         options.folder && (relativeInside(project.root, realPathOf(resolve(folder, options.folder))) ?? options.folder);
-      const plan = planPrune(project, { keep: readCount(args[0]), folder: asked === "" ? "." : asked });
+      const plan = await planPrune(project, { keep: readCount(args[0]), folder: asked === "" ? "." : asked });
       const described = describePrunePlan(project, plan);
       if (options.dryRun || plan.remove.length === 0) return outcome(plan, null, described);
       await confirm(options, described, "Remove them?");
       const removed = await applyPrune(project, plan);
-      return outcome(plan, removed, describePruned(project, removed));
+      return outcome(plan, removed, describePruned(project, plan, removed));
     },
   });
 }
@@ -56,6 +57,7 @@ function outcome(plan: PrunePlan, removed: readonly Checkpoint[] | null, text: s
       applied: removed !== null,
       keep: plan.keep,
       removed: (removed ?? plan.remove).map(({ id, path, branch }) => ({ id, path, branch })),
+      onlyCopies: plan.soleCopies.map(({ checkpoint, kind, text }) => ({ id: checkpoint.id, kind, text })),
       spared: plan.spared.map(({ checkpoint, why }) => ({ id: checkpoint.id, why })),
     }),
     text: () => text,

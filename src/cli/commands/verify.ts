@@ -36,12 +36,12 @@ export function addVerifyCommand(program: Command): void {
       const unapproved = unapprovedAmong(project, checks);
       if (unapproved.length > 0) await askToRun(options, unapproved);
       await approve(project, unapproved);
-      const { checkpoint: after, checks: results, passed, notices } = await runAndShow(call, checkpoint, checks);
+      const { checkpoint: after, failed, notices } = await runAndShow(call, checkpoint, checks);
       return {
         json: () => ({ ...checkpointJson(after), notices }),
-        text: () => describeChecks(results),
+        text: () => describeChecks(after.checks),
         notices,
-        exitCode: passed ? EXIT.done : EXIT.no,
+        exitCode: failed.length === 0 ? EXIT.done : EXIT.no,
       };
     },
   });

@@ -31,8 +31,11 @@ function statusOf(run: CheckRun | undefined, code: string | null): CheckStatus {
 /** "passed", "failed", "timed out", "not run" or "outdated, last passed". */
 export function describeCheckStatus({ status, run }: Check): string {
   if (!run) return "not run";
-  const result = run.timedOut ? "timed out" : run.exitCode === 0 ? "passed" : "failed";
-  return status === "outdated" ? `outdated, last ${result}` : result;
+  return status === "outdated" ? `outdated, last ${describeRun(run)}` : describeRun(run);
+}
+
+export function describeRun({ timedOut, exitCode }: CheckRun): string {
+  return timedOut ? "timed out" : exitCode === 0 ? "passed" : "failed";
 }
 
 /** A check as programs read it. */

@@ -1,6 +1,7 @@
 import { maskCredentials } from "../base/secrets/credentials";
 import { endOf, MINUTE, type Moment } from "../base/text/time";
 import type { Note, NoteFile, NoteHead } from "../notes/model";
+import { retypedTitle } from "../notes/state-scaffold";
 
 const CLOCKS_DIFFER = 5 * MINUTE;
 
@@ -63,7 +64,7 @@ export class Checkpoint implements NoteFile {
 
   /** The note's title, else its id, with no credential in it. */
   get title(): string {
-    return maskCredentials(this.note.title ?? this.id);
+    return maskCredentials(retypedTitle(this.note.body, this.note.state) ?? this.note.title ?? this.id);
   }
 
   /** `instant`, to the millisecond where we saved the note. */

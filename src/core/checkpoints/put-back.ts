@@ -1,8 +1,11 @@
+import { readFile, utimes } from "node:fs/promises";
 import { dirname, posix } from "node:path";
 import { writeFailure } from "../base/errors";
 import { foldersAbove, requireInside } from "../base/files/paths";
+import { lstatOrNull } from "../base/files/read";
 import { createFile, makeFolder } from "../base/files/write";
-import { automaticFolderOf, folderFor, isNotePath, PRIVATE_FOLDER } from "../notes/locations";
+import { TEXT_ENDING } from "../notes/habits";
+import { automaticFolderOf, folderFor, isNotePath, mayBeNote, PRIVATE_FOLDER } from "../notes/locations";
 import { type Project, requireRepository } from "../project/project";
 import { NOTE_FORMATS } from "../project/settings";
 import { damagedSnapshot } from "../snapshots/manifest";
@@ -18,7 +21,10 @@ export async function putBack(project: Project, { ref, checkpoint }: Recoverable
   const repo = requireRepository(project);
   const [bytes] = await readNoteCopies(repo, [ref], Infinity);
   if (!bytes) throw damagedSnapshot("it has no copy of the note");
-  const path = await writeUnderFreeName(project, checkpoint.path, bytes);
+  // The file's time is what dates a note that gives no time of its own.
+  const isExact = checkpoint.hasOwnDate && checkpoint.note.createdAt?.precision !== "day";
+  const time = ref.noteTime ?? (isExact ? null : ref.at);
+  const path = await writeUnderFreeName(project, checkpoint.path, bytes, time);
   const saved = await findSnapshotRef(repo, ref.id);
   const name = refName("saved", ref.id);
   const servesAnotherNote = saved?.kind === "saved" && saved.notePath !== path && hasItsNote(repo, saved);
@@ -30,17 +36,26 @@ export async function putBack(project: Project, { ref, checkpoint }: Recoverable
   return path;
 }
 
-async function writeUnderFreeName(project: Project, wanted: string, bytes: Buffer): Promise<string> {
+/** A file that has these very bytes is that note, so putting it back twice gives one. */
+async function writeUnderFreeName(
+  project: Project,
+  wanted: string,
+  bytes: Buffer,
+  time: number | null,
+): Promise<string> {
   const { settings } = project;
-  const stem = posix.basename(wanted).replace(/\.md$/i, "");
+  const stem = posix.basename(wanted).replace(TEXT_ENDING, "");
   for (let attempt = 1; ; attempt++) {
     const name = attempt === 1 ? posix.basename(wanted) : `${stem}-${attempt}.md`;
     const beside = posix.join(posix.dirname(wanted), name);
     // A ref can name any path, and only a note may be written. Beside HANDOFF.md, a second name would be no note.
-    const path =
-      isNotePath(settings, beside) && /\.md$/i.test(name) ? beside : `${settings.folder}/${stem}-${attempt}.md`;
+    const isNote = (attempt === 1 ? mayBeNote : isNotePath)(settings, beside) && TEXT_ENDING.test(name);
+    const path = isNote ? beside : `${settings.folder}/${stem}-${attempt}.md`;
     try {
-      if (await createFile(await makeRoomForNote(project, path), bytes)) return path;
+      const absolute = await makeRoomForNote(project, path);
+      const isNew = await createFile(absolute, bytes);
+      if (isNew && time !== null) await utimes(absolute, new Date(), time / 1000);
+      if (isNew || (lstatOrNull(absolute)?.isFile() && bytes.equals(await readFile(absolute)))) return path;
     } catch (error) {
       throw writeFailure(error, path);
     }

@@ -70,12 +70,12 @@ export async function listRecoverable(
       inMainCheckout: false,
       automatic: path.startsWith(`${automaticFolderOf(project.settings)}/`),
       size: bytes.length,
-      modifiedAt: ref.at,
+      modifiedAt: ref.noteTime ?? ref.at,
     };
     const checkpoint = checkpointOf(file, bytes);
     const reason = reasonFor(ref, checkpoint);
     const why = reason === "lost" ? reason : REMOVALS.includes(reason) ? "deleted" : "replaced";
-    return [{ ref, why, reason, keptUntil: null, checkpoint }];
+    return [{ ref, why, reason, keptUntil: ref.until ?? null, checkpoint }];
   });
 }
 

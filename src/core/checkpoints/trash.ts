@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CheckpointError, errnoOf, writeFailure } from "../base/errors";
 import { readTextOrNull } from "../base/files/read";
+import { DAY } from "../base/text/time";
 import type { Repository } from "../git/repository";
 import { PRIVATE_FOLDER } from "../notes/locations";
 import { type Project, requireRepository } from "../project/project";
@@ -50,7 +51,8 @@ export async function deleteCheckpoints(
     repo,
     doomed.map(({ checkpoint, note, from }) => {
       const worktree = checkpoint.inMainCheckout ? null : worktreeNameOf(repo);
-      return { ...toTrash(project, from, { worktree, notePath: checkpoint.path, cause }), note };
+      const label = { worktree, notePath: checkpoint.path, cause, noteTime: checkpoint.modifiedAt };
+      return { ...toTrash(project, from, label), note };
     }),
   );
   for (const { checkpoint, note } of doomed) {
@@ -75,7 +77,7 @@ export async function trashSnapshot(project: Project, id: string, cause: TrashCa
   const repo = requireRepository(project);
   const ref = await findSnapshotRef(repo, id);
   if (ref?.kind !== "saved" || hasItsNote(repo, ref)) return;
-  await relabel(repo, [toTrash(project, ref, { ...ref, cause })]);
+  await relabel(repo, [toTrash(project, ref, { ...ref, cause, noteTime: ref.at })]);
   await dropRefs(repo, [ref]);
 }
 
@@ -90,11 +92,20 @@ export function hasItsNote(repo: Repository, { worktree, notePath, id }: Snapsho
 function toTrash(
   project: Project,
   from: SnapshotRef | null,
-  label: Pick<SnapshotRef, "worktree" | "notePath" | "cause">,
+  label: Pick<SnapshotRef, "worktree" | "notePath" | "cause" | "noteTime">,
 ): Relabelling {
   // Copies of a note share its snapshot's id, so each deletion gets a name of its own.
   const ref = `${refName("trash", from?.id ?? newSnapshotId())}-${newSnapshotId()}`;
-  return { from, ref, label: { ...label, at: project.now().getTime() }, note: null };
+  const at = project.now().getTime();
+  return { from, ref, label: { ...label, at, until: promisedUntil(project, { ...label, at }) }, note: null };
+}
+
+/** How long today's settings keep it. Nothing is promised for the superseded, which go by their number. */
+export function promisedUntil(
+  { settings }: Project,
+  { at, cause }: Pick<SnapshotRef, "at" | "cause">,
+): number | undefined {
+  return cause === "superseded" ? undefined : at + settings.recoverableDays * DAY;
 }
 
 function readNoteBytes({ absolutePath, path }: Checkpoint): Buffer | null {

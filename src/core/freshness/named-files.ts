@@ -3,9 +3,10 @@ import { isRepoPath, resolveInside, spelledAsOnDisk } from "../base/files/paths"
 import { lstatOrNull } from "../base/files/read";
 import { isOurs } from "../checkpoints/catalog";
 import type { LineSpan } from "../editors/model";
+import { OBSERVED_LABEL } from "../notes/conventions";
 import { isNotePath } from "../notes/locations";
 import { KnownPaths, resolveMentions } from "../notes/mentions";
-import type { FileMention, FileRef } from "../notes/model";
+import type { FileMention, FileRef, Note } from "../notes/model";
 import { spansNamedBy } from "../notes/read/line-numbers";
 import { listedMentions } from "../notes/read/read";
 import type { Project } from "../project/project";
@@ -21,7 +22,8 @@ export type NamedFile = FileRef & {
 
 /** Whether a note's prose has to be searched for files, which takes a list of every path that git knows. */
 export function needsKnownPaths(claim: Claim): boolean {
-  return isJudgedByProse(claim) && claim.checkpoint.note.mentions.length > 0;
+  const { note } = claim.checkpoint;
+  return (isJudgedByProse(claim) || note.state?.scaffold !== undefined) && note.mentions.length > 0;
 }
 
 /** The files that each note names and holds no fingerprint of. `gitPaths` are those that exist or existed. */
@@ -58,8 +60,17 @@ function candidatesOf(claim: Claim): readonly FileMention[] {
   const { note } = claim.checkpoint;
   if (isJudgedByProse(claim)) return note.mentions;
   if (note.state?.automatic?.carried) return [];
+  if (note.state?.scaffold) return typedIntoScaffold(note);
   // Our own prose names the open tabs, which are not in play. Its list may have grown by hand.
   return listedMentions(note, new Set(claim.fingerprints?.map(({ path }) => path)));
+}
+
+/** Its words came after its list of files was made. */
+function typedIntoScaffold({ words, mentions, body }: Note): FileMention[] {
+  const typed = [words.goal, words.state, ...words.next].join("\n");
+  const lines = body.split("\n");
+  const isGenerated = ({ at }: FileMention): boolean => Boolean(lines[at.line - 1]?.includes(`${OBSERVED_LABEL}: `));
+  return mentions.filter((each) => each.listed || (typed.includes(each.text) && !isGenerated(each)));
 }
 
 function oneEach(mentioned: ReturnType<typeof resolveMentions>, body: string): NamedFile[] {

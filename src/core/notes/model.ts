@@ -227,6 +227,8 @@ export type Revision = {
   readonly closed?: readonly ListedText[];
   /** Items that no longer hold. They move to an "Earlier" bullet. */
   readonly dropped?: readonly ListedText[];
+  /** Lines of its next steps whose `path:line` has moved, each with what it says now. */
+  readonly moved?: ReadonlyMap<string, string>;
   /** All of its checks, in place of those that it shows. The state records them too. */
   readonly checks?: readonly RecordedCheck[];
   /** Replaces the generated parts, the branch and the commit. */

@@ -1,20 +1,20 @@
 import * as vscode from "vscode";
 import {
-  describeFinished,
-  describeFinishPlan,
+  describeBranchOf,
   type FinishPlan,
   finishTask,
   type Lesson,
   planFinish,
   planOf,
 } from "../../core/actions/finish";
+import { count } from "../../core/base/text/words";
 import type { Host } from "../host";
 import { requireTrust, saveOpenNote } from "../shell/editing";
 import { asLabel, asLine } from "../shell/inert";
 import { inform } from "../shell/messages";
 import { refreshed } from "../shell/pick";
 import { uriOfFile } from "../shell/uris";
-import { askAbout, DIALOG_ROWS } from "./dialogs";
+import { askAbout, nameTitles } from "./dialogs";
 
 export async function finish(host: Host, argument: unknown): Promise<void> {
   requireTrust();
@@ -32,13 +32,29 @@ export async function finish(host: Host, argument: unknown): Promise<void> {
   const plan = planFinish(open.project, { all: checkpoints, status }, checkpoint);
   const remember = await chooseLessons(plan);
   if (!remember) return;
-  const detail = describeFinishPlan(open.project, plan, remember, DIALOG_ROWS);
-  if (!(await askAbout(`Finish "${asLine(plan.title, 80)}"?`, detail, "Finish Task"))) return;
+  const question = `Finish "${asLine(plan.title, 80)}"?`;
+  if (!(await askAbout({ question, lines: planLines(plan, remember), buttons: ["Finish Task"] }))) return;
   const finished = await finishTask(open.project, plan, { remember });
   await open.refresh();
-  void inform(describeFinished(plan, finished), "Open Summary").then(
+  const kept = remember.length > 0 ? ` Kept ${count(finished.memories.length, "memory", "memories")}.` : "";
+  void inform(`Archived ${count(plan.archived.length, "checkpoint")} under Finished.${kept}`, "Open Summary").then(
     (choice) => choice && show(finished.summary.absolutePath),
   );
+}
+
+function planLines(plan: FinishPlan, remember: readonly Lesson[]): (string | false)[] {
+  const { archived, staying } = plan;
+  const [only] = staying;
+  return [
+    ...describeBranchOf(plan),
+    `Moves ${count(archived.length, "checkpoint")} to Finished, with a summary.`,
+    remember.length > 0 && `Keeps ${count(remember.length, "memory", "memories")} for later tasks.`,
+    only !== undefined &&
+      (staying.length === 1
+        ? `Leaves ${nameTitles([only.checkpoint])}, because ${only.because}.`
+        : `Leaves ${count(staying.length, "checkpoint")} in the list.`),
+    "Your working files stay as they are.",
+  ];
 }
 
 export async function openPlan(host: Host, argument: unknown): Promise<void> {

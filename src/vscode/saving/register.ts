@@ -1,27 +1,32 @@
 import * as vscode from "vscode";
 import {
-  openTask,
   refuseUnlessUpdatable,
   type SaveRequest,
   type SaveResult,
   saveCheckpoint,
   updateCheckpoint,
 } from "../../core/actions/save";
-import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { scaffoldSnippet } from "../../core/notes/write/prompts";
-import type { Host, OpenProject, PickOptions } from "../host";
-import { requireTrust, saveOpenNote } from "../shell/editing";
-import { refreshed, stateOf } from "../shell/pick";
+import type { Host, OpenProject } from "../host";
+import { requireTrust } from "../shell/editing";
 import { uriOfFile } from "../shell/uris";
-import { canUpdate } from "../shell/verdicts";
+import { Checks } from "./checks";
+import { askWhatItWaitsFor, markAsDone } from "./items";
+import { pickToRewrite } from "./pick";
 import { askForCheckpoint, askForUpdate } from "./prompts";
 import { runAndReport } from "./report";
 
 export function registerSaving(host: Host): void {
-  host.projectCommand("save", (open) => askAndSave(host, open));
-  host.projectCommand("quickSave", (open) => save(host, open, {}));
+  const checks = new Checks(host);
+  host.projectCommand("save", (open) => askAndSave(host, open, checks));
+  host.projectCommand("quickSave", quickSaver(host));
   host.projectCommand("new", (open) => openScaffold(host, open));
   host.command("update", (argument) => update(host, argument));
+  host.command("verify", (argument) => checks.verify(argument));
+  host.command("addCheck", (argument) => checks.add(argument));
+  host.command("showCheckOutput", (argument) => checks.showOutput(argument));
+  host.command("closeItem", (argument) => markAsDone(host, argument));
+  host.command("block", (argument) => askWhatItWaitsFor(host, argument));
 }
 
 function save(host: Host, open: OpenProject, request: SaveRequest): Promise<SaveResult> {
@@ -31,11 +36,30 @@ function save(host: Host, open: OpenProject, request: SaveRequest): Promise<Save
   );
 }
 
-async function askAndSave(host: Host, open: OpenProject): Promise<void> {
+/** A second press joins the save that is under way, unless something was typed in between. */
+function quickSaver(host: Host): (open: OpenProject) => Promise<SaveResult> {
+  const underWay = new Map<OpenProject, Promise<SaveResult>>();
+  return (open) => {
+    const joined = underWay.get(open);
+    if (joined) return joined;
+    const saving = save(host, open, {}).finally(() => {
+      typing.dispose();
+      if (underWay.get(open) === saving) underWay.delete(open);
+    });
+    const typing = vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (document.isDirty) underWay.delete(open);
+    });
+    underWay.set(open, saving);
+    return saving;
+  };
+}
+
+async function askAndSave(host: Host, open: OpenProject, checks: Checks): Promise<void> {
   requireTrust();
-  const { checkpoints, status } = await stateOf(open);
-  const answers = await askForCheckpoint(openTask(open.project, checkpoints, status?.branch ?? null), checkpoints);
-  if (answers) await save(host, open, answers);
+  const answers = await askForCheckpoint(open, "save");
+  if (!answers) return;
+  const { checkpoint } = await save(host, open, answers);
+  if (answers.wantsCheck) await checks.addTo({ open, checkpoint });
 }
 
 async function openScaffold(host: Host, open: OpenProject): Promise<void> {
@@ -48,24 +72,11 @@ async function openScaffold(host: Host, open: OpenProject): Promise<void> {
 }
 
 async function update(host: Host, argument: unknown): Promise<void> {
-  requireTrust();
-  const whenNone = "This branch has no checkpoint to update.";
-  // A paused latest is refused with its reason, rather than passed over.
-  const only = (each: JudgedCheckpoint): boolean =>
-    canUpdate(each) || (each.paused && each.freshness.verdict !== "elsewhere");
-  const options: PickOptions = {
-    title: "Update Checkpoint",
-    purpose: "rewrite-note",
-    takesDefault: true,
-    only,
-    whenNone,
-  };
-  const target = await host.pickCheckpoint(argument, options);
+  const target = await pickToRewrite(host, argument, "Update Checkpoint");
   if (!target) return;
-  await saveOpenNote(target.checkpoint);
-  const { open, checkpoint } = await refreshed(target);
+  const { open, checkpoint } = target;
   await refuseUnlessUpdatable(open.project, checkpoint);
-  const words = await askForUpdate(checkpoint);
+  const words = await askForUpdate(target);
   if (!words) return;
   await runAndReport(open, "update", async (signal) =>
     updateCheckpoint(open.project, checkpoint, { words, signal, editors: await host.captureEditors(open.project) }),

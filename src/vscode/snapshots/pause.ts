@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import { changedPaths, describeConflict, isEmpty, pauseWork, planPause, previewPlan } from "../../core/actions/restore";
-import { openTask } from "../../core/actions/save";
 import { count } from "../../core/base/text/words";
 import { closeSavedTabs } from "../editors/tabs";
 import type { Host } from "../host";
@@ -8,7 +7,6 @@ import { askForCheckpoint } from "../saving/prompts";
 import { handBackTyped } from "../saving/report";
 import { asLine } from "../shell/inert";
 import { inform, showFailure, showNotices, withProgress } from "../shell/messages";
-import { stateOf } from "../shell/pick";
 import { askAboutPlan } from "./ask-plan";
 import { leftAloneLine, listLine, MOST_LINES } from "./plan-lines";
 
@@ -31,8 +29,7 @@ export async function pause(host: Host, argument: unknown): Promise<void> {
     const question = `Pause your work on ${count(paths.length, "file")}?`;
     if (!(await askAboutPlan(open, question, lines, [{ button: "Pause", plan: preview }]))) return;
   }
-  const { checkpoints, status } = await stateOf(open);
-  const answers = await askForCheckpoint(openTask(project, checkpoints, status?.branch ?? null), checkpoints);
+  const answers = await askForCheckpoint(open, "pause");
   if (!answers) return;
 
   const editors = await host.captureEditors(project);

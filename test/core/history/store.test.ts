@@ -65,7 +65,7 @@ test("a note that is edited between the plan of a prune and the yes stays", asyn
     pass();
     await saveCheckpoint(project, { title });
   }
-  const plan = planPrune(project, { keep: 1 });
+  const plan = await planPrune(project, { keep: 1 });
   const [{ path }] = plan.remove;
   repo.write({ [path]: `${repo.read(path)}\n` });
   await applyPrune(project, plan);

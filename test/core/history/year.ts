@@ -28,7 +28,7 @@ export async function simulateYear(stepsPerQuarter: number) {
     if (step % 3 === 1) {
       edit();
       const { checkpoint } = await saveCheckpoint(project, { title: `Step ${step}` });
-      await applyPrune(project, planPrune(project, { keep: 2 }));
+      await applyPrune(project, await planPrune(project, { keep: 2 }));
       edit();
       await restoreCheckpoint(project, checkpoint, { mode: "replace" });
     }

@@ -9,14 +9,17 @@ import type { Status } from "../../git/status";
 import type { Fingerprint } from "../../notes/model";
 import { type Project, requireRepository } from "../../project/project";
 import { automaticPastLimits, isSameSession } from "../../retention/limits";
-import { sweepStore } from "../../retention/sweep";
+import { knowsItsLimits, sweepStore } from "../../retention/sweep";
 import { readNoteCopies } from "../../snapshots/open";
 
 const SAVE_TAKES = 5000;
 
 export async function overdueAutomatic(project: Project, all: readonly Checkpoint[]): Promise<Checkpoint[]> {
   const branches = await unmergedBranches(requireRepository(project), null);
-  return automaticPastLimits(all, { settings: project.settings, now: project.now(), branches });
+  const settings = knowsItsLimits(project)
+    ? project.settings
+    : { keepAutomatic: Infinity, keepAutomaticDays: Infinity };
+  return automaticPastLimits(all, { settings, now: project.now(), branches });
 }
 
 /**

@@ -4,7 +4,7 @@ import { isFolder } from "../../base/files/read";
 import { maskCredentials, REDACTED } from "../../base/secrets/credentials";
 import { MINUTE } from "../../base/text/time";
 import { count } from "../../base/text/words";
-import { type Check, judgeChecks } from "../../checkpoints/checks";
+import { describeRun } from "../../checkpoints/checks";
 import { digestOfCode } from "../../checkpoints/code-digest";
 import type { Checkpoint } from "../../checkpoints/model";
 import { judgeOne } from "../../freshness/check";
@@ -23,13 +23,14 @@ export type RunOptions = Pick<ShellOptions, "signal" | "onOutput"> & {
   /** For each check, in place of the setting. */
   readonly timeLimitSeconds?: number;
   readonly onStart?: (check: CheckCommand) => void;
+  /** "passed", "failed" or "timed out". */
+  readonly onEnd?: (result: string) => void;
 };
 
 export type Verified = {
   readonly checkpoint: JudgedCheckpoint;
-  readonly checks: readonly Check[];
-  /** Whether every command that was run exited with 0. */
-  readonly passed: boolean;
+  /** The commands of this run that did not exit with 0. */
+  readonly failed: readonly CheckCommand[];
   readonly notices: readonly Problem[];
 };
 
@@ -78,7 +79,8 @@ export async function runChecks(
     await waitForWorkingTree(repo, options.signal);
     return digestOfCode(project, await readStatus(repo, options.signal));
   };
-  let [checkpoint, passed, code] = [start, true, await codeNow()];
+  let [checkpoint, code] = [start, await codeNow()];
+  const failed: CheckCommand[] = [];
   const notices: Problem[] = [];
   for (const { command, folder } of checks) {
     options.onStart?.({ command: maskCredentials(command), folder });
@@ -88,13 +90,13 @@ export async function runChecks(
     ({ checkpoint } = await reviseCheckpoint(project, checkpoint, ({ note }) => ({
       checks: mergeChecks(checksIn(note), [recorded]),
     })));
-    passed &&= run.exitCode === 0;
+    if (run.exitCode !== 0) failed.push(recorded);
+    options.onEnd?.(describeRun(run));
     code = await codeNow();
     if (code !== run.code) notices.push(changedMeanwhile(recorded));
     if (recorded.command !== command) notices.push(cannotRunAgain(recorded));
   }
-  const checksOf = await judgeChecks(project, [checkpoint], await readStatus(repo));
-  return { checkpoint: await judgeOne(project, checkpoint), checks: checksOf(checkpoint), passed, notices };
+  return { checkpoint: await judgeOne(project, checkpoint), failed, notices };
 }
 
 async function runCheck(

@@ -1,3 +1,4 @@
+export type { CleanupPlan } from "./cleanup";
 export { applyCleanup, countCleanup, describeCleaned, describeCleanup, planCleanup } from "./cleanup";
 export { runDoctor } from "./doctor";
 export {
@@ -9,5 +10,5 @@ export {
   removeEverything,
 } from "./everything";
 export type { Finding } from "./finding";
-export { type Kept, nameIn } from "./removal";
+export { countAll, type Kept, nameIn } from "./removal";
 export { pathsOf } from "./stored-files";

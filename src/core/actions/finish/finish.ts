@@ -10,6 +10,7 @@ import type { Checkpoint } from "../../checkpoints/model";
 import { unchangedOnDisk } from "../../checkpoints/same-version";
 import type { Survey } from "../../checkpoints/survey";
 import { deleteCheckpoints, removeNoteFile } from "../../checkpoints/trash";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import type { Git } from "../../git/gateway";
 import { matchIgnoreRules } from "../../git/ignored";
 import { slugOf } from "../../notes/write/names";
@@ -31,6 +32,10 @@ export type FinishPlan = WholeTask & {
   readonly lessons: readonly Lesson[];
   readonly memoryFolder: string;
   readonly head: string | null;
+  /** The branch that its own was merged into, also by a squash or a rebase. */
+  readonly landedIn: string | null;
+  /** Its branch, where that has work that HEAD lacks. */
+  readonly unmerged: string | null;
 };
 
 export type FinishChoices = { readonly remember?: readonly Lesson[]; readonly outcome?: string };
@@ -43,7 +48,7 @@ export type Finished = {
 export function planFinish(
   project: Project,
   { all, status }: Pick<Survey, "all" | "status">,
-  chosen: Checkpoint,
+  chosen: Checkpoint & Partial<Pick<JudgedCheckpoint, "freshness">>,
 ): FinishPlan {
   const task = wholeTaskOf(all, chosen);
   const { written, staying } = task;
@@ -55,6 +60,8 @@ export function planFinish(
     lessons: lessonsOf(written),
     memoryFolder: memoryFolderOf(project),
     head: status?.head ?? null,
+    landedIn: chosen.freshness?.landedIn ?? null,
+    unmerged: chosen.freshness?.verdict === "elsewhere" ? chosen.branch : null,
   };
 }
 

@@ -4,4 +4,4 @@ export { type FinishPlan, finishTask, pickLessons, planFinish } from "./finish";
 export { describeLesson, type Lesson } from "./lessons";
 export { listMemory, MEMORY_INDEX, memoryFolders } from "./memory";
 export { planOf } from "./plans";
-export { describeFinished, describeFinishPlan, finishJson } from "./report";
+export { describeBranchOf, describeFinished, describeFinishPlan, finishJson } from "./report";

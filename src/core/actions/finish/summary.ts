@@ -1,7 +1,8 @@
 import { momentOf } from "../../base/text/time";
 import { count, shortCommit, shorten } from "../../base/text/words";
+import { itemsIn } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
-import type { Words } from "../../notes/model";
+import type { ItemList, Words } from "../../notes/model";
 import { WRITTEN_BY_FINISH } from "./archive";
 import { asQuotedLine, describeLesson, lessonsOf } from "./lessons";
 
@@ -14,6 +15,7 @@ export type SummaryFacts = {
   readonly task: readonly Checkpoint[];
   readonly finishedAt: Date;
   readonly head: string | null;
+  readonly landedIn: string | null;
   /** How it ended, in the words of whoever finished it. */
   readonly outcome: string | null;
   readonly plan: string | null;
@@ -27,7 +29,7 @@ export function renderSummary(facts: SummaryFacts): string {
   const newestFirst = task.map(({ note }) => note).reverse();
   const lastWith = (...fields: (keyof Words)[]): Words | undefined =>
     newestFirst.find(({ words }) => fields.some((field) => words[field]?.length))?.words;
-  const checks = lastWith("verified", "notVerified");
+  const stillOpen = (list: ItemList): string[] => itemsIn(task.toReversed(), list).map(({ text }) => text);
   const dayOf = (checkpoint: Checkpoint): string => momentOf(new Date(checkpoint.instant)).iso.slice(0, 10);
   const days = [...new Set(task.map(dayOf))];
   const span = days.length > 1 ? `${days[0]} to ${days.at(-1)}` : days[0];
@@ -41,6 +43,7 @@ export function renderSummary(facts: SummaryFacts): string {
       `Finished: ${momentOf(facts.finishedAt).iso}`,
       `Checkpoints: ${task.length}, ${span}`,
       branch && `Branch: ${branch}`,
+      facts.landedIn && `Landed in: ${facts.landedIn}`,
       facts.head && `Commit at the finish: ${shortCommit(facts.head)}`,
       facts.plan && `Plan: ${facts.plan}`,
     ]),
@@ -49,10 +52,10 @@ export function renderSummary(facts: SummaryFacts): string {
     ...(outcome ? ["## Outcome", `- ${asQuotedLine(outcome)}`] : []),
     ...section("Decisions and lessons", lessonsOf(task).map(describeLesson)),
     ...section("As last recorded", [
-      ...labelled("Next", lastWith("next")?.next.slice(0, 1)),
-      ...labelled("NOT verified", checks?.notVerified),
-      ...labelled("Open", lastWith("open")?.open),
-      ...labelled("Verified", checks?.verified),
+      ...labelled("Next", stillOpen("next").slice(0, 1)),
+      ...labelled("NOT verified", stillOpen("notVerified")),
+      ...labelled("Open", stillOpen("open")),
+      ...labelled("Verified", lastWith("verified", "notVerified")?.verified),
     ]),
     ...section("Files", [[...files].join(", ")]),
     `In full: [${count(task.length, "note")}](${facts.notesFolder}/)`,

@@ -1,6 +1,7 @@
 import { CheckpointError } from "../../base/errors";
 import { isOurs, isReadable } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
+import { otherOwnerOf } from "../../checkpoints/owner";
 import { continuedBy, taskOf } from "../../checkpoints/task";
 import { isAutomaticSave, isBeforeDestructive } from "../../retention/limits";
 
@@ -52,6 +53,8 @@ function whyItStays(checkpoint: Checkpoint, isAsked: boolean, isShared: boolean)
   if (checkpoint.paused) return "it holds paused work";
   if (isAsked) return null;
   if (checkpoint.pinned) return "it is pinned";
+  const owner = otherOwnerOf(checkpoint);
+  if (owner) return `it is ${owner.name}'s`;
   if (!isOurs(checkpoint)) return "another tool or a person wrote it";
   return isShared ? "another task continues it" : null;
 }

@@ -1,3 +1,4 @@
+export { stepsOfTask } from "./inherit";
 export { copyTypedWords } from "./note-copy";
 export { SaveFailure } from "./partial";
 export { type SaveRequest, type SaveResult, saveCheckpoint, type WriteRequest } from "./save";
@@ -9,6 +10,7 @@ export {
   type Revised,
   refuseUnlessUpdatable,
   renameCheckpoint,
+  setBlocker,
   type UpdateRequest,
   updateCheckpoint,
 } from "./update";

@@ -1,9 +1,12 @@
 import { stemOf } from "../../checkpoints/catalog";
-import { blockedOn, itemsIn } from "../../checkpoints/items";
+import { blockedOn, holderOf, itemsIn } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
-import { judgeCheckpoints } from "../../freshness/check";
-import { locateFiles } from "../../freshness/places/locate";
-import type { FileRef, ItemList, Words } from "../../notes/model";
+import { judgeCheckpoints, judgeOne } from "../../freshness/check";
+import type { JudgedCheckpoint } from "../../freshness/model";
+import { atPresentPlaces } from "../../freshness/places/in-text";
+import { locateFiles, namedPlaces } from "../../freshness/places/locate";
+import { checksIn } from "../../notes/check-lines";
+import type { FileRef, ItemList, RecordedCheck, Words } from "../../notes/model";
 import type { Project } from "../../project/project";
 import type { NoteFormat } from "../../project/settings";
 import { withBlocker } from "./items";
@@ -15,18 +18,20 @@ type Kind = {
   readonly format: NoteFormat;
   readonly current?: boolean;
   readonly paused?: boolean;
+  readonly scaffold?: boolean;
   readonly blocked?: string;
 };
 
 /** The typed words, with what a save takes over from its task, which is newest first. */
 export function inheritedWords(task: readonly Checkpoint[], kind: Kind, typed: Partial<Words>): Partial<Words> {
   const [earlier] = task;
-  if (!earlier) return withBlocker(typed, kind.blocked);
+  // Another title may be typed into a scaffold, and the old task's words would then be false.
+  if (!earlier || kind.scaffold) return withBlocker(typed, kind.blocked);
   const replaced = kind.current
     ? task.find(({ path }) => stemOf(path) === "current")
     : kind.format === "private" && earlier.note.format === "private" && earlier;
   const words = kind.paused ? wholeTask(task, typed) : replaced ? lasting([replaced], typed) : typed;
-  return withBlocker({ goal: earlier.note.words.goal, ...words }, kind.blocked ?? blockedOn(earlier));
+  return withBlocker({ goal: newest(task, "goal"), ...words }, kind.blocked ?? blockedOn(earlier));
 }
 
 /** A note that is replaced hands on all that lasts. */
@@ -51,14 +56,13 @@ function wholeTask(task: readonly Checkpoint[], typed: Partial<Words>): Partial<
   ];
   return {
     state: newest(task, "state"),
-    next: texts(task, "next"),
     ...lasting(task, typed),
     open: grown("open"),
     notVerified: grown("notVerified").filter((claim) => !typed.verified?.includes(claim)),
   };
 }
 
-function newest(task: readonly Checkpoint[], field: "state" | "context"): string | null {
+function newest(task: readonly Checkpoint[], field: "goal" | "state" | "context"): string | null {
   return task.find(({ note }) => note.words[field] !== null)?.note.words[field] ?? null;
 }
 
@@ -66,11 +70,30 @@ function texts(task: readonly Checkpoint[], list: ItemList): string[] {
   return itemsIn(task, list).map(({ text }) => text);
 }
 
+/** The checks of the task's last save. */
+export function inheritedChecks(task: readonly Checkpoint[]): RecordedCheck[] {
+  const holder = task.find(({ note }) => !note.state?.scaffold || checksIn(note).length > 0);
+  return holder ? checksIn(holder.note) : [];
+}
+
+/** The task's next steps, with each `path:line` at its present place. */
+export async function stepsOfTask(project: Project, task: readonly Checkpoint[]): Promise<readonly string[]> {
+  const holder = holderOf(task, "next");
+  const steps = holder?.note.words.next ?? [];
+  return holder && steps.some((step) => /\d/.test(step))
+    ? atPresentPlaces(project, await judgeOne(project, holder))
+    : steps;
+}
+
 /** The files that a task has had in play, where they are now. */
 export async function filesOfTask(project: Project, task: readonly Checkpoint[]): Promise<FileRef[]> {
   const files: FileRef[] = [];
   for (const judged of await judgeCheckpoints(project, task.slice(0, NOTES_LOOKED_AT))) {
-    files.push(...(await locateFiles(project, judged)).flatMap(({ now }) => now ?? []));
+    files.push(...(await placesNow(project, judged)));
   }
   return files;
+}
+
+export async function placesNow(project: Project, checkpoint: JudgedCheckpoint): Promise<FileRef[]> {
+  return (await locateFiles(project, checkpoint, namedPlaces(checkpoint))).flatMap(({ now }) => now ?? []);
 }

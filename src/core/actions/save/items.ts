@@ -1,4 +1,5 @@
 import { CheckpointError } from "../../base/errors";
+import { maskCredentials } from "../../base/secrets/credentials";
 import { count, nameSome, oneLine, shorten } from "../../base/text/words";
 import { BLOCKED_LEAD, type Item, isBlocker, openItemsIn } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
@@ -67,15 +68,18 @@ export function withBlocker(words: Partial<Words>, blocked: string | null | unde
 
 /** All of an item's text wins over a part of another's. Items that say the very same close together. */
 function findItems(open: readonly Item[], named: string | Pick<Item, "kind" | "text">): Item[] {
-  const part = folded(typeof named === "string" ? named : named.text);
+  const given = typeof named === "string" ? named : named.text;
+  // A step is shown with its lines at their present place, which is not where the note has them.
+  const fold = open.some(({ text }) => folded(text).includes(folded(given))) ? folded : withoutLineNumbers;
+  const part = fold(given);
   const among = open.filter(({ kind }) => typeof named === "string" || kind === named.kind);
-  const whole = among.filter(({ text }) => folded(text) === part);
+  const whole = among.filter(({ text }) => fold(text) === part);
   if (whole.length > 0) return whole;
   const isPart = typeof named === "string" && part !== "";
-  const matches = among.filter(({ text }) => isPart && folded(text).includes(part));
+  const matches = among.filter(({ text }) => isPart && fold(text).includes(part));
   if (matches.length === 1) return matches;
-  const quoted = (text: string): string => `"${shorten(oneLine(text), 60)}"`;
-  const asked = quoted(typeof named === "string" ? named : named.text);
+  const quoted = (text: string): string => `"${shorten(oneLine(maskCredentials(text)), 60)}"`;
+  const asked = quoted(given);
   const listed = (items: readonly Item[]): string =>
     nameSome(
       items.map(({ text }) => quoted(text)),
@@ -87,6 +91,10 @@ function findItems(open: readonly Item[], named: string | Pick<Item, "kind" | "t
   }
   const hint = open.length > 0 ? `Give a part of one of these: ${listed(open)}.` : "This checkpoint has no open item.";
   throw new CheckpointError("not-found", `No next step, open question or unverified claim matches ${asked}.`, hint);
+}
+
+function withoutLineNumbers(text: string): string {
+  return folded(text).replace(/(?<=\w)(?::|#l)\d+(?:[-–]l?\d+)?/g, ":");
 }
 
 /** As a person would type it again: without regard to case, spacing or Markdown's marks. */

@@ -8,13 +8,14 @@ import { readSourceLines } from "../../freshness/places/source";
 import { recordLines } from "../../freshness/regions/record";
 import { readIndex } from "../../git/index-entries";
 import { readLog } from "../../git/log";
-import { operationInProgress, type Repository } from "../../git/repository";
+import { describeOperation, type Operation, readOperation } from "../../git/operation";
 import { readStatus, type Status } from "../../git/status";
 import { isNotePath } from "../../notes/locations";
 import type { FileRef, Fingerprint, Observations, SavedState } from "../../notes/model";
 import type { Project } from "../../project/project";
 import { isSecretLikePath } from "../../snapshots/leave-out";
 import { UNREAD, WorkingTree } from "../../snapshots/working-tree";
+import { describeWhoseWork, whoseWork } from "../../turns/whose";
 
 /** As many as leave room for words in a note of 1 MB. */
 const MOST_FILES_IN_PLAY = 2000;
@@ -31,6 +32,8 @@ export type ObserveRequest = {
   readonly named: readonly FileRef[];
   readonly editors: EditorCapture | null;
   readonly status?: Status;
+  /** The agent session that saves. */
+  readonly session?: string | null;
   readonly signal?: AbortSignal;
 };
 
@@ -56,8 +59,9 @@ export async function observe(project: Project, request: ObserveRequest): Promis
   }
 
   const paths = chosen.map(({ path }) => path);
-  const [status, recentCommits, listing] = await Promise.all([
+  const [status, operation, recentCommits, listing] = await Promise.all([
     request.status ?? readStatus(repo, request.signal),
+    readOperation(repo),
     readLog(repo, ["HEAD"], [`--max-count=${RECENT_COMMITS}`, "--ignore-missing"]),
     paths.length > 0 ? readIndex(repo, paths) : null,
   ]);
@@ -71,6 +75,7 @@ export async function observe(project: Project, request: ObserveRequest): Promis
   const inPlay = distinct([...chosen, ...changed.map(({ path }) => ({ path, line: null }))], cursors);
   const files = inPlay.slice(0, MOST_FILES_IN_PLAY);
   const omittedFiles = inPlay.length - files.length;
+  const whose = describeWhoseWork(await whoseWork(project, status, request.session ?? null), project.now());
   return {
     status,
     state: {
@@ -86,7 +91,7 @@ export async function observe(project: Project, request: ObserveRequest): Promis
       files: files.map((file) => ({ ...file, code: tree.changes.get(file.path)?.code ?? null })),
       changes: changes.map(({ code, path }) => ({ code, path })),
       recentCommits,
-      remarks: [...remarksOnGit(repo, status), ...remarksOn(editors)],
+      remarks: [...remarksOnGit(operation, status), ...(whose ? [whose] : []), ...remarksOn(editors)],
     },
   };
 }
@@ -130,11 +135,10 @@ function distinct(files: readonly FileRef[], cursors: ReadonlyMap<string, number
   return Array.from(lines, ([path, line]) => ({ path, line: line ?? cursors.get(path) ?? null }));
 }
 
-function remarksOnGit(repo: Repository, status: Status): string[] {
-  const operation = operationInProgress(repo);
+function remarksOnGit(operation: Operation | null, status: Status): string[] {
   const conflicts = status.entries.filter(({ conflict }) => conflict).length;
   if (!operation) return conflicts > 0 ? [`${count(conflicts, "file")} in conflict.`] : [];
-  return [`A ${operation} is in progress${conflicts > 0 ? `, with ${count(conflicts, "file")} in conflict` : ""}.`];
+  return [`${describeOperation(operation)}${conflicts > 0 ? `, with ${count(conflicts, "file")} in conflict` : ""}.`];
 }
 
 function remarksOn(editors: EditorCapture | null): string[] {

@@ -90,7 +90,7 @@ function givesWay(occupant: Checkpoint, format: NoteFormat, draft: NoteDraft): b
 /** One of ours goes to the trash. Another tool's, or one that git cannot keep, stays under a name of its own. */
 async function retire(project: Project, occupant: Checkpoint): Promise<Problem[]> {
   if (project.repo && isOurs(occupant)) {
-    await deleteCheckpoints(project, [occupant]);
+    await deleteCheckpoints(project, [occupant], "replaced");
     return [];
   }
   const { absolutePath, title, instant } = occupant;

@@ -12,7 +12,7 @@ import { judgeOne } from "../../freshness/check";
 import type { JudgedCheckpoint } from "../../freshness/model";
 import { waitForWorkingTree } from "../../git/lock";
 import type { Status } from "../../git/status";
-import { checksIn, mergeChecks } from "../../notes/check-lines";
+import { mergeChecks } from "../../notes/check-lines";
 import {
   type CheckCommand,
   type FileRef,
@@ -26,7 +26,7 @@ import { type Project, requireRepository } from "../../project/project";
 import type { NoteFormat } from "../../project/settings";
 import { findCheckpoint } from "../../select/by-name";
 import { newSnapshotId, takeSnapshot } from "../../snapshots/take";
-import { filesOfTask, inheritedWords } from "./inherit";
+import { filesOfTask, inheritedChecks, inheritedWords, stepsOfTask } from "./inherit";
 import { observe } from "./observe";
 import { keepWordsOnFailure } from "./partial";
 import { placeNote } from "./place";
@@ -84,17 +84,19 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
     // A save in the middle of a restore would record half of it.
     if (project.repo && !request.status) await waitForWorkingTree(project.repo, signal);
     const named = [...files, ...(automatic ? [] : filesNamedIn(project, typed))];
+    const asked = { editors, signal, session: request.session };
     const [first, { existing, people }] = await Promise.all([
-      observe(project, { named, editors, status: request.status, signal }),
+      observe(project, { ...asked, named, status: request.status }),
       automatic ? { existing: [], people: NOBODY } : whileGitRuns(() => listWithPeople(project)),
     ]);
     const earlier = earlierInTask(project, existing, first.observed.branch, { ...request, title, words: typed });
     const task = earlier ? taskOf(existing, earlier) : [];
-    const words = { ...NO_WORDS, ...inheritedWords(task, { ...request, format }, typed) };
+    const next = request.paused && !typed.next ? await stepsOfTask(project, task) : [];
+    const words = { ...NO_WORDS, next, ...inheritedWords(task, { ...request, format }, typed) };
     const kept = request.paused ? await filesOfTask(project, task) : [];
-    const again = { named: [...named, ...kept], editors, status: first.status ?? undefined, signal };
+    const again = { ...asked, named: [...named, ...kept], status: first.status ?? undefined };
     const { status, observed, state: seen } = kept.length > 0 ? await observe(project, again) : first;
-    const checks = mergeChecks(earlier ? checksIn(earlier.note) : [], added);
+    const checks = mergeChecks(request.scaffold ? [] : inheritedChecks(task), added);
     const wantsSnapshot = request.paused || (request.snapshot ?? project.settings.snapshots);
     const draft: NoteDraft = {
       title: title || earlier?.title || defaultTitle(words.goal, observed),

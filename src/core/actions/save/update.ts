@@ -5,7 +5,7 @@ import { maskCredentials } from "../../base/secrets/credentials";
 import { momentOf } from "../../base/text/time";
 import { nameSome, oneLine } from "../../base/text/words";
 import { checkpointOf, isOurs, isReadable, listCheckpoints } from "../../checkpoints/catalog";
-import type { Item } from "../../checkpoints/items";
+import { type Item, itemsIn } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
 import { isMine } from "../../checkpoints/owner";
 import { readUser } from "../../checkpoints/people";
@@ -14,14 +14,15 @@ import { taskOf } from "../../checkpoints/task";
 import { trashSnapshot } from "../../checkpoints/trash";
 import { judgeOne } from "../../freshness/check";
 import type { JudgedCheckpoint } from "../../freshness/model";
-import { locateFiles } from "../../freshness/places/locate";
+import { atPresentPlaces } from "../../freshness/places/in-text";
 import { missingWork } from "../../freshness/reasons";
 import { waitForWorkingTree, withLock } from "../../git/lock";
 import { checksIn, mergeChecks } from "../../notes/check-lines";
-import { type FileRef, type Revision, WORD_LISTS } from "../../notes/model";
+import { type Revision, WORD_LISTS } from "../../notes/model";
 import { reviseNote } from "../../notes/write/revise";
 import { type Project, requireRepository } from "../../project/project";
 import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../../snapshots/take";
+import { placesNow, stepsOfTask } from "./inherit";
 import { type ItemChanges, type ItemRevision, reviseItems } from "./items";
 import { observe } from "./observe";
 import { keepWordsOnFailure } from "./partial";
@@ -63,12 +64,13 @@ export async function updateCheckpoint(
     if (old.note.state?.fingerprints) requireRepository(project);
     const { signal, editors = null, files = [] } = request;
     if (project.repo && !request.status) await waitForWorkingTree(project.repo, signal);
-    const named = [...files, ...filesNamedIn(project, words), ...(await filesStillThere(project, old))];
+    const named = [...files, ...filesNamedIn(project, words), ...(await placesNow(project, old))];
+    const moved = words.next ? undefined : await movedLines(project, old);
     const {
       status,
       observed,
       state: seen,
-    } = await observe(project, { named, editors, status: request.status, signal });
+    } = await observe(project, { named, editors, status: request.status, signal, session: request.session });
     const id = status && (request.snapshot ?? project.settings.snapshots) ? newSnapshotId() : undefined;
     const isUnowned = isOurs(old) && !old.note.state?.owner && isMine(old);
     const user = isUnowned && project.repo ? await readUser(project.repo) : null;
@@ -76,7 +78,7 @@ export async function updateCheckpoint(
     return exclusively(project, async () => {
       const { bytes: before, checkpoint: current } = reread(old);
       const { omittedFiles: _outdated, paused: _over, scaffold, ...kept } = current.note.state ?? {};
-      const { emptied, ...items } = reviseItems(taskEndingIn(project, current), changes);
+      const { emptied, ...items } = await reviseItemsOf(project, current, changes);
       const replacesChecks = request.replace?.includes("checks");
       const checks = mergeChecks(replacesChecks ? [] : checksIn(current.note), added);
       const revise = (snapshot: string | undefined): ReturnType<typeof reviseNote> =>
@@ -86,6 +88,7 @@ export async function updateCheckpoint(
           expiresAt: current.note.expiresAt === null && request.expiresInDays === undefined ? undefined : expiresAt,
           author: request.author ?? undefined,
           ...items,
+          moved,
           checks: replacesChecks || added.length > 0 ? checks : undefined,
           observed,
           markChecks: { commit: old.basis.baseInferred ? null : old.basis.baseCommit },
@@ -138,11 +141,30 @@ export function closeItem(
   checkpoint: Checkpoint,
   item: Pick<Item, "kind" | "text">,
 ): Promise<Revised> {
-  return reviseCheckpoint(project, checkpoint, (current) => {
-    const { emptied, ...revision } = reviseItems(taskEndingIn(project, current), { words: {}, done: [item] });
+  return changeItems(project, checkpoint, { words: {}, done: [item] });
+}
+
+/** Records what the work waits for, or with no text that it waits no more. It too keeps the date and the verdict. */
+export function setBlocker(project: Project, checkpoint: Checkpoint, blocked: string): Promise<Revised> {
+  return changeItems(project, checkpoint, { words: {}, blocked });
+}
+
+function changeItems(project: Project, checkpoint: Checkpoint, changes: ItemChanges): Promise<Revised> {
+  return reviseCheckpoint(project, checkpoint, async (current) => {
+    const { emptied, ...revision } = await reviseItemsOf(project, current, changes);
     const { state } = current.note;
     return { ...revision, state: state ? { ...state, emptied } : undefined };
   });
+}
+
+/** Steps that come into the note from an earlier one counted their lines in that one's code. */
+async function reviseItemsOf(project: Project, checkpoint: Checkpoint, changes: ItemChanges): Promise<ItemRevision> {
+  const task = taskEndingIn(project, checkpoint);
+  const revision = reviseItems(task, changes);
+  const { next } = revision.words;
+  if (!next || changes.words.next) return revision;
+  const [then, now] = [itemsIn(task, "next").map(({ text }) => text), await stepsOfTask(project, task)];
+  return { ...revision, words: { ...revision.words, next: next.map((step) => now[then.indexOf(step)] ?? step) } };
 }
 
 function taskEndingIn(project: Project, last: Checkpoint): [Checkpoint, ...Checkpoint[]] {
@@ -162,11 +184,11 @@ export function pinCheckpoint(project: Project, checkpoint: Checkpoint, pinned: 
 export function reviseCheckpoint(
   project: Project,
   checkpoint: Checkpoint,
-  revisionOf: (current: Checkpoint) => Revision,
+  revisionOf: (current: Checkpoint) => Revision | Promise<Revision>,
 ): Promise<Revised> {
   return exclusively(project, async () => {
     const { bytes: before, checkpoint: current } = reread(checkpoint);
-    const { bytes, notices } = reviseNote(before, checkpoint.path, revisionOf(current));
+    const { bytes, notices } = reviseNote(before, checkpoint.path, await revisionOf(current));
     // The file's time dates a note that has no date or commit. It moves by just enough for a listing to notice.
     const revised = await overwrite(checkpoint, before, bytes, statSync(checkpoint.absolutePath).mtimeMs + 2);
     const id = revised.note.state?.snapshot;
@@ -208,8 +230,11 @@ function lostWorkNotices({ settings }: Project, old: JudgedCheckpoint): Problem[
   return missing.length > 0 ? [{ code: "work-missing", message }] : [];
 }
 
-async function filesStillThere(project: Project, checkpoint: JudgedCheckpoint): Promise<FileRef[]> {
-  return (await locateFiles(project, checkpoint)).flatMap(({ now }) => now ?? []);
+/** The note's lines that name a `path:line` which is now elsewhere, each with what it would say today. */
+async function movedLines(project: Project, checkpoint: JudgedCheckpoint): Promise<Map<string, string>> {
+  const lines = checkpoint.note.body.split("\n").filter((line) => /[:#]L?\d|\blines? \d/i.test(line));
+  const now = await atPresentPlaces(project, checkpoint, lines);
+  return new Map(lines.flatMap((line, at) => (now[at] === line ? [] : [[line, now[at] ?? line]])));
 }
 
 /** Two writers of one note would each drop the other's words. */

@@ -7,4 +7,5 @@ export {
   howToPruneOthers,
   type PrunePlan,
   planPrune,
+  quoteSoleCopy,
 } from "./prune";

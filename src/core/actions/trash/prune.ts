@@ -1,18 +1,25 @@
 import { posix } from "node:path";
 import { CheckpointError } from "../../base/errors";
-import { count, listLines, nameSome, shellWord } from "../../base/text/words";
-import { isOurs, isReadable, listCheckpoints } from "../../checkpoints/catalog";
+import { maskCredentials } from "../../base/secrets/credentials";
+import { count, listLines, nameSome, oneLine, shellWord, shorten } from "../../base/text/words";
+import { isOurs, isReadable } from "../../checkpoints/catalog";
+import { itemsIn } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
+import { isMine, listWithOwners } from "../../checkpoints/owner";
 import { unchangedOnDisk } from "../../checkpoints/same-version";
-import { taskOf } from "../../checkpoints/task";
+import { continuedBy, taskOf } from "../../checkpoints/task";
 import { deleteCheckpoints } from "../../checkpoints/trash";
 import { type Project, requireRepository } from "../../project/project";
 import { byBranch } from "../../retention/limits";
 import { sweepStore } from "../../retention/sweep";
 
 export const DEFAULT_KEEP = 5;
+const LISTED_COPIES = 20;
 
-type SpareReason = "pinned" | "paused" | "current" | "unreadable" | "not-ours";
+type SpareReason = "pinned" | "paused" | "current" | "unreadable" | "not-ours" | "someone-elses";
+
+/** Words of an unfinished task that only this checkpoint has. */
+type SoleCopy = { readonly checkpoint: Checkpoint; readonly kind: string; readonly text: string };
 
 export type PruneRequest = {
   readonly keep: number;
@@ -23,20 +30,21 @@ export type PruneRequest = {
 export type PrunePlan = {
   readonly keep: number;
   readonly remove: readonly Checkpoint[];
-  /** Those of them that hold a next step, a decision or a thing not to redo that their task would otherwise lose. */
-  readonly withLastingWords: readonly Checkpoint[];
+  /** What goes with them. */
+  readonly soleCopies: readonly SoleCopy[];
   /** They stay whatever their age, and take none of the places. */
   readonly spared: readonly { readonly checkpoint: Checkpoint; readonly why: SpareReason }[];
 };
 
-export function planPrune(project: Project, { keep, folder }: PruneRequest): PrunePlan {
+export async function planPrune(project: Project, { keep, folder }: PruneRequest): Promise<PrunePlan> {
   if (!Number.isInteger(keep) || keep < 1) {
     const hint = "Give 1 or more. To remove a single checkpoint, delete it.";
     throw new CheckpointError("bad-count", `Cannot keep ${keep} checkpoints of each branch.`, hint);
   }
   requireRepository(project);
   const isAsked = ({ path }: Checkpoint): boolean => folder === undefined || posix.dirname(path) === folder;
-  const written = listCheckpoints(project).filter((checkpoint) => !checkpoint.automatic && isAsked(checkpoint));
+  const all = (await listWithOwners(project)).filter(({ automatic }) => !automatic);
+  const written = all.filter(isAsked);
   if (folder !== undefined && written.length === 0) {
     const hint = "Name the folder that holds the notes, such as .claude/checkpoints.";
     throw new CheckpointError("not-found", `There are no written checkpoints in ${folder}.`, hint);
@@ -45,23 +53,38 @@ export function planPrune(project: Project, { keep, folder }: PruneRequest): Pru
   const counted = reasons.flatMap(({ checkpoint, why }) => (why ? [] : [checkpoint]));
   const remove = [...byBranch(counted).values()].flatMap((group) => group.slice(keep));
   const going = new Set(remove);
-  const latest = [...byBranch(written).values()].flatMap((group) => group.slice(0, 1));
+  const continued = new Set(going.size > 0 ? all.map((each) => continuedBy(all, each)) : all);
+  const tasks = all.flatMap((each) => (continued.has(each) ? [] : [taskOf(all, each)]));
   return {
     keep,
     remove,
-    withLastingWords: latest.flatMap((each) => soleHolders(taskOf(written, each), going)),
+    soleCopies: tasks.flatMap((task) => soleCopiesIn(task, going)),
     spared: reasons.flatMap(({ checkpoint, why }) => (why ? [{ checkpoint, why }] : [])),
   };
 }
 
+const LASTING = [
+  ["decisions", "decision"],
+  ["avoid", "thing not to redo"],
+  ["next", "next step"],
+  ["open", "open question"],
+  ["notVerified", "unverified claim"],
+] as const;
+
 /** `task` is newest first. */
-function soleHolders(task: readonly Checkpoint[], going: ReadonlySet<Checkpoint>): Checkpoint[] {
-  const lastingOf = ({ note: { words } }: Checkpoint): string[] => [...words.decisions, ...words.avoid];
-  const kept = new Set(task.filter((each) => !going.has(each)).flatMap(lastingOf));
-  const withNextStep = task.find(({ note }) => note.words.next.length > 0);
-  return task.filter(
-    (each) => going.has(each) && (each === withNextStep || lastingOf(each).some((text) => !kept.has(text))),
-  );
+function soleCopiesIn(task: readonly Checkpoint[], going: ReadonlySet<Checkpoint>): SoleCopy[] {
+  const staying = task.filter((each) => !going.has(each));
+  if (staying.length === task.length) return [];
+  return LASTING.flatMap(([list, kind]) => {
+    const kept = new Set(staying.flatMap(({ note }) => note.words[list]));
+    // Decisions add up, while a later list of steps or questions takes the place of the last.
+    const live = list === "decisions" || list === "avoid" ? null : new Set(itemsIn(task, list).map(({ text }) => text));
+    return task.flatMap((checkpoint) =>
+      checkpoint.note.words[list]
+        .filter((text) => !kept.has(text) && (live?.has(text) ?? true))
+        .map((text) => ({ checkpoint, kind, text })),
+    );
+  }).filter((copy, at, all) => all.findIndex(({ text }) => text === copy.text) === at);
 }
 
 /** Returns what went. A note that was pinned or edited since the plan stays. */
@@ -72,24 +95,30 @@ export async function applyPrune(project: Project, plan: PrunePlan): Promise<Che
   return removed;
 }
 
-export function describePrunePlan(project: Project, plan: PrunePlan, most = Infinity): string {
+export function describePrunePlan(project: Project, plan: PrunePlan): string {
   const rows = plan.remove.map(({ id, branch }) => `${id}${branch === null ? "" : ` (${branch})`}`);
   const opening = `Keeping the newest ${plan.keep} of each branch removes ${count(rows.length, "checkpoint")}:`;
   const removal =
     rows.length > 0
-      ? [opening, ...listLines(rows, most), ...describeLostWords(plan), describeRecovery(project)]
+      ? [opening, ...listLines(rows, Infinity), ...describeSoleCopies(plan.soleCopies), describeRecovery(project)]
       : [nothingToPrune(plan)];
   return [...removal, ...describeSpared(plan)].join("\n");
 }
 
-export function describePruned(project: Project, removed: readonly Checkpoint[]): string {
-  return `Removed ${count(removed.length, "checkpoint")}. ${describeRecovery(project)}`;
+/** Names the words that went too, since `--yes` shows no plan. */
+export function describePruned(project: Project, plan: PrunePlan, removed: readonly Checkpoint[]): string {
+  const soleCopies = plan.soleCopies.filter(({ checkpoint }) => removed.includes(checkpoint));
+  const done = `Removed ${count(removed.length, "checkpoint")}. ${describeRecovery(project)}`;
+  return [done, ...describeSoleCopies(soleCopies)].join("\n");
 }
 
-function describeLostWords({ withLastingWords }: PrunePlan): string[] {
-  const ids = nameSome(withLastingWords.map(({ id }) => id));
-  const warning = `An unfinished task loses a next step, a decision or a thing not to redo that is only in ${ids}.`;
-  return withLastingWords.length > 0 ? [warning] : [];
+function describeSoleCopies(copies: readonly SoleCopy[]): string[] {
+  const rows = copies.map((copy) => `${quoteSoleCopy(copy)}, in ${copy.checkpoint.id}`);
+  return rows.length > 0 ? ["An unfinished task loses its only copy of:", ...listLines(rows, LISTED_COPIES)] : [];
+}
+
+export function quoteSoleCopy({ kind, text }: SoleCopy): string {
+  return `the ${kind} "${shorten(oneLine(maskCredentials(text)), 60)}"`;
 }
 
 function describeRecovery({ settings }: Project): string {
@@ -103,6 +132,7 @@ function describeSpared({ spared }: PrunePlan): string[] {
     current: "named current.md",
     unreadable: "unreadable",
     "not-ours": "written by another tool or by hand",
+    "someone-elses": "of other people",
   };
   const parts = Object.entries(labels).flatMap(([reason, label]) => {
     const amount = spared.filter(({ why }) => why === reason).length;
@@ -135,5 +165,7 @@ function whySpared(checkpoint: Checkpoint, isAnyonesAsked: boolean): SpareReason
   if (checkpoint.paused) return "paused";
   if (checkpoint.pinned) return "pinned";
   if (!isReadable(checkpoint)) return "unreadable";
-  return isAnyonesAsked || isOurs(checkpoint) ? null : "not-ours";
+  if (isAnyonesAsked) return null;
+  if (!isOurs(checkpoint)) return "not-ours";
+  return isMine(checkpoint) ? null : "someone-elses";
 }

@@ -47,6 +47,21 @@ function replace(note: NoteText, field: keyof Words, texts: readonly string[]): 
   refill(note, field);
 }
 
+/** Each step stays where it is, since it still says the same. Its number in the list may have changed. */
+export function moveSteps(note: NoteText, moved: ReadonlyMap<string, string>): void {
+  const unmarked = (line: string): string => line.replace(OWN_LEAD, "").trimStart();
+  const texts = new Map(Array.from(moved, ([then, now]) => [unmarked(then), unmarked(now)]));
+  const steps = note.analysis.passages.filter(({ field }) => field === "next");
+  for (const index of steps.flatMap((step) => linesOf(note, step))) {
+    const line = note.line(index);
+    const written = unmarked(line);
+    const now = texts.get(unescapeText(written));
+    if (now === undefined) continue;
+    const lead = line.slice(0, line.length - written.length);
+    note.setLine(index, lead + (written === unescapeText(written) ? now : escapeText(now)));
+  }
+}
+
 const ITEM_NAMES: Readonly<Record<WordList, string>> = {
   next: "next step",
   verified: "check",

@@ -24,7 +24,7 @@ import {
   setField,
 } from "./revise-facts";
 import { afterOwnEdit, reviseGenerated } from "./revise-generated";
-import { retireItem, reviseWords } from "./revise-words";
+import { moveSteps, retireItem, reviseWords } from "./revise-words";
 
 type RevisedNote = { readonly bytes: Buffer; readonly notices: readonly Problem[] };
 
@@ -83,6 +83,7 @@ function reviseText(
 
   for (const item of revision.closed ?? []) retireItem(note, item, true);
   for (const item of revision.dropped ?? []) retireItem(note, item, false);
+  if (revision.moved?.size) moveSteps(note, revision.moved);
   if (revision.markChecks) markChecks(note, revision.markChecks.commit);
   for (const field of Object.keys(NO_WORDS) as (keyof Words)[]) {
     if (revision.words?.[field] !== undefined) reviseWords(note, field, textsOf(words, field));
