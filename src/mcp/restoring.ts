@@ -1,23 +1,29 @@
 import type { Readable } from "node:stream";
 import * as z from "zod";
-import { compare, countLines, readPatch, unsavedTextNotices } from "../core/actions/compare";
+import { type Comparison, compare, countLines, readPatch, unsavedTextNotices } from "../core/actions/compare";
 import {
   adviceOn,
   changedPaths,
+  describeWaitingText,
   parseChosenPaths,
   planRestore,
+  planUndo,
   refusePathAsId,
   restoreCheckpoint,
   showPath,
+  undoChanges,
 } from "../core/actions/restore";
+import { compareTurn, namesTurn, openTurn } from "../core/actions/turns";
+import { CheckpointError, type Problem } from "../core/base/errors";
 import { maskCredentials } from "../core/base/secrets/credentials";
 import { count } from "../core/base/text/words";
 import { requireRepository } from "../core/project/project";
 import { ID, list, select } from "./arguments";
 import { PLAN_OUTPUT, ShownPlans } from "./plans";
-import type { AddTool } from "./tool";
+import type { AddTool, Call } from "./tool";
 
 const PATHS = list("Only these files or folders.");
+const CONFIRM = z.boolean().optional().describe("Carry out the plan.");
 const MOST_FILES = 100;
 const LONGEST_PATCH = 20_000;
 
@@ -27,7 +33,7 @@ export function addRestoringTools(addTool: AddTool): void {
     title: "Compare with a checkpoint",
     description:
       "Show how the code changed from a checkpoint to now, commits and uncommitted work alike, or to another " +
-      "checkpoint. Use it when one is stale or drifted, and before a restore. A long patch is cut: narrow it with paths.",
+      "checkpoint; or, with a turn's id, what that turn changed. Use it when one is stale or drifted, and before a restore. A long patch is cut: narrow it with paths.",
     effect: "reads",
     input: {
       id: ID,
@@ -42,11 +48,14 @@ export function addRestoringTools(addTool: AddTool): void {
       isCut: z.boolean(),
     },
     run: async ({ id, to: other, paths = [], stat }, call) => {
-      const { project, folder, signal } = call;
+      const { project, folder } = call;
       const repo = requireRepository(project);
-      const { checkpoint: from, notices } = await select(call, "read", id);
-      const to = other ? (await select(call, "read", other)).checkpoint : undefined;
-      const whole = await compare(project, { from, to, paths: parseChosenPaths(project, folder, paths), signal });
+      const { whole, from, to, span, notices } = await compareNamed(
+        call,
+        id,
+        other,
+        parseChosenPaths(project, folder, paths),
+      );
       const shown = { ...whole, differences: whole.differences.slice(0, MOST_FILES) };
       const counts = await countLines(repo, shown);
       const files = shown.differences.map(({ path, change }) => ({ path, change, ...counts.get(path) }));
@@ -56,7 +65,7 @@ export function addRestoringTools(addTool: AddTool): void {
       const total = whole.differences.length;
       const isCut = patch !== start || total > files.length;
       const lines = [
-        `${count(total, "file")} changed from ${from.id} to ${to?.id ?? "now"}.`,
+        `${count(total, "file")} changed ${span}.`,
         ...files.map(
           ({ path, change, added, removed }) =>
             `${change} ${showPath(path)} (${added == null ? "binary" : `+${added} -${removed}`})`,
@@ -64,11 +73,11 @@ export function addRestoringTools(addTool: AddTool): void {
         ...(patch ? [patch] : []),
         ...(isCut ? ["The rest is cut. Ask again with paths."] : []),
       ];
-      const data = { from: from.id, to: to?.id ?? null, files, total, patch, isCut };
+      const data = { from, to, files, total, patch, isCut };
       return {
         text: lines.join("\n"),
         data,
-        notices: [...notices, ...whole.notices, ...unsavedTextNotices(whole, from.id)],
+        notices,
       };
     },
   });
@@ -79,8 +88,8 @@ export function addRestoringTools(addTool: AddTool): void {
     title: "Restore a checkpoint's work",
     description:
       "Bring back the uncommitted work that a checkpoint holds, as after a command discarded it. Without confirm it " +
-      "only shows the plan. Confirm only when the user wants those files changed. HEAD never moves, and the shell " +
-      "command `checkpoint undo` takes it back. To learn what a checkpoint says, use resume instead.",
+      "only shows the plan. Confirm only when the user wants those files changed. HEAD never moves, and undo " +
+      "takes it back. To learn what a checkpoint says, use resume instead.",
     effect: "replaces",
     input: {
       id: ID,
@@ -92,7 +101,7 @@ export function addRestoringTools(addTool: AddTool): void {
           "replace (the default): HEAD plus the saved edits, dropping edits made since. keep-edits: merge the saved " +
             "edits into the files as they are. exact: the saved files, whatever was committed since.",
         ),
-      confirm: z.boolean().optional().describe("Carry out the plan."),
+      confirm: CONFIRM,
     },
     output: PLAN_OUTPUT,
     run: async ({ id, paths = [], mode = "replace", confirm }, call) => {
@@ -106,13 +115,65 @@ export function addRestoringTools(addTool: AddTool): void {
         confirm,
         planner: (signal) => planRestore(project, checkpoint, request, signal),
         apply: (options) => restoreCheckpoint(project, checkpoint, request, options),
-        done: (plan) => `Restored ${count(changedPaths(plan).length, "file")}. To take this back, run: checkpoint undo`,
+        done: (plan) => `Restored ${count(changedPaths(plan).length, "file")}. To take this back, call undo.`,
         nothing: "There is nothing to restore.",
       });
       const advice = adviceOn(application.plan, checkpoint.id, mode);
       return { text, data: { id: checkpoint.id, mode, ...data }, notices: [...notices, ...advice] };
     },
   });
+
+  addTool({
+    name: "undo",
+    title: "Undo a restore",
+    description:
+      "Take back the last restore, revert, pause or undo in this worktree, whoever made it. Only the files that it " +
+      "changed are touched, and a second undo redoes it. Without confirm it only shows the plan, which says what it undoes.",
+    effect: "replaces",
+    input: { confirm: CONFIRM },
+    output: PLAN_OUTPUT,
+    run: async ({ confirm }, call) => {
+      const { project } = call;
+      const { application, text, data, notices } = await plans.settle(call, {
+        key: "undo",
+        confirm,
+        planner: (signal) => planUndo(project, undefined, signal),
+        apply: (options) => undoChanges(project, undefined, options),
+        done: (plan) => `Returned ${count(changedPaths(plan).length, "file")} to the state before.`,
+        nothing: "The files are already as they were before.",
+      });
+      return { text, data, notices: [...notices, ...describeWaitingText(application.plan)] };
+    },
+  });
+}
+
+type Compared = {
+  readonly whole: Comparison;
+  readonly from: string;
+  readonly to: string | null;
+  /** Completes "3 files changed …". */
+  readonly span: string;
+  readonly notices: readonly Problem[];
+};
+
+async function compareNamed(call: Call, id?: string, other?: string, paths?: readonly string[]): Promise<Compared> {
+  const { project, signal } = call;
+  if (id && namesTurn(project, id)) {
+    if (other) throw new CheckpointError("usage", "A turn is shown by itself.", "Call diff again without `to`.");
+    const { turn } = await openTurn(project, id);
+    const whole = await compareTurn(project, turn, paths);
+    return { whole, from: turn.id, to: null, span: `in the turn ${turn.id}`, notices: whole.notices };
+  }
+  const { checkpoint: from, notices } = await select(call, "read", id);
+  const to = other ? (await select(call, "read", other)).checkpoint : undefined;
+  const whole = await compare(project, { from, to, paths, signal });
+  return {
+    whole,
+    from: from.id,
+    to: to?.id ?? null,
+    span: `from ${from.id} to ${to?.id ?? "now"}`,
+    notices: [...notices, ...whole.notices, ...unsavedTextNotices(whole, from.id)],
+  };
 }
 
 /** Reads well past the cut, so that a credential which straddles it is still recognised. */

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { checkpoint } from "../support/cli";
 import { TestRepo } from "../support/repo";
+import { QuickInput } from "./support/quick-input";
 import { useWorkbench } from "./support/suite";
 
 const repo = TestRepo.create({ "src/router.ts": "export const route = 0;\n", "src/api.ts": "export const api = 0;\n" });
@@ -37,16 +38,23 @@ test("Compare with Now shows the saved and the present text", async () => {
 
 test("Restore offers the ways that differ, plans again after a change, and can be undone", async () => {
   await runOn("Chat routing", "Restore Snapshot");
-  const { buttons, detail } = await workbench.modal();
+  const { message, buttons, detail } = await workbench.modal();
+  expect(message).toBe('Restore "Chat routing"?');
   expect(buttons).toEqual(expect.arrayContaining(["Replace My Edits", "Keep My Edits", "Exactly as Saved"]));
-  expect(detail).toContain("• Overwrite: src/router.ts\n• Create: src/queue.ts\n• Delete: later.ts");
+  expect(detail).toContain("Replace My Edits changes 1 file, creates 1 and deletes 1.");
+  expect(detail.split("\n").length).toBeLessThanOrEqual(5);
+  await workbench.screenshot("dialog restore");
   repo.write({ "later.ts": "export const typed = true;\n" });
   await workbench.answerModal("Replace My Edits");
   await expect.poll(async () => (await workbench.modal()).detail).toContain("this is a new plan");
   await workbench.answerModal("Replace My Edits");
   await expect.poll(status).toBe(" M src/router.ts\n?? src/queue.ts");
   await workbench.clickToastButton('Restored 3 files from "Chat routing".', "Undo");
-  await workbench.modal();
+  expect(await workbench.modal()).toMatchObject({
+    message: expect.stringMatching(/^Undo the restore of "Chat routing", made /),
+    detail: "Changes src/router.ts.\nCreates later.ts.\nDeletes src/queue.ts.",
+  });
+  await workbench.screenshot("dialog undo");
   await workbench.answerModal("Undo");
   await expect.poll(() => repo.exists("later.ts") && repo.read("later.ts")).toBe("export const typed = true;\n");
 });
@@ -57,7 +65,11 @@ test("Restore Chosen Files restores no other", async () => {
   await workbench.quickInput.item("src/queue.ts").click();
   await workbench.page.keyboard.press("Enter");
   await workbench.modal();
-  await workbench.answerModal("Restore");
+  await workbench.answerModal("Show Changes");
+  await expect.poll(editorText).toMatch(/queue = \[\]/);
+  await workbench.screenshot("plan in the diff editor");
+  expect(repo.exists("src/queue.ts")).toBe(false);
+  await workbench.quickInput.pick("Restore");
   await expect.poll(status).toBe(" M src/router.ts\n?? later.ts\n?? src/queue.ts");
 });
 
@@ -67,7 +79,11 @@ test("Pause clears the tree and the editors, and resuming brings unsaved text ba
   await workbench.openFile(repo.path("src/router.ts"), 2);
   await workbench.page.keyboard.type("// unsaved");
   await workbench.run("Checkpoint: Pause Work");
-  await workbench.modal();
+  expect(await workbench.modal()).toMatchObject({
+    message: "Pause your work on 3 files?",
+    detail: expect.stringMatching(/^Saves, then puts aside later.ts, src\/queue.ts and src\/router.ts.\n[^\n]*$/),
+  });
+  await workbench.screenshot("dialog pause");
   await workbench.answerModal("Pause");
   await workbench.quickInput.answer(/title/i, "Side quest");
   await workbench.quickInput.answer(/next step/i, "Finish the route");
@@ -96,19 +112,36 @@ test("Compare with Another Checkpoint puts the older one on the left", async () 
 test("a note lost to git clean is put back from its row", async () => {
   const { path } = checkpoint(repo.root, ["show", "chat-routing", "--json"]).json;
   repo.write({ [path]: null });
-  await workbench.tree.expand("Recoverable");
+  await workbench.tree.expand("Trash");
   await workbench.tree.clickInlineAction("Chat routing", "Put Back");
   await expect.poll(() => repo.exists(path)).toBe(true);
 });
 
-test("Fork opens a new window, and a fork with no work can be removed", async () => {
+test("Fork asks, and opens on the checkpoint's tabs; it is removed only once its window holds no work", async () => {
   const fork = new TestRepo(`${repo.root}.worktrees/side-quest-fork-1`);
-  const opened = workbench.page.context().waitForEvent("page", { timeout: 90_000 });
   await runOn("Side quest", "Fork into a New Worktree");
+  expect((await workbench.modal()).message).toBe('Fork "Side quest" into a new worktree?');
+  await workbench.screenshot("dialog fork");
+  expect(fork.exists(".")).toBe(false);
+  const opened = workbench.page.context().waitForEvent("page", { timeout: 90_000 });
+  await workbench.answerModal("Fork");
   const window = await opened;
   await expect.poll(() => decodeURIComponent(window.url())).toContain(fork.root);
-  await window.close();
+  await window.locator(".tab.active.dirty", { hasText: "router.ts" }).waitFor({ timeout: 120_000 });
   expect(fork.read("later.ts")).toBe("export const typed = true;\n");
+
+  await workbench.run("Notifications: Clear All Notifications");
+  await workbench.run("Checkpoint: Remove Fork");
+  await workbench.quickInput.pick("side-quest-fork-1");
+  await expect
+    .poll(async () => (await workbench.toasts()).join())
+    .toContain("unsaved edits in its window (src/router.ts)");
+
+  await window.keyboard.press("F1");
+  await window.locator(".quick-input-box input").fill(">File: Revert File");
+  await new QuickInput(window).pick("File: Revert File");
+  await window.locator(".tab.dirty").waitFor({ state: "detached" });
+  await window.close();
   const reopened = workbench.page.context().waitForEvent("page", { timeout: 90_000 });
   await workbench.run("Checkpoint: Open Worktree");
   await workbench.quickInput.pick("side-quest-fork-1");

@@ -7,13 +7,13 @@ const titlesIn = (repo: TestRepo) =>
   checkpoint(repo.root, ["list", "--json"]).json.map(({ title }: { title: string }) => title);
 const start = () => TestRepo.create({ "src/a.ts": "a\n" });
 
-test("offers eight tools with honest hints, and says when to resume", async () => {
+test("offers twelve tools with honest hints, and says when to resume", async () => {
   const { client, tools } = await connect(start().root);
   const named = (hint: "readOnlyHint" | "destructiveHint") =>
     tools.filter(({ annotations }) => annotations?.[hint]).map(({ name }) => name);
-  expect(tools).toHaveLength(8);
-  expect(named("readOnlyHint").sort()).toEqual(["check", "diff", "list", "resume"]);
-  expect(named("destructiveHint").sort()).toEqual(["finish", "restore", "update"]);
+  expect(tools).toHaveLength(12);
+  expect(named("readOnlyHint").sort()).toEqual(["check", "diff", "list", "resume", "show", "turns"]);
+  expect(named("destructiveHint").sort()).toEqual(["finish", "restore", "revert", "undo", "update"]);
   expect(tools.find(({ name }) => name === "save")?.inputSchema).toMatchObject({
     properties: { next: { type: "array" } },
   });

@@ -178,6 +178,21 @@ describe("removing a fork", () => {
     expect(listForks(project)).toEqual([]);
   });
 
+  test("one whose commits were squashed into HEAD can go, but not with a commit after them", async () => {
+    const { repo, project, fork, remove } = await forked();
+    fork.commit("work");
+    fork.commit("more", { b: "more" });
+    repo.git("reset", "-q", "--hard");
+    repo.git("clean", "-fdq");
+    repo.git("merge", "--squash", "chat-routing-fork-1");
+    repo.commit("squashed");
+    fork.commit("afterwards", { c: "only here" });
+    await expect(remove()).rejects.toMatchObject({ code: "fork-holds-work" });
+    fork.git("reset", "-q", "--hard", "HEAD~");
+    await remove();
+    expect(listForks(project)).toEqual([]);
+  });
+
   test("a worktree that we did not make is never removed", async () => {
     const { repo, project } = await saved();
     const { root } = repo.addWorktree("theirs");

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { listCheckpoints } from "../../../src/core/checkpoints/catalog";
 import { openProject } from "../../../src/core/project/project";
 import { TestRepo } from "../../support/repo";
-import { filesOf, lines, pause, restore, SETTINGS, stateOf, undo, withUnsaved } from "./support";
+import { filesOf, lines, pause, refsOf, restore, SETTINGS, save, stateOf, undo } from "./support";
 
 async function pausedFlags(repo: TestRepo) {
   return listCheckpoints(await openProject(repo.root)).map(({ paused }) => paused);
@@ -48,14 +48,31 @@ test("the work comes back beside later commits and edits, and the pause ends", a
   expect(await pausedFlags(repo)).toEqual([false]);
 });
 
-test("only stored unsaved text may be closed, and undo gives it back with the files", async () => {
-  const repo = TestRepo.create({ a: "0" }).write({ a: "1" });
-  const before = stateOf(repo);
-  const { stored } = await pause(repo, withUnsaved({ path: "a", text: "typed" }, { path: ".env", text: "hush" }));
-  expect(stored.map(({ text }) => text)).toEqual(["typed"]);
-  expect((await undo(repo)).unsaved.map(({ path }) => path)).toEqual(["a"]);
-  expect(stateOf(repo)).toEqual(before);
+test("a pause that comes back with conflicts is over, and undo pauses it again", async () => {
+  const repo = TestRepo.create({ a: "0\n" }).write({ a: "paused\n" });
+  const { checkpoint } = await pause(repo);
+  repo.commit("hotfix", { a: "hotfix\n" });
+  expect((await restore(repo, checkpoint, "keep-edits")).conflicts).toEqual([{ path: "a", kind: "marked" }]);
+  expect(await pausedFlags(repo)).toEqual([false]);
+  await undo(repo);
+  expect([repo.read("a"), await pausedFlags(repo)]).toEqual(["hotfix\n", [true]]);
 });
+
+test.each(["Saving", "Verifying", "Checking", "Preparing", "Taking"])(
+  "a pause cancelled at %s leaves no checkpoint, and the note that it would replace",
+  async (step) => {
+    const repo = TestRepo.create({ a: "0" }).write({ a: "1" });
+    const request = { title: "Routing", format: "private", words: { next: ["Try staging"] } };
+    const note = (await save(repo, request)).path;
+    const everything = () => [stateOf(repo), repo.read(note), refsOf(repo)];
+    const [before, cancel] = [everything(), new AbortController()];
+    const onProgress = (message: string) => message.startsWith(step) && cancel.abort();
+    await expect(pause(repo, request, { signal: cancel.signal, onProgress })).rejects.toMatchObject({
+      code: "cancelled",
+    });
+    expect(everything()).toEqual(before);
+  },
+);
 
 test("the settings stay, so that the paused checkpoint can still be found", async () => {
   const settings = '{ "folder": "notes/checkpoints" }';
@@ -84,9 +101,10 @@ test("the pause does not end while an ignored file stands in the place of paused
 });
 
 test("a filter that is a script of the project still runs while the attributes are edited", async () => {
-  const repo = TestRepo.create({ "rot.sh": "tr a-z n-za-m\n", ".gitattributes": "a filter=rot\n" });
-  for (const way of ["clean", "smudge"]) repo.git("config", `filter.rot.${way}`, "sh rot.sh");
-  repo.commit("filtered", { a: "plain" });
-  await pause(repo.write({ ".gitattributes": "a filter=rot\n*.md text\n", a: "edited" }));
-  expect(repo.read("a")).toBe("plain");
+  const repo = TestRepo.create({ "tabs.sh": "$1 -t 2\n", ".gitattributes": "a filter=tabs\n" });
+  repo.git("config", "filter.tabs.clean", "sh tabs.sh expand");
+  repo.git("config", "filter.tabs.smudge", "sh tabs.sh unexpand");
+  repo.commit("filtered", { a: "\tplain\n" });
+  await pause(repo.write({ ".gitattributes": "a filter=tabs\n*.md text\n", a: "edited" }));
+  expect(repo.read("a")).toBe("\tplain\n");
 });

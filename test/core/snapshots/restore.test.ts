@@ -4,7 +4,7 @@ import { applyPlan } from "../../../src/core/actions/restore/apply";
 import { restoreChoices } from "../../../src/core/actions/restore/choices";
 import { pathsFor } from "../../../src/core/actions/restore/describe";
 import { planRestore } from "../../../src/core/actions/restore/plan-restore";
-import { listUndoPoints } from "../../../src/core/actions/restore/undo";
+import { listUndoPoints } from "../../../src/core/actions/restore/safety";
 import { openProject } from "../../../src/core/project/project";
 import { TestRepo, temporaryFolder } from "../../support/repo";
 import {

@@ -4,7 +4,8 @@ import { count, nameSome } from "../../base/text/words";
 import { listCheckpoints } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
 import { unsavedInEveryWindow } from "../../editors/window-editors";
-import { hashFiles } from "../../git/objects";
+import { findLanded } from "../../freshness/landed";
+import { hashFiles, lookUpObjects } from "../../git/objects";
 import { readOperation } from "../../git/operation";
 import type { Repository } from "../../git/repository";
 import { automaticFolderOf, isNotePath } from "../../notes/locations";
@@ -93,8 +94,12 @@ async function halfWritten(fork: Project, { entries }: GitState, saved: readonly
   return [...paths, ...[...toConvert].filter(([path, id]) => ids.get(path) === id).map(([path]) => path)];
 }
 
+/** Commits that were squashed or rebased into HEAD are not among them. */
 async function countOwnCommits(repo: Repository, { name, branch }: Fork, base: string | null): Promise<number> {
-  const tips = [`worktrees/${name}/HEAD`, `refs/heads/${branch}`];
+  const [head, ...found] = await lookUpObjects(repo, ["HEAD", `worktrees/${name}/HEAD`, `refs/heads/${branch}`]);
+  const all = found.flatMap((tip) => tip?.id ?? []);
+  const landed = head && (await findLanded(repo, head.id, all));
+  const tips = all.filter((tip) => !landed?.has(tip));
   const elsewhere = [`--exclude=${branch}`, "--branches", "--remotes", "--tags", ...(base ? [base] : [])];
   return Number(await repo.git.text(["rev-list", "--count", "--ignore-missing", ...tips, "--not", ...elsewhere]));
 }

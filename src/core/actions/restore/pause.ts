@@ -24,7 +24,7 @@ import { applyChange, markPaused, pauseChange } from "./run";
 import { withoutSettingsFile } from "./settings-file";
 import { planFiles } from "./steps";
 import { withTexts } from "./texts";
-import { withdrawCheckpoint } from "./withdraw";
+import { withdrawSave } from "./withdraw";
 
 export type Paused = SaveResult & { readonly plan: Plan };
 
@@ -54,8 +54,10 @@ export async function pauseWork(project: Project, request: SaveRequest, progress
   await refuseDuringOperation(repo);
   onProgress?.("Saving");
   const startedAt = project.now().getTime();
-  const { checkpoint, notices } = await saveCheckpoint(project, { ...request, paused: true, signal });
+  let made: Checkpoint | undefined;
   try {
+    const { checkpoint, notices } = await saveCheckpoint(project, { ...request, paused: true, signal });
+    made = checkpoint;
     onProgress?.("Verifying the snapshot");
     const { manifest } = await openSnapshot(project, checkpoint);
     const held = { files: manifest.files, texts: await verify(project, manifest, signal) };
@@ -66,8 +68,8 @@ export async function pauseWork(project: Project, request: SaveRequest, progress
   } catch (error) {
     // Unless it stopped half-way, the work is still in the tree. After a failure the typed words are worth keeping.
     const code = error instanceof CheckpointError ? error.code : null;
-    if (code === "cancelled") await withdrawCheckpoint(project, checkpoint, startedAt);
-    else if (code !== "interrupted") await markPaused(project, checkpoint, false);
+    if (code === "cancelled") await withdrawSave(project, startedAt, made);
+    else if (made && code !== "interrupted") await markPaused(project, made, false);
     throw error;
   }
 }

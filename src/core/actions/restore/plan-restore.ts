@@ -2,18 +2,16 @@ import { isAtOrBelow, isRepoPath } from "../../base/files/paths";
 import { count } from "../../base/text/words";
 import type { Checkpoint } from "../../checkpoints/model";
 import { openSnapshot } from "../../checkpoints/snapshot-of";
-import { isNotePath } from "../../notes/locations";
 import type { Project } from "../../project/project";
 import { SETTINGS_FILE } from "../../project/settings";
 import { committed, raw } from "../../snapshots/content";
-import { lookAtPaths } from "../../snapshots/disk";
 import type { LeftOut } from "../../snapshots/leave-out";
 import type { Manifest, SavedFile, SavedText } from "../../snapshots/manifest";
 import { readUnsaved } from "../../snapshots/open";
 import { type CommitChanges, readCommitChanges, readContents, readEntries } from "../../snapshots/saved-tree";
 import { refuseUnknownPaths } from "./chosen-paths";
 import type { DesiredFile, Plan } from "./model";
-import { notesIn } from "./notes";
+import { restorableIn } from "./notes";
 import { type Planning, unsavedNow, withPlanning } from "./planning";
 import { type GitState, sameStaged } from "./present";
 import { type Edit, replayEdits } from "./replay";
@@ -49,9 +47,9 @@ export async function planRestore(
     if (paths) await requireKnown(planning, manifest, paths);
     const chosen = paths && new Set(paths);
     const isNamed = (path: string): boolean => request.isFork === true || chosen?.has(path) === true;
-    const isWork = workOf(planning, manifest, isNamed);
+    const isRestorable = restorableIn(project, present, manifest);
     const isChosen = (path: string): boolean =>
-      isRepoPath(path) && (!chosen || isAtOrBelow(path, chosen)) && isWork(path);
+      isRepoPath(path) && (!chosen || isAtOrBelow(path, chosen)) && (isNamed(path) || isRestorable(path));
     const since = await readCommitChanges(scratch.repo, manifest.base, present.head);
     const desired = await desiredFiles(planning, manifest, since, mode, isChosen);
     const sparing = { paused: checkpoint.paused, savedAt: checkpoint.instant, isNamed };
@@ -76,23 +74,6 @@ export async function planRestore(
     };
     return warnOfReplacedEdits(await withTexts(planning, plan, texts), present, mode);
   });
-}
-
-/** Somebody's note comes back when it is gone, or is named. Otherwise it stays as it is. */
-function workOf(
-  { project, present }: Planning,
-  manifest: Manifest,
-  isNamed: (path: string) => boolean,
-): (path: string) => boolean {
-  const isNote = notesIn(project, present);
-  const held = new Set([...manifest.files, ...manifest.unsaved].map(({ path }) => path));
-  const look = lookAtPaths(project.root, []);
-  return (path) => {
-    if (!isNotePath(project.settings, path) || isNamed(path)) return true;
-    if (isNote(path)) return held.has(path) && look(path).kind === "absent";
-    // A save by an earlier release did not look at such a page.
-    return held.has(path) || "holdsPages" in manifest;
-  };
 }
 
 /** With `since`, each text follows its file's rename, and is merged like a saved edit. */

@@ -20,7 +20,11 @@ import { avoidObstacles } from "./obstacles";
 import type { Planning } from "./planning";
 import { sameStaged, stagedAt } from "./present";
 
-type InspectedFile = DesiredFile & { readonly source: DiskEntry; readonly tracked: boolean };
+type InspectedFile = DesiredFile & {
+  readonly source: DiskEntry;
+  readonly tracked: boolean;
+  readonly encrypted?: boolean;
+};
 
 /**
  * Turns desired files into a plan. It reads every path from disk, whatever status says; drops what is already so; and leaves
@@ -94,8 +98,9 @@ function inspect({ project, present }: Planning, desired: readonly DesiredFile[]
 /** A snapshot of an earlier release may hold such a file. It is written where that overwrites nothing. */
 async function withEncrypted({ scratch }: Planning, files: readonly InspectedFile[]): Promise<InspectedFile[]> {
   const isAsked = ({ work, source }: InspectedFile): boolean => source.kind === "file" || work?.form === "committed";
-  const marked = new Map((await markEncrypted(scratch.repo, files.filter(isAsked))).map((file) => [file.path, file]));
-  return files.map((file) => marked.get(file.path) ?? file);
+  const marked = await markEncrypted(scratch.repo, files.filter(isAsked));
+  const encrypted = new Set(marked.filter((file) => file.encrypted).map(({ path }) => path));
+  return files.map((file) => (encrypted.has(file.path) ? { ...file, encrypted: true } : file));
 }
 
 async function dropUnchanged(

@@ -1,3 +1,4 @@
+import { lstatOrNull } from "../../base/files/read";
 import type { Checkpoint } from "../../checkpoints/model";
 import { putBack } from "../../checkpoints/put-back";
 import { listRecoverable } from "../../checkpoints/recoverable";
@@ -6,14 +7,17 @@ import { removeNoteFile } from "../../checkpoints/trash";
 import { type Project, requireRepository } from "../../project/project";
 import { dropRefs } from "../../snapshots/refs";
 
-/** Takes away a checkpoint whose save began at `startedAt`, as if it had never been made. */
-export async function withdrawCheckpoint(project: Project, checkpoint: Checkpoint, startedAt: number): Promise<void> {
-  const ref = await snapshotRefOf(project, checkpoint);
-  await removeNoteFile(checkpoint);
-  await dropRefs(requireRepository(project), ref ? [ref] : []);
-  // A save in a format with one note for each topic has sent the earlier one to the trash.
+/** Takes back a save that began at `startedAt`, as if it had never been made. `made` is absent if it did not finish. */
+export async function withdrawSave(project: Project, startedAt: number, made?: Checkpoint): Promise<void> {
+  if (made) {
+    const ref = await snapshotRefOf(project, made);
+    await removeNoteFile(made);
+    await dropRefs(requireRepository(project), ref ? [ref] : []);
+  }
+  // A save in a format with one note for each topic has sent the earlier one to the Trash.
   const displaced = (await listRecoverable(project, [])).find(
-    ({ ref: { kind, notePath, at } }) => kind === "trash" && notePath === checkpoint.path && at >= startedAt,
+    ({ reason, ref, checkpoint }) =>
+      reason === "replaced" && ref.at >= startedAt && !lstatOrNull(checkpoint.absolutePath),
   );
   if (displaced) await putBack(project, displaced);
 }
