@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { briefingJson, listMatching } from "../core/actions/list";
-import { writeBriefing, writeFallbackBriefing } from "../core/actions/resume";
+import { type BriefingContext, writeBriefing, writeFallbackBriefing } from "../core/actions/resume";
 import { count, escapeControls, showPath } from "../core/base/text/words";
 import type { Checkpoint } from "../core/checkpoints/model";
 import { type Survey, survey } from "../core/checkpoints/survey";
@@ -30,8 +30,12 @@ export function addReadingTools(addTool: AddTool): void {
       const found = await survey(project);
       const selected = await selectFrom(project, found, { purpose: "read", query: id || undefined, folder, session });
       if (!selected || selected.isStandIn)
-        return withoutCheckpoint(project, found, selected?.isFromOtherBranch ? selected.checkpoint : undefined);
-      const briefing = await writeBriefing(project, selected.checkpoint, selected);
+        return withoutCheckpoint(
+          project,
+          { ...found, session },
+          selected?.isFromOtherBranch ? selected.checkpoint : undefined,
+        );
+      const briefing = await writeBriefing(project, selected.checkpoint, { ...selected, session });
       // The briefing holds the note's words within a limit; the whole of them could flood the model's context.
       const data = { ...rowOf(selected.checkpoint), fallback: false, briefing };
       return { text: briefing, data, notices: selected.notices };
@@ -84,7 +88,7 @@ export function addReadingTools(addTool: AddTool): void {
         ...files.map((file) => `${showPath(file.path)}: ${escapeControls(describeChange(file))}`),
         ...(changed.length > files.length ? [`And ${count(changed.length - files.length, "more file")}.`] : []),
       ];
-      const { freshness } = briefingJson(checkpoint);
+      const { freshness } = await briefingJson(project, checkpoint);
       const listed = freshness.files.filter(({ path }) => files.some((file) => file.path === path));
       const data = { ...rowOf(checkpoint), freshness: { ...freshness, files: listed } };
       return { text: lines.join("\n"), data, notices: [...notices, ...checkpoint.note.problems] };
@@ -93,7 +97,11 @@ export function addReadingTools(addTool: AddTool): void {
 }
 
 /** An agent would take up whatever task it is briefed on, so another branch's is only named. */
-async function withoutCheckpoint(project: Project, found: Survey, elsewhere?: Checkpoint): Promise<Answer> {
+async function withoutCheckpoint(
+  project: Project,
+  found: Survey & BriefingContext,
+  elsewhere?: Checkpoint,
+): Promise<Answer> {
   const remark = elsewhere
     ? `\nAnother branch has one, ${elsewhere.id}. Resume it by that id only if the user asks for that task.`
     : "";

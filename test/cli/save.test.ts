@@ -312,7 +312,7 @@ describe("a task", () => {
     const first = save(repo, "Routing", "--goal", "Route chats", "--next", "Old step");
     const second = save(repo);
     expect(second).toMatchObject({ continues: first.id, title: "Routing", goal: "Route chats", nextStep: null });
-    expect(run(repo, "resume").stdout).toMatch(/not confirmed since: > Old step/);
+    expect(run(repo, "resume").stdout).toMatch(/as written in an earlier checkpoint: > Old step/);
     expect(save(repo, "Something else")).toMatchObject({ continues: null, goal: null });
     expect(save(repo, "Back again", "--continues", second.id).continues).toBe(second.id);
     expect(save(repo, "--new-task").continues).toBeNull();

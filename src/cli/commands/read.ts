@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { detectSession } from "../../core/actions/agents";
-import { checkpointJson } from "../../core/actions/list";
+import { fullJson } from "../../core/actions/list";
 import { resume } from "../../core/actions/resume";
 import { maskCredentials } from "../../core/base/secrets/credentials";
 import type { Verdict } from "../../core/freshness/model";
@@ -27,7 +27,7 @@ export function addReadCommands(program: Command): void {
       const { project, args } = call;
       const { checkpoint, notices } = await select(call, "read", args[0]);
       return {
-        json: () => checkpointJson(checkpoint),
+        json: async () => (await fullJson(project, [checkpoint]))[0],
         text: () => `${describeVerdict(checkpoint, project.now())}\n\n${maskCredentials(checkpoint.note.body).trim()}`,
         notices: [...notices, ...checkpoint.note.problems],
       };
@@ -54,7 +54,7 @@ export function addReadCommands(program: Command): void {
       const { project, args } = call;
       const { checkpoint, notices } = await select(call, "read", args[0]);
       return {
-        json: () => checkpointJson(checkpoint),
+        json: async () => (await fullJson(project, [checkpoint]))[0],
         text: () => describeVerdict(checkpoint, project.now()),
         notices: [...notices, ...checkpoint.note.problems],
         exitCode: EXIT_FOR[checkpoint.freshness.verdict],

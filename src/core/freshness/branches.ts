@@ -2,9 +2,8 @@ import { join } from "node:path";
 import { readTextOrNull } from "../base/files/read";
 import type { Checkpoint } from "../checkpoints/model";
 import { unmergedBranches } from "../git/branches";
-import { listHeadMoves } from "../git/head";
+import { listBranchMoves, listHeadMoves } from "../git/head";
 import { resolveCommits } from "../git/objects";
-import { readBranchMoves } from "../git/reflog";
 import type { Repository } from "../git/repository";
 import type { Status } from "../git/status";
 import { findLanded } from "./landed";
@@ -40,12 +39,14 @@ export async function findBranchFates(
   const trunkTip = tips.get(trunk ?? "");
   const inTrunk = trunkTip && landed ? await findLanded(repo, trunkTip, landed.keys()) : null;
   const committed = new Set(landed?.size ? await commitsMadeIn(repo) : []);
-  const withCommits = new Map<string, boolean>();
-  const hadCommits = (branch: string, tip: string): boolean => {
-    const had = withCommits.get(branch) ?? readBranchMoves(repo, branch).some(({ action }) => /^commit/.test(action));
-    withCommits.set(branch, had);
-    return had || (!tips.has(branch) && committed.has(tip));
-  };
+  const merged = topics.filter((each) => landed?.get(tipOf.get(each) ?? "") === "merged");
+  const withCommits = new Set<string>();
+  for (const branch of new Set(merged.map((each) => each.branch ?? ""))) {
+    const moves = tips.has(branch) ? await listBranchMoves(repo, branch) : [];
+    if (moves.some(({ action }) => action.startsWith("commit"))) withCommits.add(branch);
+  }
+  const hadCommits = (branch: string, tip: string): boolean =>
+    tips.has(branch) ? withCommits.has(branch) : committed.has(tip);
   return (checkpoint) => {
     const { branch } = checkpoint;
     if (branch === null || branch === here) return SAME_BRANCH;

@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { lstatOrNull } from "../base/files/read";
+import { DAY } from "../base/text/time";
 import type { Checkpoint } from "../checkpoints/model";
 import { lookUpObjects, readTree } from "../git/objects";
 import { isPartialClone } from "../git/repository";
@@ -43,7 +44,12 @@ export async function deriveFingerprints(
   const derived = new Map<Claim, Fingerprint[]>();
   for (const { claim, base, commit, file } of wanted) {
     const { path } = file;
-    const before = atBase(commit, path);
+    // A note cannot name the commit that it goes into, so it names the one before, and describes the work beside it.
+    const withNote =
+      base.kind === "stated" && !file.uncommitted
+        ? history.versionWithNote(commit, path, claim.checkpoint.path, claim.checkpoint.modifiedAt + DAY)
+        : undefined;
+    const before = withNote === undefined ? atBase(commit, path) : withNote;
     if (before === undefined) continue;
     const [working, committed] = [tree.working(path), history.firstVersion(commit, path, before)];
     const cameWithNote = base.kind === "inferred" && base.broughtWith?.has(path);

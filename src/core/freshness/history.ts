@@ -89,6 +89,20 @@ export class History {
     return this.source.commits[this.stepsSince(base, this.steps.get(path)).at(-1)?.position ?? -1]?.id;
   }
 
+  /** What became of a file in the commits right after the base that each also wrote this note, and are not too late. */
+  versionWithNote(base: string, path: string, note: string, latest: number): string | null | undefined {
+    const writings = new Map(this.stepsSince(base, this.steps.get(note)).map((step) => [step.position, step.change]));
+    let version: string | null | undefined;
+    for (const { position, change } of this.stepsSince(base, this.steps.get(path))) {
+      const { parents, at = Infinity } = this.source.commits[position] as GraphCommit;
+      const writing = writings.get(position);
+      // An old note may be swept into any commit, so its first one counts only when it is the very next.
+      if (!writing || at > latest || (writing.isNewPath && parents[0] !== base)) break;
+      version = change.path === path ? change.id : null;
+    }
+    return version;
+  }
+
   /** Paths that came into being since the base with this content. */
   pathsAddedWith(base: string | null, blob: string): string[] {
     return this.stepsSince(base, this.newPaths.get(blob)).map(({ change }) => change.path);

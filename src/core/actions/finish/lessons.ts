@@ -17,6 +17,8 @@ export type Lesson = {
   readonly source: Checkpoint;
 };
 
+const MOST_FILES = 12;
+
 const KINDS = {
   decision: {
     label: "Decision",
@@ -85,6 +87,7 @@ function renderMemory(name: string, lesson: Lesson): string {
   const { title, instant, note } = lesson.source;
   const [commit] = note.commits;
   const where = [note.branch && `on ${asQuotedLine(note.branch)}`, commit && `at ${shortCommit(commit)}`];
+  const files = (note.state?.fingerprints ?? []).slice(0, MOST_FILES).map(({ path }) => `\`${asQuotedLine(path)}\``);
   const evidence = [`Recorded ${momentOf(new Date(instant)).iso.slice(0, 10)}`, ...where].filter(Boolean).join(" ");
   return [
     "---",
@@ -99,6 +102,8 @@ function renderMemory(name: string, lesson: Lesson): string {
     "",
     `**Evidence:** ${evidence}, in the checkpoint "${asQuotedLine(title)}".`,
     "",
+    // These bring it into the briefing of later work on the same files.
+    ...(files.length > 0 ? [`**Files:** ${files.join(", ")}`, ""] : []),
     `**How to apply:** ${KINDS[lesson.kind].howToApply}`,
     "",
     WRITTEN_BY_FINISH,

@@ -6,6 +6,7 @@ import type { Status } from "../../git/status";
 import type { Project } from "../../project/project";
 import { defaultCheckpoint, latestOn } from "../../select/rule";
 import { BRIEFING_LINES, writeBriefing } from "../resume/briefing/briefing";
+import { describeSurroundings } from "../resume/briefing/surroundings";
 
 /** Null where there is neither a repository nor a note. */
 export async function brief(project: Project, session: string | null, status?: Status): Promise<string | null> {
@@ -14,9 +15,10 @@ export async function brief(project: Project, session: string | null, status?: S
   const chosen = defaultCheckpoint(found.all, branch, { purpose: "read", session });
   if (!chosen && !project.repo) return null;
   const latest = latestOn(found.all, branch);
+  const context = { ...found, session };
   const briefing = chosen
-    ? await writeBriefing(project, await judgeOne(project, chosen, found.status), found)
-    : "This branch has no checkpoint yet.";
+    ? await writeBriefing(project, await judgeOne(project, chosen, found.status), context)
+    : ["This branch has no checkpoint yet.", ...(await describeSurroundings(project, context))].join("\n");
   const remarks = [
     found.all.length === 0 && (await describeLostNotes(project)),
     latest && latest !== chosen && `This branch has a newer checkpoint: ${shellWord(latest.id)}.`,

@@ -1,3 +1,3 @@
-export { briefingJson, checkpointJson } from "./json";
+export { briefingJson, checkpointJson, fullJson } from "./json";
 export { type Listing, listMatching } from "./list";
 export { matcherFor, searchableText } from "./search";

@@ -4,7 +4,9 @@ import { momentOf } from "../../base/text/time";
 import { checkJson } from "../../checkpoints/checks";
 import { blockedOn } from "../../checkpoints/items";
 import { ownerOf } from "../../checkpoints/owner";
+import { withEveryRegion } from "../../freshness/every-region";
 import type { JudgedCheckpoint } from "../../freshness/model";
+import type { Project } from "../../project/project";
 
 export type CheckpointJson = ReturnType<typeof fieldsOf>;
 
@@ -65,9 +67,14 @@ function fieldsOf(checkpoint: JudgedCheckpoint, problems: readonly Problem[]) {
   };
 }
 
-/** The same with the commits since, for a briefing. */
-export function briefingJson(checkpoint: JudgedCheckpoint): CheckpointJson {
-  const json = checkpointJson(checkpoint);
+/** The same with the regions of unchanged files too, which takes reading them. */
+export async function fullJson(project: Project, checkpoints: readonly JudgedCheckpoint[]): Promise<CheckpointJson[]> {
+  return (await withEveryRegion(project, checkpoints)).map((checkpoint) => checkpointJson(checkpoint));
+}
+
+/** And with the commits since, for a briefing. */
+export async function briefingJson(project: Project, checkpoint: JudgedCheckpoint): Promise<CheckpointJson> {
+  const [json] = (await fullJson(project, [checkpoint])) as [CheckpointJson];
   const commits = checkpoint.freshness.commits.map(({ at, ...commit }) => ({
     ...commit,
     at: momentOf(new Date(at)).iso,

@@ -2,6 +2,7 @@ import type { Problem } from "../../base/errors";
 import { survey } from "../../checkpoints/survey";
 import type { Project } from "../../project/project";
 import { type SelectRequest, selectFrom } from "../../select/select";
+import { type WhoseWork, whoseWork } from "../../turns/whose";
 import { briefingJson } from "../list/json";
 import { writeBriefing } from "./briefing/briefing";
 import { writeFallbackBriefing } from "./briefing/fallback";
@@ -9,7 +10,7 @@ import { writeFallbackBriefing } from "./briefing/fallback";
 export type Resumed = {
   readonly briefing: string;
   /** The checkpoint with its `briefing`. With no checkpoint, `id` is null and `fallback` is true. */
-  readonly json: () => Record<string, unknown>;
+  readonly json: () => Promise<Record<string, unknown>>;
   readonly notices: readonly Problem[];
 };
 
@@ -17,16 +18,23 @@ export type Resumed = {
 export async function resume(project: Project, request: Omit<SelectRequest, "purpose"> = {}): Promise<Resumed> {
   const found = await survey(project);
   const selected = await selectFrom(project, found, { ...request, purpose: "read" });
+  const { session = null } = request;
+  const whose = async (): Promise<WhoseWork | null> => found.status && whoseWork(project, found.status, session);
   if (!selected) {
-    const briefing = await writeFallbackBriefing(project, found);
-    return { briefing, json: () => ({ id: null, fallback: true, briefing }), notices: found.notices };
+    const briefing = await writeFallbackBriefing(project, { ...found, session });
+    return {
+      briefing,
+      json: async () => ({ id: null, fallback: true, whoseWork: await whose(), briefing }),
+      notices: found.notices,
+    };
   }
   const { checkpoint, isFromOtherBranch } = selected;
-  const briefing = await writeBriefing(project, checkpoint, selected);
-  const json = (): Record<string, unknown> => ({
-    ...briefingJson(checkpoint),
+  const briefing = await writeBriefing(project, checkpoint, { ...selected, session });
+  const json = async (): Promise<Record<string, unknown>> => ({
+    ...(await briefingJson(project, checkpoint)),
     fallback: false,
     isFromOtherBranch,
+    whoseWork: await whose(),
     briefing,
   });
   // The briefing itself says when the checkpoint is another branch's.

@@ -2,23 +2,27 @@ import { maskCredentials } from "../../../base/secrets/credentials";
 import { describeAge } from "../../../base/text/time";
 import { count, listLines, shortCommit, shorten, withoutControls } from "../../../base/text/words";
 import { describeLostNotes } from "../../../checkpoints/recoverable";
-import type { Survey } from "../../../checkpoints/survey";
 import type { Status } from "../../../git/status";
 import { isNotePath, PRIVATE_FOLDER } from "../../../notes/locations";
 import { mainRootOf, type Project } from "../../../project/project";
 import { type Document, documentsIn, textOf, titleOf } from "../../finish/documents";
 import { memoryIndexes } from "../../finish/memory";
 import { newestPlan, statusBlockOf } from "../../finish/plans";
+import { type BriefingContext, describeSurroundings } from "./surroundings";
 
 const MOST = { memory: 8, private: 4, changes: 6, commits: 5, plan: 8 };
-const LINE_LENGTH = 200;
+const LINE_LENGTH = 300;
 
 /** What can be told of the work when nobody saved a checkpoint. It says so, and names each source. */
-export async function writeFallbackBriefing(
-  project: Project,
-  { all, status }: Pick<Survey, "all" | "status">,
-): Promise<string> {
-  const parts = [memoryPart(project), privatePart(project), await gitPart(project, status), planPart(project)];
+export async function writeFallbackBriefing(project: Project, context: BriefingContext): Promise<string> {
+  const { all, status } = context;
+  const parts = [
+    memoryPart(project),
+    privatePart(project),
+    await gitPart(project, status),
+    await describeSurroundings(project, context),
+    planPart(project),
+  ];
   const found = parts.filter((lines) => lines.length > 0);
   const opening =
     found.length > 0

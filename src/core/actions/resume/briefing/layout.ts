@@ -1,4 +1,7 @@
-import { count } from "../../../base/text/words";
+import { maskCredentials } from "../../../base/secrets/credentials";
+import { count, shorten } from "../../../base/text/words";
+
+export const BRIEFING_LINES = 40;
 
 /** A labelled part of a briefing. Parts that come first are the last to be cut. */
 export type Part = {
@@ -9,6 +12,10 @@ export type Part = {
 };
 
 export type Room = { readonly lines: number; readonly bytes: number };
+
+export function quoted(text: string, longest: number): string {
+  return JSON.stringify(shorten(maskCredentials(text), longest));
+}
 
 /** Shares out the room a line at a time. A part of one line stands beside its label. */
 export function fitParts(parts: readonly Part[], room: Room): { lines: string[]; cuts: string[] } {

@@ -1,0 +1,47 @@
+import { describeAge } from "../../../base/text/time";
+import { count, nameSome, shellWord, shortCommit } from "../../../base/text/words";
+import type { Checkpoint } from "../../../checkpoints/model";
+import type { JudgedCheckpoint } from "../../../freshness/model";
+import { describeOperation, readOperation } from "../../../git/operation";
+import { isNotePath } from "../../../notes/locations";
+import type { Project } from "../../../project/project";
+import { holderOfLostWork } from "./lost-work";
+import { type BriefingContext, describeSurroundings } from "./surroundings";
+
+/** The repository as it is now, and what can be done about it. */
+export async function closingOf(
+  project: Project,
+  checkpoint: JudgedCheckpoint,
+  context: BriefingContext,
+): Promise<string[]> {
+  const { status, all } = context;
+  if (!project.repo || !status) return [];
+  const { freshness, id } = checkpoint;
+  const changed = status.entries.map(({ path }) => path).filter((path) => !isNotePath(project.settings, path));
+  const [operation, holder, surroundings] = await Promise.all([
+    readOperation(project.repo),
+    holderOfLostWork(project, checkpoint, all, status),
+    describeSurroundings(project, context, [id, freshness.pausedIn]),
+  ]);
+  const git = [
+    `${status.branch ?? "detached"} ${status.head ? `at ${shortCommit(status.head)}` : "with no commits"}`,
+    operation && describeOperation(operation).toLowerCase(),
+    changed.length > 0 ? `${count(changed.length, "uncommitted file")} (${nameSome(changed)})` : "nothing uncommitted",
+  ];
+  const since = (holder ?? checkpoint).instant;
+  const later = all.find((each) => each.automatic && each.instant > since && each.branch === status.branch);
+  return [
+    `Git now: ${git.filter(Boolean).join(", ")}.`,
+    ...surroundings,
+    holder && offerToRestore(holder, checkpoint, project.now()),
+    later && `An automatic checkpoint from ${describeAge(later.instant, project.now())} has later work: ${later.id}`,
+    freshness.landedIn &&
+      `This work has landed in ${freshness.landedIn}. If the task is done, run: checkpoint finish ${shellWord(id)}`,
+  ].filter((line) => typeof line === "string");
+}
+
+function offerToRestore({ id, paused, instant }: Checkpoint, briefed: Checkpoint, now: Date): string {
+  const whose = id === briefed.id ? "Its snapshot" : `A later snapshot, taken ${describeAge(instant, now)},`;
+  const restore = `checkpoint restore ${shellWord(id)} --keep-edits`;
+  return `${whose} holds the ${paused ? "paused" : "missing"} edits. To bring them back, run: ${restore}`;
+}
