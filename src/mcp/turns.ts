@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { changedPaths, parseChosenPaths, showPath } from "../core/actions/restore";
+import { changedPaths, parseChosenPaths } from "../core/actions/restore";
 import {
+  describeFile,
   type ListedTurn,
   listTurns,
   marksOf,
-  marksOfFile,
   prepareTakeBack,
   takeBackJson,
   turnJson,
@@ -91,6 +91,5 @@ function lineOf(turn: ListedTurn, session: string | null, now: Date): string {
   const { id, prompt, agent, startedAt, files } = turn;
   const speaker = session !== null && turn.session === session ? "this session" : agent;
   const facts = [prompt && JSON.stringify(prompt), describeAge(startedAt, now), `by ${speaker}`, ...marksOf(turn)];
-  const names = files.map((file) => [showPath(file.path), ...marksOfFile(file).map((mark) => `(${mark})`)].join(" "));
-  return `${id}: ${facts.filter(Boolean).join(", ")}. Changed ${nameSome(names, MOST_FILES) || "no file"}.`;
+  return `${id}: ${facts.filter(Boolean).join(", ")}. Changed ${nameSome(files.map(describeFile), MOST_FILES) || "no file"}.`;
 }

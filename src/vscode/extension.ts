@@ -17,6 +17,7 @@ import { registerTracking } from "./tracking/register";
 import { maintainContextKeys } from "./tree/context-keys";
 import type { CheckpointTree } from "./tree/provider";
 import { Sidebar } from "./tree/view";
+import { registerTurns } from "./turns/register";
 
 /** What tests inside the extension host look at. An installed extension exports nothing. */
 export type Internals = {
@@ -57,6 +58,7 @@ export function activate(context: vscode.ExtensionContext): Internals | undefine
   registerNoteEditing(host);
   registerTracking(host);
   registerAgents(host);
+  registerTurns(host, workspace);
   saveOnClose = registerHistory(host);
 
   const activationMilliseconds = performance.now() - started;

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { parseChosenPaths, showPath } from "../../core/actions/restore";
-import { type ListedTurn, listTurns, marksOf, marksOfFile, titleOf, turnJson } from "../../core/actions/turns";
+import { describeFile, type ListedTurn, listTurns, marksOf, titleOf, turnJson } from "../../core/actions/turns";
 import { describeAge } from "../../core/base/text/time";
 import { count, nameSome, oneLine, shorten } from "../../core/base/text/words";
 import { addCommand, atLeastOne } from "../command";
@@ -44,11 +44,8 @@ function describeTurn(turn: ListedTurn, now: Date): string {
   const { id, agent, session, startedAt, files } = turn;
   const marks = marksOf(turn).join(", ");
   const isAllTakenBack = files.every(({ isTakenBack }) => isTakenBack);
-  const names = files.map((file) => {
-    const [mark] = isAllTakenBack ? [] : marksOfFile(file);
-    return mark ? `${showPath(file.path)} (${mark})` : showPath(file.path);
-  });
-  const speaker = session === null ? agent : `${agent} ${shorten(session, 13)}`;
+  const names = files.map((file) => (isAllTakenBack ? showPath(file.path) : describeFile(file)));
+  const speaker = session === null ? agent : `${agent} ${session.slice(-8)}`;
   const facts = [nameSome(names) || "no file", describeAge(startedAt, now), speaker];
   return [
     `${styled("yellow", id)}  ${styled("bold", shorten(titleOf(turn), 72))}${marks && `  ${styled("cyan", marks)}`}`,

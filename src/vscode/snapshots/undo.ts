@@ -31,7 +31,7 @@ export async function undo(host: Host, argument: unknown): Promise<void> {
 /** "Undo the restore of auth-2", with the title in place of the id. */
 async function actOn(open: OpenProject, cause: string): Promise<string> {
   const [, act, id] = /^(.*?\b(?:restore|pause)) of ([^"].*)$/s.exec(cause) ?? [];
-  if (act === undefined) return `Undo the ${asLine(cause, 100)}`;
+  if (act === undefined) return `Undo the ${asLine(cause.replace(/" \(t[0-9a-f]{6}\)/, '"'), 100)}`;
   const checkpoint =
     (await stateOf(open)).checkpoints.find((each) => each.id === id) ??
     (await recoverableIn(open)).find((each) => each.checkpoint.id === id)?.checkpoint;

@@ -1,8 +1,10 @@
 import { momentOf } from "../../base/text/time";
-import { nameSome, shorten } from "../../base/text/words";
+import { nameSome, shorten, showPath } from "../../base/text/words";
 import type { Settings } from "../../project/settings";
 import { describeLeftOut } from "../../snapshots/leave-out";
 import type { HeadMoveKind, Sharer, Turn, TurnFile } from "../../turns/model";
+import { isAgent } from "../agents/names";
+import { PROFILES } from "../agents/setup/profiles";
 import type { ListedFile, ListedTurn } from "./list";
 
 const HEAD_MOVES: Readonly<Record<HeadMoveKind, string>> = {
@@ -20,6 +22,10 @@ export const SHARERS: Readonly<Record<Sharer, { readonly mark: string; readonly 
   session: { mark: "maybe another session's", reason: "perhaps changed by another session at the same time" },
   commits: { mark: "mixed with commits", reason: "mixed with other people's commits" },
 };
+
+export function agentTitle(agent: string): string {
+  return isAgent(agent) ? PROFILES[agent].title : agent;
+}
 
 export function titleOf({ prompt, id }: Pick<Turn, "prompt" | "id">): string {
   return prompt ?? `Turn ${id}`;
@@ -54,6 +60,11 @@ export function marksOf(turn: ListedTurn): string[] {
 
 export function marksOfFile({ isTakenBack, sharedWith }: ListedFile): string[] {
   return isTakenBack ? ["taken back"] : sharedWith ? [SHARERS[sharedWith].mark] : [];
+}
+
+/** "src/a.ts (also yours)" */
+export function describeFile(file: ListedFile): string {
+  return [showPath(file.path), ...marksOfFile(file).map((mark) => `(${mark})`)].join(" ");
 }
 
 /** The marks in sentences, for whoever is about to rely on the turn. */

@@ -1,4 +1,16 @@
 export { compareTurn } from "./compare";
-export { changeOf, isTakenBack, marksOf, marksOfFile, nameOf, remarksOn, SHARERS, titleOf, turnJson } from "./describe";
+export {
+  agentTitle,
+  changeOf,
+  describeFile,
+  isTakenBack,
+  marksOf,
+  marksOfFile,
+  nameOf,
+  remarksOn,
+  SHARERS,
+  titleOf,
+  turnJson,
+} from "./describe";
 export { type ListedFile, type ListedTurn, listTurns, namesTurn, noSuchTurn, openTurn } from "./list";
 export { prepareTakeBack, type TakeBack, type TakeBackRequest, takeBackJson } from "./take-back";

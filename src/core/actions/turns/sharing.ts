@@ -1,3 +1,4 @@
+import { isAtOrBelow } from "../../base/files/paths";
 import { sameEntry } from "../../snapshots/content";
 import { sessionKey, type TurnsHome } from "../../turns/folder";
 import type { Sharer, Turn, TurnFile } from "../../turns/model";
@@ -25,7 +26,7 @@ export function markShared(home: TurnsHome, turn: RunningTurn, files: readonly T
   const [named, saved] = [touchedBy(turn, "agent"), savedByUser(turn)];
   const sharerOf = (file: TurnFile): Sharer | undefined => {
     const claims = rivals.map((rival) => rival(file));
-    if (saved.has(file.path)) return "user";
+    if (isAtOrBelow(file.path, saved)) return "user";
     return claims.includes("named") || (claims.includes("possible") && !named.has(file.path)) ? "session" : undefined;
   };
   return files.map((file) => ({

@@ -32,8 +32,6 @@ export type TakeBack = {
   readonly turns: readonly ListedTurn[];
   /** Completes "Take back …". */
   readonly name: string;
-  /** What it reverses, by the names that the turns knew. */
-  readonly paths: readonly string[];
   readonly skipped: readonly Skipped[];
   /** What to say when the plan is empty. */
   readonly nothing: string;
@@ -54,7 +52,7 @@ export async function prepareTakeBack(project: Project, request: TakeBackRequest
   const standing = await stillStanding(project, asked);
   const isSkipped = ({ path, sharedWith }: ListedFile): boolean =>
     sharedWith === "commits" || (sharedWith !== undefined && !chosen?.has(path));
-  const skipped = skippedAmong(standing.map(({ file }) => file).filter(isSkipped));
+  const skipped = sharedAmong(standing.filter(({ file }) => isSkipped(file)));
   const wanted = standing.filter(({ file }) => !isSkipped(file));
   const others = later.filter((each) => !onward.includes(each));
   const reversals = await reverse(project, wanted, turn, others);
@@ -62,7 +60,11 @@ export async function prepareTakeBack(project: Project, request: TakeBackRequest
   const more = onward.length > 0 ? ` and ${count(onward.length, "later turn")}` : "";
   const cause = `take-back of ${nameOf(turn)}${turn.prompt === null ? "" : ` (${turn.id})`}${more}`;
   const change = { cause, files: reversals.map((each) => each.change), label: "before the turn" };
-  const remarks = [...describeShared(skipped, "Left out, as "), ...remarksOnAll(project, turns)];
+  const remarks = [
+    ...describeShared(sharedAmong(wanted), "Taken back whole, though "),
+    ...describeShared(skipped, "Left out, as "),
+    ...remarksOnAll(project, turns),
+  ];
   const planner: Planner = async (signal) => {
     const plan = await planChange(project, { ...change, remarks }, signal);
     const isElsewhere = turn.branch !== null && plan.branch !== turn.branch;
@@ -78,7 +80,6 @@ export async function prepareTakeBack(project: Project, request: TakeBackRequest
     id: turn.id,
     turns,
     name: nameOf(turn) + more,
-    paths: [...new Set(wanted.map(({ file }) => file.path))],
     skipped,
     nothing: ["Nothing was taken back.", ...why].join(" "),
     planner,
@@ -99,8 +100,10 @@ async function stillStanding(project: Project, changes: readonly TurnChange[]): 
   return standing;
 }
 
-function skippedAmong(files: readonly ListedFile[]): Skipped[] {
-  const sharers = new Map(files.flatMap(({ path, sharedWith }) => (sharedWith ? [[path, sharedWith] as const] : [])));
+function sharedAmong(changes: readonly TurnChange[]): Skipped[] {
+  const sharers = new Map(
+    changes.flatMap(({ file: { path, sharedWith } }) => (sharedWith ? [[path, sharedWith] as const] : [])),
+  );
   return [...sharers].map(([path, sharedWith]) => ({ path, sharedWith }));
 }
 
