@@ -7,30 +7,49 @@ const HOUR = 3_600_000;
 
 export const DEMO_TITLES = {
   fresh: "Retry failed webhooks",
-  drifted: "Cache delivered parcels",
+  drifted: "Cache final statuses",
   stale: "Route unknown numbers",
 };
 
-/** A small project with three days of history, and a checkpoint of each verdict, saved by the built command line. */
+/** A small project with three days of history, and a checkpoint in each state, saved by the built command line. */
 export function createDemo() {
   const repo = new TestRepo(join(temporaryFolder(), "parcel-tracker"));
   cpSync("test/fixtures/demo", repo.root, { recursive: true });
   repo.git("init", "-q", "-b", "main");
   commit(repo, 80, "Track parcels across three carriers");
 
+  save(repo, 79, "Name the carriers", { goal: "Every parcel says who carries it.", next: "Release it" });
+  run(repo, 78, "finish", "--yes");
+  save(repo, 77, "Try a queue", { next: "Compare two brokers" });
+  run(repo, 77, "delete", "Try a queue", "--yes");
+  repo.git("checkout", "-q", "-b", "labels");
+  repo.write({ "src/labels.js": "export const SIZE = [100, 150];\n" });
+  commit(repo, 76, "Start on shipping labels");
+  save(repo, 76, "Print labels", { next: "Add the barcode", file: "src/labels.js" });
+  repo.git("checkout", "-q", "main");
+
   save(repo, 75, DEMO_TITLES.stale, {
     goal: "A tracking number that no carrier knows should give a helpful 404, not a crash.",
     state: "Reproduced with `XX000`. `carrierFor` throws, and nothing above it catches.",
     decision: "Return null and let the handler choose the status: the batch import must not stop on one bad row.",
-    "not-verified": "Whether the batch import relies on the exception.",
-    next: "Return null from carrierFor instead of throwing",
-    file: "src/router.js:17",
+    open: "Is 404 right for a retired carrier?",
+    next: "Return null from `carrierFor` in src/router.js:17",
   });
   repo.write({ "src/carriers/router.js": repo.read("src/router.js"), "src/router.js": null });
   commit(repo, 52, "Move routing under carriers");
   replace(repo, "src/carriers/router.js", "];", '  { name: "seaway", pattern: /^SW\\d{12}$/ },\n];');
   replace(repo, "src/carriers/router.js", "const carriers", "// The first pattern that matches wins.\nconst carriers");
-  commit(repo, 30, "Add the Seaway carrier");
+  replace(repo, "src/carriers/router.js", /new Error\(.*\)/, "new UnknownCarrier(clean)");
+  replace(
+    repo,
+    "src/carriers/router.js",
+    "\nfunction normalize",
+    "\nexport class UnknownCarrier extends Error {}\n\nfunction normalize",
+  );
+  commit(repo, 30, "Add Seaway, and an error for unknown carriers");
+
+  repo.write({ "src/postcodes.js": "export const isPostcode = (text) => /^\\d{5}$/.test(text);\n" });
+  run(repo, 28, "pause", "Validate postcodes", "--next", "Accept British postcodes too", "--yes");
 
   save(repo, 26, DEMO_TITLES.drifted, {
     goal: "Stop asking carriers about parcels that have already arrived.",
@@ -49,11 +68,12 @@ export function createDemo() {
     avoid: "Retrying a 4xx answer: it never succeeds.",
     next: "Double the pause after each failed attempt",
     file: "src/webhooks.js:6",
+    run: "npm test",
   });
   return repo;
 }
 
-function replace(repo: TestRepo, path: string, before: string, after: string) {
+function replace(repo: TestRepo, path: string, before: string | RegExp, after: string) {
   repo.write({ [path]: repo.read(path).replace(before, () => after) });
 }
 
@@ -67,9 +87,13 @@ function commit(repo: TestRepo, hoursAgo: number, subject: string) {
 
 function save(repo: TestRepo, hoursAgo: number, title: string, fields: Record<string, string>) {
   const options = Object.entries(fields).flatMap(([name, value]) => [`--${name}`, value]);
+  run(repo, hoursAgo, "save", title, ...options);
+}
+
+function run(repo: TestRepo, hoursAgo: number, ...args: string[]) {
   const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(earlierClock(hoursAgo * HOUR))}` };
-  const { status, stderr } = checkpoint(repo.root, ["save", title, ...options], { env });
-  if (status !== 0) throw new Error(`The demo checkpoint "${title}" was not saved: ${stderr}`);
+  const { status, stderr } = checkpoint(repo.root, args, { env });
+  if (status !== 0) throw new Error(`The demo's "checkpoint ${args.slice(0, 2).join(" ")}" failed: ${stderr}`);
 }
 
 /** A module that sets its process's clock back, so that the checkpoints are as old as the commits around them. */

@@ -4,8 +4,10 @@ import { removeTemporaryFolders, TestRepo } from "../../test/support/repo";
 import { createDemo, DEMO_TITLES } from "./demo";
 
 const WINDOW = { width: 1480, height: 800 };
-const SIDEBAR_WIDTH = 420;
-const RESUMED_AT = "Ln 19, Col 1";
+const NARROW = { width: 760, height: 1100 };
+const WIDE = { width: 1480, height: 1100 };
+const PATIENCE = 180_000;
+const RESUMED_AT = /^Ln 21,/;
 const SETTINGS = {
   "breadcrumbs.enabled": false,
   "editor.fontFamily": "'JetBrains Mono', Menlo, Consolas, monospace",
@@ -25,20 +27,36 @@ const FONTS = `<fontconfig>
   <selectfont><rejectfont><glob>*/dejavu/*</glob></rejectfont></selectfont>
 </fontconfig>`;
 
-/** Takes the README's pictures: the demo's stale checkpoint, resumed, beside its preview. Gives their paths. */
+/**
+ * Takes the README's pictures of the demo, and for a look after each change, the sidebar at its default width and the
+ * preview, narrow and wide, in three themes. Gives their paths.
+ */
 export async function photographDemo(vsix: string) {
   const workbench = new Workbench();
+  const paths: string[] = [];
+  const take = async (path: string, part = ".monaco-workbench") => {
+    await workbench.page.mouse.move(0, 0);
+    await workbench.page.locator(part).screenshot({ path });
+    paths.push(path);
+  };
   try {
     useDesktopFonts();
     await workbench.open(vsix, { open: createDemo().root, settings: SETTINGS, scale: 1.5 });
-    await workbench.page.setViewportSize(WINDOW);
-    await compose(workbench);
-    const paths = [];
+    workbench.page.setDefaultTimeout(PATIENCE);
+    await showPreview(workbench);
+    for (const theme of ["high-contrast", "light", "dark"] as const) {
+      await workbench.setTheme(theme);
+      for (const [name, size] of Object.entries({ narrow: NARROW, wide: WIDE })) {
+        await resize(workbench, size);
+        await take(`out/screenshots/preview-${name}-${theme}.png`, ".part.editor");
+      }
+      await resize(workbench, WINDOW);
+      await take(`out/screenshots/sidebar-${theme}.png`, ".part.sidebar");
+    }
+    await resumeBeside(workbench);
     for (const theme of ["light", "dark"] as const) {
       await workbench.setTheme(theme);
-      await workbench.page.mouse.move(0, 0);
-      paths.push(`docs/images/checkpoint-${theme}.png`);
-      await workbench.page.screenshot({ path: paths.at(-1) });
+      await take(`docs/images/checkpoint-${theme}.png`);
     }
     return paths;
   } catch (error) {
@@ -60,26 +78,27 @@ function useDesktopFonts() {
   }
 }
 
-async function compose(workbench: Workbench) {
+async function showPreview(workbench: Workbench) {
   const { tree } = workbench;
+  await resize(workbench, WINDOW);
   await tree.show();
-  await widenSidebar(workbench);
-  await tree.clickInlineAction(DEMO_TITLES.stale, /Resume/);
-  await workbench.page.getByText(RESUMED_AT).waitFor();
   await tree.click(DEMO_TITLES.stale);
-  await workbench.webview.getByText("Next step").first().waitFor();
-  await workbench.tab(new RegExp(DEMO_TITLES.stale)).click();
-  await workbench.run("View: Move Editor into Left Group");
-  for (const row of [DEMO_TITLES.stale, /^3 commits/, DEMO_TITLES.fresh]) await tree.expand(row);
+  await workbench.webview.getByText("What changed").waitFor();
+  for (const row of [DEMO_TITLES.stale, /touch(?:es)? this work/]) await tree.expand(row);
   await workbench.run("Notifications: Clear All Notifications");
 }
 
-async function widenSidebar({ page }: Workbench) {
-  const { x, y, width, height } = await page
-    .locator(".part.sidebar")
-    .evaluate((part) => part.getBoundingClientRect().toJSON());
-  await page.mouse.move(x + width, y + height / 2);
-  await page.mouse.down();
-  await page.mouse.move(x + SIDEBAR_WIDTH, y + height / 2, { steps: 4 });
-  await page.mouse.up();
+async function resumeBeside(workbench: Workbench) {
+  await workbench.tree.clickInlineAction(DEMO_TITLES.stale, /Resume/);
+  await workbench.page.getByText(RESUMED_AT).waitFor();
+  await workbench.tab(new RegExp(DEMO_TITLES.stale)).click();
+  await workbench.run("View: Move Editor into Left Group");
+  await workbench.webview.getByText("What changed").waitFor();
+  await workbench.run("Notifications: Clear All Notifications");
+}
+
+/** The webview follows the window a moment later. */
+async function resize({ page }: Workbench, size: typeof WINDOW) {
+  await page.setViewportSize(size);
+  await page.waitForTimeout(1000);
 }

@@ -9,6 +9,7 @@ import { DAY, MINUTE } from "../../src/core/base/text/time";
 import { openProject } from "../../src/core/project/project";
 import { LiveProject } from "../../src/vscode/shell/live-project";
 import { branchRows } from "../../src/vscode/tree/branch-rows";
+import { NOTHING_LOADED } from "../../src/vscode/tree/extras";
 import {
   activationMilliseconds,
   countDuring,
@@ -34,9 +35,11 @@ export default async function measure(): Promise<Figure[]> {
 
   const pauses = monitorEventLoopDelay({ resolution: 1 });
   pauses.enable();
+  const started = performance.now();
   await openFolders(many.root);
   await vscode.commands.executeCommand("checkpoints.list.focus");
   const open = await projectAt(many.root);
+  const load = performance.now() - started;
   await settled();
   pauses.disable();
 
@@ -62,7 +65,12 @@ export default async function measure(): Promise<Figure[]> {
   const baseline = { name: "starting bare node", value: node };
   return [
     { name: "Activation", value: activationMilliseconds, baseline, target: { atMost: 1 } },
-    { name: "Longest pause of the extension host while 1,000 checkpoints load", value: pauses.max / 1e6, baseline },
+    {
+      name: "Longest pause of the extension host while 1,000 checkpoints load",
+      value: pauses.max / 1e6,
+      baseline: { name: "the whole load", value: load },
+      target: { atMost: 0.1 },
+    },
     {
       name: "The tree's first rows, 1,000 checkpoints",
       value: time.many,
@@ -109,7 +117,8 @@ function firstRows(repo: TestRepo) {
       const open = new LiveProject(project, { onFirstRows: shown, onRefresh: shown, onHeadChange() {}, onFailure });
       unfinished.push(open.refresh().then(() => open.dispose(), onFailure));
     });
-    if (branchRows({ project }, state ?? firstRows, [])[0].children().length < 10) throw new Error("Rows are missing.");
+    if (branchRows({ project }, state ?? firstRows, NOTHING_LOADED)[0].children().length < 10)
+      throw new Error("Rows are missing.");
   };
   return { before: () => Promise.all(unfinished.splice(0)), run };
 }

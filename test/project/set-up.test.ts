@@ -10,7 +10,8 @@ afterEach(() => vi.unstubAllEnvs());
 
 test("the demo repository has a fresh, a drifted and a stale checkpoint", () => {
   const listed = checkpoint(createDemo().root, ["list", "--json"]).json;
-  expect(listed.map(({ title, freshness }) => [freshness.verdict, title])).toEqual(Object.entries(DEMO_TITLES));
+  const verdicts = listed.map(({ title, freshness }) => [freshness.verdict, title]);
+  expect(verdicts).toEqual(expect.arrayContaining(Object.entries(DEMO_TITLES)));
 });
 
 describe("packages are installed again", () => {

@@ -35,6 +35,9 @@ export function registerBrowsing(host: Host, sidebar?: Sidebar): void {
   changing("pin", { title: "Pin Checkpoint", only: ({ pinned }) => !pinned }, (target) => pin(target, true));
   changing("unpin", { title: "Unpin Checkpoint", only: ({ pinned }) => pinned }, (target) => pin(target, false));
   changing("delete", { title: "Delete Checkpoint" }, (target) => deleteCheckpoint(target, host.log));
+  changing("shareOne", { title: "Share Checkpoint", only: ({ automatic }) => !automatic }, ({ open, checkpoint }) =>
+    changeSharing(open, true, checkpoint),
+  );
   host.projectCommand("share", (open) => changeSharing(open, true));
   host.projectCommand("makePrivate", (open) => changeSharing(open, false));
   host.projectCommand("openSettings", openSettings);

@@ -1,10 +1,11 @@
 import { dirname, join } from "node:path";
 import * as vscode from "vscode";
-import { setSharing } from "../../core/actions/share";
+import { setSharing, setSharingOf } from "../../core/actions/share";
 import { writeFailure } from "../../core/base/errors";
 import { requireInside } from "../../core/base/files/paths";
 import { lstatOrNull } from "../../core/base/files/read";
 import { createFile, makeFolder } from "../../core/base/files/write";
+import type { Checkpoint } from "../../core/checkpoints/model";
 import { mainRootOf } from "../../core/project/project";
 import { SETTINGS_FILE } from "../../core/project/settings";
 import type { OpenProject } from "../host";
@@ -12,8 +13,10 @@ import { requireTrust } from "../shell/editing";
 import { inform, showNotices } from "../shell/messages";
 import { uriOfFile } from "../shell/uris";
 
-export async function changeSharing(open: OpenProject, shared: boolean): Promise<void> {
-  const { message, notices } = await setSharing(open.project, shared);
+/** For all of the user's notes, or for one. */
+export async function changeSharing(open: OpenProject, shared: boolean, only?: Checkpoint): Promise<void> {
+  const { project } = open;
+  const { message, notices } = await (only ? setSharingOf(project, only, shared) : setSharing(project, shared));
   if (notices.length > 0) showNotices([{ code: "sharing", message }, ...notices]);
   else void inform(message);
   await open.refresh();

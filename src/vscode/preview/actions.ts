@@ -1,10 +1,13 @@
 import type { FileRef } from "../../core/notes/model";
 import { type Content, type Html, html } from "./html";
 
-/** What a click in the page can ask for. `command` is the part after `checkpoints.`. */
+/**
+ * What a click in the page can ask for. `command` is the part after `checkpoints.`, and `with` goes into its argument.
+ * A `file` is named as it was at the save, and a `place` as it is now.
+ */
 export type Action =
-  | { readonly kind: "command"; readonly command: string }
-  | { readonly kind: "file"; readonly file: FileRef }
+  | { readonly kind: "command"; readonly command: string; readonly with?: Readonly<Record<string, string>> }
+  | { readonly kind: "file" | "place"; readonly file: FileRef }
   | { readonly kind: "changes"; readonly path: string }
   | { readonly kind: "commit"; readonly id: string }
   | { readonly kind: "checkpoint"; readonly path: string };

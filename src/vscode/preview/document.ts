@@ -6,14 +6,15 @@ import { type Content, html } from "./html";
 const PARTS = [
   "heading",
   "verdict",
+  "checks",
+  "problems",
   "next",
   "actions",
   "files",
-  "note",
   "commits",
-  "problems",
-  "earlier",
+  "note",
   "plan",
+  "earlier",
 ] as const;
 
 export type Page = {

@@ -2,11 +2,9 @@ import type { MarkdownIt, Token } from "markdown-it";
 import { withoutControls } from "../../core/base/text/words";
 import type { FileRef } from "../../core/notes/model";
 import type { Actions } from "./actions";
+import type { FileNames } from "./file-names";
 import { type Content, Html, html } from "./html";
 import { createParser } from "./parser";
-
-/** The repository's files, by the words that a note uses for them. */
-export type FileNames = ReadonlyMap<string, FileRef>;
 
 const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)/i;
 const LINE_SUFFIX = String.raw`(?:(?::|#L)(\d{1,9})(?:[-:]L?\d+)?)?`;
@@ -23,6 +21,7 @@ export class NoteRenderer {
   constructor(
     private readonly files: FileNames,
     private readonly actions: Actions,
+    private readonly kind: "file" | "place" = "file",
   ) {
     const names = [...files.keys()]
       .sort((a, b) => b.length - a.length)
@@ -64,7 +63,7 @@ export class NoteRenderer {
       if (!file) continue;
       parts.push(
         text.slice(done, match.index),
-        this.actions.link({ kind: "file", file }, match[0], `Open ${file.path}`),
+        this.actions.link({ kind: this.kind, file }, match[0], `Open ${file.path}`),
       );
       done = match.index + match[0].length;
     }
@@ -85,7 +84,8 @@ export class NoteRenderer {
 
   private codeBlock({ content, info }: Token): Html {
     const language = !/^\s*(?:text|txt)?\s*$/.test(info) && html` data-language="${info.trim()}"`;
-    return html`<pre class="scrolls" tabindex="0"${language}><code>${this.text(content)}</code></pre>`;
+    const code = html`<pre class="scrolls" tabindex="0"><code>${this.text(content)}</code></pre>`;
+    return html`<div class="block"${language}>${code}</div>`;
   }
 
   private openLink(token: Token, attribute: "href" | "src"): Html {
@@ -103,7 +103,7 @@ export class NoteRenderer {
     const file = whole && this.fileFor(whole);
     if (file) {
       this.linkEnd = html`</a>${after}`;
-      return this.actions.linkStart({ kind: "file", file }, `Open ${file.path}`);
+      return this.actions.linkStart({ kind: this.kind, file }, `Open ${file.path}`);
     }
     const repeatsLabel = token.info === "auto" || shown === "";
     this.linkEnd = html`${!repeatsLabel && html` <span class="muted">(${shown})</span>`}${after}`;

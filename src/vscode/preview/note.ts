@@ -1,24 +1,25 @@
-import { FILLER } from "../../core/notes/conventions";
-import type { Note } from "../../core/notes/model";
-import { type Html, html } from "./html";
+import type { Checkpoint } from "../../core/checkpoints/model";
+import { splitBoilerplate } from "./boilerplate";
+import { type Content, html } from "./html";
+import { fold, section } from "./lists";
 import type { NoteRenderer } from "./markdown";
 
 const KEY_AND_VALUE = /^([\p{L}\p{N}_][\p{L}\p{N}_ .-]{0,60}):(?:\s+|$)(.*)/u;
 /** Front matter may stand below blank lines or a title. */
 const OPENING = /^(\s*(?:#[^\n]*\n\s*)?)---[ \t]*\n/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*$/m;
-/** A section that the format demands, and that the save had nothing for. */
-const EMPTY_SECTION = new RegExp(String.raw`^## .*\n+(?:- |1\. )?${FILLER.replace(".", "\\.")}\n+(?=## )`, "gm");
 
-/** All that a note says: its front matter as a table, then its text. */
-export function renderNoteBody(note: Note, title: string, renderer: NoteRenderer): Html {
-  const { fields, text } = splitFrontMatter(note.body);
-  if (fields.length === 0 && text.trim() === "") return html`<p class="muted">There is no text to show.</p>`;
-  const rows = fields.map(([key, value]) => html`<dt>${key}</dt><dd>${renderer.text(value)}</dd>`);
-  // The page's header already says all that a reader wants from this format's dozen fields.
-  const open = note.format !== "agent-handoff" && html` open`;
-  const table = html`<details id="front-matter"${open}><summary id="front-matter-summary">Front matter</summary><dl>${rows}</dl></details>`;
-  return html`${rows.length > 0 && table}<div class="prose" dir="auto">${renderer.blocks(text.replace(EMPTY_SECTION, ""), title)}</div>`;
+/** What was written and is not yet on the page. The format's own parts are folded below it. */
+export function renderNote(checkpoint: Checkpoint, renderer: NoteRenderer): Content {
+  const render = (markdown: string): Content => {
+    const { fields, text } = splitFrontMatter(markdown);
+    const rows = fields.map(([key, value]) => html`<dt>${key}</dt><dd>${renderer.text(value)}</dd>`);
+    const prose = renderer.blocks(text, checkpoint.title);
+    if (rows.length === 0 && prose.markup === "") return null;
+    return html`${rows.length > 0 && html`<dl>${rows}</dl>`}<div class="prose" dir="auto">${prose}</div>`;
+  };
+  const { words, rest } = splitBoilerplate(checkpoint);
+  return [section("Note", render(words)), rest && fold("boilerplate", "Recorded with it", render(`${rest}\n`))];
 }
 
 function splitFrontMatter(body: string): { fields: [key: string, value: string][]; text: string } {

@@ -9,7 +9,7 @@ import type { HeadChange, OpenProject, ProjectState } from "../host";
 import { FolderWatch } from "./folder-watch";
 import { readState } from "./read-state";
 import { type Pace, Scheduler } from "./scheduler";
-import { expiresBetween, fileRules, isGitWriting, pathsInPlay, projectRules } from "./triggers";
+import { expiresBetween, fileRules, isGitWriting, mayChangeChecks, pathsInPlay, projectRules } from "./triggers";
 import { uriInWorkspace, uriOfFile } from "./uris";
 
 const PACE: Pace = { quietMilliseconds: 300, longestMilliseconds: 1500 };
@@ -61,7 +61,8 @@ export class LiveProject implements OpenProject {
 
   /** A file or folder of the project was written, created or deleted. */
   noticeChange(path: string): void {
-    if (this.inPlay.has(path) || isNotePath(this.project.settings, path)) this.scheduler.request();
+    if (this.inPlay.has(path) || isNotePath(this.project.settings, path) || mayChangeChecks(this.state, path))
+      this.scheduler.request();
   }
 
   /** Time alone changes a verdict only when a checkpoint expires. */

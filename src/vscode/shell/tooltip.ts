@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
-import { describeAge } from "../../core/base/text/time";
 import { shortCommit } from "../../core/base/text/words";
+import { describeCheckStatus } from "../../core/checkpoints/checks";
+import { blockedOn } from "../../core/checkpoints/items";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { asMarkdown, asPlain } from "./inert";
-import { joinFacts, lookOf } from "./verdicts";
+import { describeSaver, joinFacts, lookOf } from "./verdicts";
 
 const MOST_PROBLEMS = 3;
 
@@ -18,16 +19,21 @@ export function checkpointTooltip(checkpoint: JudgedCheckpoint, now: Date): vsco
     text ? [`**${label}:** ${asMarkdown(asPlain(text))}`] : [];
   const reasons = freshness.reasons.map((reason) => reason.message).join(" ") || "Nothing has changed since.";
   const origin = joinFacts(
-    `Saved ${describeAge(checkpoint.instant, now)}${note.author ? ` by ${note.author}` : ""}`,
-    note.branch,
+    describeSaver(checkpoint, now),
+    checkpoint.branch,
     basis.baseCommit && shortCommit(basis.baseCommit),
     checkpoint.pinned && "pinned",
   );
   const paragraphs = [
     `**${asMarkdown(title)}**`,
     `$(${look.icon}) **${look.word}.** ${asMarkdown(reasons, 600)}`,
+    ...labelled("Waits for", blockedOn(checkpoint)),
     ...labelled("Next", note.words.next[0]),
     ...labelled("Goal", note.words.goal),
+    ...labelled(
+      "Checks",
+      checkpoint.checks.map((check) => `${check.command}: ${describeCheckStatus(check)}`).join("; "),
+    ),
     ...note.problems.slice(0, MOST_PROBLEMS).flatMap((problem) => labelled("Problem", problem.message)),
     "---",
     `${asMarkdown(origin)}  \n${asMarkdown(checkpoint.path)}`,

@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { archiveFolders, MEMORY_INDEX, memoryFolders } from "../../core/actions/finish";
-import { relativeInside } from "../../core/base/files/paths";
+import { isRepoPath, relativeInside } from "../../core/base/files/paths";
 import { lstatOrNull } from "../../core/base/files/read";
 import { endOf } from "../../core/base/text/time";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
@@ -11,6 +11,7 @@ import { isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "../../core/n
 import { mainRootOf, type Project } from "../../core/project/project";
 import { SETTINGS_FILE } from "../../core/project/settings";
 import { TURNS_PREFIX } from "../../core/snapshots/refs";
+import type { ProjectState } from "../host";
 import type { WatchRule } from "./folder-watch";
 import { withSubfolders } from "./subfolders";
 
@@ -61,6 +62,14 @@ export function pathsInPlay(checkpoints: readonly JudgedCheckpoint[]): Set<strin
     for (let path = start; path !== "." && !paths.has(path); path = posix.dirname(path)) paths.add(path);
   }
   return paths;
+}
+
+/** Any edit outdates a check's result, and undoing the edits that git lists brings it back. */
+export function mayChangeChecks(state: ProjectState | null, path: string): boolean {
+  const results = state?.latest?.checks.filter(({ run }) => run) ?? [];
+  if (results.length === 0 || !isRepoPath(path)) return false;
+  const stands = results.some(({ status }) => status !== "outdated");
+  return stands || state?.status?.entries.some((entry) => entry.path === path) === true;
 }
 
 export function expiresBetween(checkpoints: readonly JudgedCheckpoint[], from: number, to: number): boolean {

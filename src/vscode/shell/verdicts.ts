@@ -1,6 +1,9 @@
+import { describeAge } from "../../core/base/text/time";
+import { count } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
+import { otherOwnerOf } from "../../core/checkpoints/owner";
 import { type NextStep, nextStepIn, taskOf } from "../../core/checkpoints/task";
-import type { FileFreshness, JudgedCheckpoint, Verdict } from "../../core/freshness/model";
+import type { CommitSummary, FileFreshness, Freshness, JudgedCheckpoint, Verdict } from "../../core/freshness/model";
 import type { Target } from "../host";
 import { asPlain } from "./inert";
 
@@ -58,4 +61,24 @@ export function filesByImportance({ freshness }: JudgedCheckpoint): FileFreshnes
   const weight = ({ makes }: FileFreshness): number => (makes === "stale" ? 2 : makes === "drifted" ? 1 : 0);
   const files = new Map(freshness.files.map((file) => [file.path, file]));
   return [...files.values()].sort((a, b) => weight(b) - weight(a));
+}
+
+/** "Saved 3 days ago by Kim, with codex". The user's own name goes without saying. */
+export function describeSaver(checkpoint: JudgedCheckpoint, now: Date): string {
+  const names = new Set([otherOwnerOf(checkpoint)?.name, checkpoint.note.author].filter(Boolean));
+  return `Saved ${describeAge(checkpoint.instant, now)}${names.size > 0 ? ` by ${[...names].join(", with ")}` : ""}`;
+}
+
+export function describeTouching({ touching }: Freshness): string {
+  return `${count(touching.length, "commit touches", "commits touch")} this work`;
+}
+
+/** The commits since that left this work alone. Only the newest are listed. */
+export function otherCommits(freshness: Freshness): { label: string; listed: CommitSummary[]; unlisted: number } {
+  const { commits, commitsSince, touching } = freshness;
+  const ids = new Set(touching.map(({ id }) => id));
+  const listed = commits.filter(({ id }) => !ids.has(id));
+  const total = Math.max(listed.length, (commitsSince ?? 0) - ids.size);
+  const label = ids.size > 0 ? count(total, "other commit") : `${count(total, "commit")} since`;
+  return { label, listed, unlisted: total - listed.length };
 }

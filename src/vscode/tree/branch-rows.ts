@@ -5,7 +5,7 @@ import { asPlain } from "../shell/inert";
 import { textTooltip } from "../shell/tooltip";
 import { joinFacts } from "../shell/verdicts";
 import { workRows } from "./checkpoint-rows";
-import type { OtherWorktree } from "./extras";
+import type { Loaded, OtherWorktree } from "./extras";
 import { type BranchGroup, groupByBranch } from "./groups";
 import { briefAge, folder, itemOf, type Look, type Row } from "./row";
 
@@ -13,10 +13,11 @@ import { briefAge, folder, itemOf, type Look, type Row } from "./row";
 type OtherBranch = BranchGroup & { readonly worktree?: OtherWorktree };
 
 /** This branch's work, then one row for all the others. A plain list where git cannot name the branch. */
-export function branchRows(open: OpenProject, state: ProjectState, worktrees: readonly OtherWorktree[]): Row[] {
+export function branchRows(open: OpenProject, state: ProjectState, loaded: Loaded): Row[] {
+  const { worktrees } = loaded;
   const [current, ...groups] = groupByBranch(state);
   if (!current) return [];
-  if (!state.status) return workRows(open, current, state);
+  if (!state.status) return workRows(open, current, state, loaded);
   const { root } = open.project;
   const item = itemOf({
     // The id changes with a checkout, so that the new branch opens whatever became of the old one's row.
@@ -26,7 +27,7 @@ export function branchRows(open: OpenProject, state: ProjectState, worktrees: re
     folded: false,
   });
   const children = (): Row[] =>
-    current.checkpoints.length > 0 ? workRows(open, current, state) : [invitationRow(root)];
+    current.checkpoints.length > 0 ? workRows(open, current, state, loaded) : [invitationRow(root)];
   const others: OtherBranch[] = [
     ...worktrees.map((worktree) => {
       const { branch } = worktree;
@@ -35,7 +36,10 @@ export function branchRows(open: OpenProject, state: ProjectState, worktrees: re
     ...groups.filter((group) => !worktrees.some(({ branch }) => branch === group.branch)),
   ];
   const look: Look = { id: `${root}/branches`, label: "Other branches", icon: "list-tree" };
-  return [{ root, item, children }, ...folder(root, look, others, (other) => otherBranchRow(open, other, state))];
+  return [
+    { root, item, children },
+    ...folder(root, look, others, (other) => otherBranchRow(open, other, state, loaded)),
+  ];
 }
 
 export function invitationRow(root: string): Row {
@@ -44,10 +48,10 @@ export function invitationRow(root: string): Row {
   return { root, item, tooltip: () => textTooltip("No checkpoints here yet.") };
 }
 
-function otherBranchRow(open: OpenProject, other: OtherBranch, state: ProjectState): Row {
+function otherBranchRow(open: OpenProject, other: OtherBranch, state: ProjectState, loaded: Loaded): Row {
   const { root, now } = open.project;
   const { branch, checkpoints, worktree } = other;
-  const children = checkpoints.length > 0 ? (): Row[] => workRows(open, other, state) : undefined;
+  const children = checkpoints.length > 0 ? (): Row[] => workRows(open, other, state, loaded) : undefined;
   if (!worktree) {
     const id = `${root}/branch/${branch}`;
     const description = checkpoints[0] && briefAge(checkpoints[0].instant, now());

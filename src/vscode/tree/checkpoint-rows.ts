@@ -1,27 +1,39 @@
 import * as vscode from "vscode";
-import { isReadable } from "../../core/checkpoints/catalog";
+import { isOurs, isReadable } from "../../core/checkpoints/catalog";
+import { blockedOn, unfilledParts } from "../../core/checkpoints/items";
+import { otherOwnerOf } from "../../core/checkpoints/owner";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { OpenProject, ProjectState } from "../host";
 import { asPlain } from "../shell/inert";
 import { checkpointTooltip } from "../shell/tooltip";
 import { canUpdate, joinFacts, lookOf, mayBeDone } from "../shell/verdicts";
 import { detailRows } from "./detail-rows";
+import type { Loaded } from "./extras";
 import { type BranchGroup, groupWork, type Task } from "./groups";
 import { briefAge, folder, itemOf, type Look, paged, type Row } from "./row";
 import { hasSnapshot, type Shown, show } from "./shown";
 
 /** A row for each of a branch's tasks, and one for the automatic saves that belong to none. */
-export function workRows(open: OpenProject, { branch, checkpoints }: BranchGroup, { latest }: ProjectState): Row[] {
+export function workRows(
+  open: OpenProject,
+  { branch, checkpoints }: BranchGroup,
+  { latest }: ProjectState,
+  loaded: Loaded,
+): Row[] {
   const { root } = open.project;
-  const { tasks, loose } = groupWork(checkpoints);
+  const { tasks, loose } = groupWork(checkpoints.filter((one) => !isShownAsTurn(one, loaded)));
   const look: Look = { id: `${root}/automatic/${branch}`, label: "Saved automatically", icon: "history" };
   return [
-    ...paged(root, `${root}/tasks/${branch}`, tasks, (task) => taskRow(open, task, task.head === latest)),
+    ...paged(root, `${root}/tasks/${branch}`, tasks, (task) => taskRow(open, task, task.head === latest, loaded)),
     ...folder(root, look, loose, (one) => historyRow(open, one)),
   ];
 }
 
-function taskRow(open: OpenProject, { head, earlier }: Task, isLatest: boolean): Row {
+function isShownAsTurn({ automatic, pinned, note }: JudgedCheckpoint, { sessionsWithTurns }: Loaded): boolean {
+  return automatic && !pinned && sessionsWithTurns.has(note.state?.session ?? "");
+}
+
+function taskRow(open: OpenProject, { head, earlier }: Task, isLatest: boolean, loaded: Loaded): Row {
   // Named after the task's first checkpoint, so that the row stays as it is when a save continues it. Its id changes
   // when another task becomes the latest, so that this one folds.
   const first = earlier.findLast(({ automatic }) => !automatic) ?? head;
@@ -29,20 +41,31 @@ function taskRow(open: OpenProject, { head, earlier }: Task, isLatest: boolean):
   const shown = { ...show(open, head, false), id };
   const { icon, color, word } = lookOf(head);
   const state = describeState(head);
+  // A warning must not give way to the pin.
+  const showsPin = head.pinned && !head.paused && head.freshness.verdict !== "stale";
   const row = checkpointRow(shown, {
     label: head.title,
-    description: joinFacts(state, head.pinned && "pinned", briefAge(head.instant, open.project.now())),
-    // A warning must not give way to the pin.
-    icon: head.pinned && !head.paused && head.freshness.verdict !== "stale" ? "pinned" : icon,
+    description: joinFacts(
+      unfilledParts(head).length > 0 && "unfilled",
+      blockedOn(head) && "blocked",
+      state,
+      head.pinned && !showsPin && "pinned",
+      otherOwnerOf(head)?.name,
+      briefAge(head.instant, open.project.now()),
+    ),
+    icon: showsPin ? "pinned" : icon,
     color,
-    spoken: state ? undefined : word,
+    spoken: joinFacts(!state && word, showsPin && "Pinned"),
     folded: !isLatest,
   });
   const history: Look = { id: `${id}/history`, label: "History", icon: "history" };
   return {
     ...row,
     holds: [head, ...earlier].map(({ path }) => path),
-    children: () => [...detailRows(shown), ...folder(row.root, history, earlier, (one) => historyRow(open, one, head))],
+    children: () => [
+      ...detailRows(shown, loaded),
+      ...folder(row.root, history, earlier, (one) => historyRow(open, one, head)),
+    ],
   };
 }
 
@@ -50,7 +73,8 @@ function taskRow(open: OpenProject, { head, earlier }: Task, isLatest: boolean):
 function describeState(checkpoint: JudgedCheckpoint): string | undefined {
   if (!isReadable(checkpoint)) return "unreadable";
   if (checkpoint.paused) return "paused";
-  const { verdict } = checkpoint.freshness;
+  const { verdict, landedIn } = checkpoint.freshness;
+  if (landedIn !== null && verdict !== "stale") return "landed";
   return verdict === "fresh" || verdict === "elsewhere" ? undefined : verdict;
 }
 
@@ -72,12 +96,16 @@ function checkpointRow(shown: Shown, look: Omit<Look, "id">): Row {
   const { open, checkpoint, quiet, id, ref } = shown;
   const resumes = vscode.workspace.getConfiguration("checkpoints").get("clickAction") === "resume";
   const isCurrent = !quiet && isReadable(checkpoint);
+  const isUpdatable = isCurrent && canUpdate(checkpoint);
+  const hasLanded = isCurrent && checkpoint.freshness.landedIn !== null;
   const traits: Look["traits"] = [
     "checkpoint",
     isReadable(checkpoint) && "readable",
     isCurrent && "task",
-    isCurrent && canUpdate(checkpoint) && "updatable",
-    isCurrent && canUpdate(checkpoint) && mayBeDone(checkpoint) && "overtaken",
+    isUpdatable && "updatable",
+    hasLanded ? "landed" : isUpdatable && mayBeDone(checkpoint) && "overtaken",
+    isUpdatable && checkpoint.checks.length > 0 && "verifiable",
+    !isOurs(checkpoint) && !checkpoint.automatic && "foreign",
     checkpoint.pinned && "pinned",
     hasSnapshot(shown) && "snapshot",
   ];

@@ -81,6 +81,7 @@ function keysFor(projects: readonly OpenProject[], stored: readonly Stored[]): R
     hasStored: anyIn(projects, () => true) || repositories.some(({ project }) => mayHaveSnapshots(project)),
     hasWritten: anyIn(projects, ({ automatic }) => !automatic),
     hasUpdatable: anyIn(projects, canUpdate),
+    hasForeign: anyIn(projects, (checkpoint) => !checkpoint.automatic && !isOurs(checkpoint)),
     hasPinned: anyIn(projects, ({ pinned }) => pinned),
     hasUnpinned: anyIn(projects, ({ pinned }) => !pinned),
     hasSnapshots: anyIn(repositories, ({ note }) => note.state?.snapshot !== undefined),

@@ -1,22 +1,31 @@
 import { planOf } from "../../core/actions/finish";
-import { describeAge } from "../../core/base/text/time";
+import { nameSome } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
+import { unfilledParts } from "../../core/checkpoints/items";
 import type { ReasonCode } from "../../core/freshness/model";
-import { asPlain } from "../shell/inert";
-import { nextStepFor } from "../shell/verdicts";
 import { commitRows, fileRows } from "./change-rows";
+import type { Loaded } from "./extras";
+import { checkRows, itemRows } from "./item-rows";
 import type { Look, Row } from "./row";
 import { rowBelow, type Shown } from "./shown";
 
 const MOST_PROBLEMS = 3;
 
 /** The reasons that no file, commit or heading already gives. */
-const REASONS_WITH_A_ROW: ReadonlySet<ReasonCode> = new Set(["expired", "cannot-tell", "base-commit-missing"]);
+const REASONS_WITH_A_ROW: ReadonlySet<ReasonCode> = new Set([
+  "expired",
+  "future-date",
+  "cannot-tell",
+  "base-commit-missing",
+]);
 
 /** What a task's row expands to, but for its history. */
-export function detailRows(shown: Shown): Row[] {
+export function detailRows(shown: Shown, loaded: Loaded): Row[] {
   return [
-    ...nextStepRows(shown),
+    ...landedRows(shown),
+    ...unfilledRows(shown),
+    ...itemRows(shown, loaded),
+    ...checkRows(shown),
     ...reasonRows(shown),
     ...problemRows(shown),
     ...planRows(shown),
@@ -25,21 +34,26 @@ export function detailRows(shown: Shown): Row[] {
   ];
 }
 
-function nextStepRows(shown: Shown): Row[] {
-  const step = nextStepFor(shown);
-  if (!step) return [];
-  const label = asPlain(step.text);
-  const written = step.writtenAt && describeAge(step.writtenAt, shown.open.project.now());
+function landedRows(shown: Shown): Row[] {
+  const { landedIn } = shown.checkpoint.freshness;
+  if (landedIn === null) return [];
+  const click = ["checkpoints.finish", shown.ref] as const;
   const look: Look = {
-    id: "next",
-    label,
-    description: written ? "earlier" : undefined,
-    icon: "arrow-right",
-    spoken: "Next step",
-    click: ["checkpoints.resume", shown.ref],
+    id: "landed",
+    label: "Finish the task…",
+    description: `it is in ${landedIn}`,
+    icon: "git-merge",
+    click,
   };
-  const origin = written ? `Written ${written}, in an earlier checkpoint.` : null;
-  return [rowBelow(shown, look, `Next: ${label}`, origin, "Click to resume.")];
+  return [rowBelow(shown, look, `Its branch has landed in ${landedIn}.`)];
+}
+
+function unfilledRows(shown: Shown): Row[] {
+  const parts = unfilledParts(shown.checkpoint);
+  if (parts.length === 0) return [];
+  const click = ["checkpoints.openAsText", shown.ref] as const;
+  const look: Look = { id: "unfilled", label: `Fill in ${nameSome(parts, 2)}`, icon: "edit", click };
+  return [rowBelow(shown, look, `Still to be written: ${nameSome(parts, parts.length)}.`)];
 }
 
 function reasonRows(shown: Shown): Row[] {

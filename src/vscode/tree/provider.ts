@@ -85,11 +85,12 @@ export class CheckpointTree implements vscode.TreeDataProvider<Row> {
   private rowsOf(open: LiveProject): Row[] {
     const state = shownState(open);
     if (!state) return [];
-    const { worktrees, finished, memories, trash } = this.extras.of(open);
+    const loaded = this.extras.of(open);
+    const { worktrees, finished, memories, trash } = loaded;
     const others = [...finishedRows(open, finished, memories), ...trashRows(open, trash)];
     const problems = settingsRows(open);
     if (state.checkpoints.length + worktrees.length + others.length + problems.length === 0) return [];
-    return [...problems, ...branchRows(open, state, worktrees), ...others];
+    return [...problems, ...branchRows(open, state, loaded), ...others];
   }
 }
 

@@ -13,6 +13,11 @@ export type Row = {
   readonly file?: string;
   readonly worktree?: string;
   readonly recoverable?: unknown;
+  /** An item's, which its checkbox closes. */
+  readonly kind?: string;
+  readonly text?: string;
+  /** A check's. */
+  readonly command?: string;
   /** On a checkpoint's own row: the paths of its note and of those in its history. */
   readonly holds?: readonly string[];
   readonly item: vscode.TreeItem;
@@ -31,13 +36,14 @@ export type Look = {
   /** The words that the menus' `when` clauses look for. */
   readonly traits?: readonly (string | false)[];
   readonly folded?: boolean;
+  readonly hasCheckbox?: boolean;
   /** What the icon says, for a screen reader. */
   readonly spoken?: string;
   readonly click?: readonly [command: string, ...args: unknown[]];
 };
 
 export function itemOf(look: Look): vscode.TreeItem {
-  const { id, label, description, icon, color, traits, folded, spoken, click } = look;
+  const { id, label, description, icon, color, traits, folded, hasCheckbox, spoken, click } = look;
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const item = new vscode.TreeItem(asLine(label), folded === undefined ? None : folded ? Collapsed : Expanded);
   item.id = id;
@@ -45,6 +51,7 @@ export function itemOf(look: Look): vscode.TreeItem {
   item.iconPath = icon && new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined);
   item.contextValue = traits?.filter(Boolean).join(" ");
   item.accessibilityInformation = { label: [item.label, spoken, item.description].filter(Boolean).join(", ") };
+  if (hasCheckbox) item.checkboxState = { state: vscode.TreeItemCheckboxState.Unchecked, tooltip: "Mark as done" };
   if (click) item.command = { title: "", command: click[0], arguments: click.slice(1) };
   return item;
 }

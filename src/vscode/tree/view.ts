@@ -26,11 +26,15 @@ export class Sidebar {
   ) {
     this.extras = new Extras(log, () => this.tree.redraw());
     this.tree = new CheckpointTree(workspace, this.extras);
-    this.view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this.tree });
+    this.view = vscode.window.createTreeView(VIEW_ID, {
+      treeDataProvider: this.tree,
+      manageCheckboxStateManually: true,
+    });
     this.subscriptions = vscode.Disposable.from(
       this.view,
       this.tree,
       workspace.onDidChange(() => this.update()),
+      this.view.onDidChangeCheckboxState(({ items }) => this.close(items.map(([row]) => row))),
       this.view.onDidChangeVisibility(() => this.loadExtras()),
       this.view.onDidChangeVisibility(({ visible }) => visible && wakeWalkthroughs()),
       vscode.workspace.onDidChangeConfiguration((event) => {
@@ -52,6 +56,12 @@ export class Sidebar {
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  private async close(items: readonly Row[]): Promise<void> {
+    for (const row of items) await vscode.commands.executeCommand("checkpoints.closeItem", row);
+    // One that could not be closed loses its tick.
+    this.tree.redraw();
   }
 
   private update(): void {

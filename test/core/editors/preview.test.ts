@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { saveCheckpoint } from "../../../src/core/actions/save/save";
@@ -9,6 +10,7 @@ import { messageFor, renderDocument } from "../../../src/vscode/preview/document
 import { gatherFacts } from "../../../src/vscode/preview/gather";
 import { NoteRenderer } from "../../../src/vscode/preview/markdown";
 import { renderCheckpoint } from "../../../src/vscode/preview/page";
+import { checkpoint as cli } from "../../support/cli";
 import { TestRepo } from "../../support/repo";
 
 const textOf = (markup: string) =>
@@ -129,10 +131,13 @@ test("a stale checkpoint's page gives the reasons, the next step, the files, the
 
   expect(textOf(parts.heading)).toContain("<b>Bold</b>");
   expect(textOf(parts.verdict)).toMatch(/^Stale .*src\/a\.ts/);
-  expect(actionsIn("next")).toMatchObject([{ kind: "file", file: { path: "src/a.ts" } }]);
+  expect(actionsIn("next")).toEqual([
+    { kind: "command", command: "closeItem", with: { kind: "next", text: "Test src/a.ts" } },
+    { kind: "place", file: { path: "src/a.ts", line: null } },
+  ]);
   expect(actionsIn("files").filter(({ kind }) => kind === "changes")).toEqual([{ kind: "changes", path: "src/a.ts" }]);
   expect(textOf(parts.commits)).toContain("<i>change</i> a");
-  expect(actionsIn("actions").map(({ command }) => command)).toEqual([
+  expect(actionsIn("actions").flatMap(({ command }) => command ?? [])).toEqual([
     "resume",
     "update",
     "compare",
@@ -140,6 +145,9 @@ test("a stale checkpoint's page gives the reasons, the next step, the files, the
     "fork",
     "copyBriefing",
     "openAsText",
+    "rename",
+    "pin",
+    "delete",
   ]);
   expect(textOf(parts.note)).toContain("agent-handoff/v1");
   expect(Object.values(parts).join("")).not.toMatch(/checkpoint-state|fingerprints/);
@@ -153,7 +161,7 @@ test("a quick save's page shows its task's last next step as an earlier one, and
   const { parts } = await pageOf(repo);
 
   expect(textOf(parts.next)).toMatch(/in an earlier checkpoint.*Test the parser/s);
-  expect(textOf(parts.note)).toContain("Current State");
+  expect(parts.note).toMatch(/^<details id="boilerplate">/);
   expect(textOf(parts.note)).not.toMatch(/Key Chat Context|None recorded/);
 });
 
@@ -173,5 +181,73 @@ test("another tool's note shows every word, in a folder with no git too", async 
   expect(shown).not.toContain("checkpoint-state");
   expect(textOf(parts.problems)).toContain("state comment is damaged");
   expect(actionsIn("note").map(({ file }) => file.path)).toEqual(["pay.ts"]);
-  expect(actionsIn("actions").map(({ command }) => command)).toEqual(["resume", "copyBriefing", "openAsText"]);
+  expect(actionsIn("actions").flatMap(({ command }) => command ?? [])).toEqual(["resume", "copyBriefing", "openAsText", "rename", "pin", "delete"]);
+});
+
+const ROUTER = "function first() {\n  return 1;\n}\n\nfunction second() {\n  return 2;\n}\n";
+const unfolded = (markup: string) => textOf(markup.replace(/<details[\s\S]*?<\/details>/g, ""));
+
+test("the page shows a changed region's code, the step at its present line, and what Resume opens", async () => {
+  const repo = TestRepo.create({ "src/router.js": ROUTER, "other.txt": "1" });
+  cli(repo.root, ["save", "Routing", "--next", "Fix src/router.js:6"]);
+  repo.commit("Unrelated", { "other.txt": "2" });
+  repo.commit("Rework", { "src/router.js": `// one\n// two\n${ROUTER.replace("1", "10").replace("2", "a < b")}` });
+  const { parts, actionsIn } = await pageOf(repo);
+
+  expect(textOf(parts.files)).toMatch(/second changed.*- {3}return 2;\n\+ {3}return a < b;/s);
+  expect(textOf(parts.files)).not.toContain("return 10");
+  expect(textOf(parts.next)).toContain("Fix src/router.js:8");
+  expect(actionsIn("next")).toContainEqual({ kind: "place", file: { path: "src/router.js", line: 8 } });
+  expect(textOf(parts.actions)).toContain("Resume opens router.js:8.");
+  expect(unfolded(parts.commits)).toMatch(/^1 commit touches this workRework[^U]*$/);
+  expect(textOf(parts.commits)).toContain("1 other commitUnrelated");
+});
+
+test.each(["agent-handoff", "memory", "private", "claude"])(
+  "in the %s format, each typed word is shown once, and the format's own are folded away",
+  async (format) => {
+    const repo = TestRepo.create({ "a.ts": "1" }).write({ "a.ts": "2" });
+    const fields = ["goal", "state", "context", "next", "verified", "not-verified", "decision", "open", "avoid", "blocked"];
+    const typed = fields.map((field) => [`--${field}`, `typed ${field}!`]);
+    cli(repo.root, ["save", "Task", "--format", format, ...typed.flat(), "--run", "git --version"]);
+    const { parts } = await pageOf(repo);
+
+    const shown = unfolded(Object.values(parts).join("\n"));
+    expect(shown.match(/typed [a-z-]+!/g).sort()).toEqual(typed.map(([, text]) => text).sort());
+    expect(shown.match(/git --version/g)).toHaveLength(1);
+    expect(textOf(parts.checks)).toMatch(/git --version.*passed/);
+    expect(unfolded(parts.note)).not.toMatch(/Task\b(?<!Current Task)|a\.ts|main|Observed|Expires|resume|None recorded|\d{4}-/i);
+  },
+);
+
+test("another tool's agent-handoff note keeps its own list of files in sight", async () => {
+  const note = readFileSync("test/fixtures/notes/03-agent-handoff-v1.md", "utf8");
+  const { parts } = await pageOf(TestRepo.create({ "a.ts": "1" }).write({ ".agents/checkpoints/refunds.md": note }));
+
+  expect(unfolded(parts.note)).toMatch(/only once.*src\/lib\/retry\.ts.*sandbox/s);
+  expect(unfolded(parts.note)).not.toMatch(/Resume Recipe|Recent Commits|created_at|double-click/);
+  expect(textOf(parts.note)).toMatch(/created_at.*resume_snapshot\.py.*split refund/s);
+});
+
+test("every path that exists is a link, also a folder's and one in pasted output", async () => {
+  const repo = TestRepo.create({ "src/a.ts": "1", "lib/b.ts": "1", "docs/c.md": "1" });
+  const note = `# Handoff\n\nSee docs/ and ./src/a.ts.\n\n~~~\nat run (${repo.path("lib/b.ts")}:3:9)\n~~~\n\nNot lib/d.ts, .git/config or a.ts/../..`;
+  const { actionsIn } = await pageOf(repo.write({ "HANDOFF.md": note }));
+
+  expect(actionsIn("note").map(({ file }) => file)).toEqual([
+    { path: "docs", line: null },
+    { path: "src/a.ts", line: null },
+    { path: "lib/b.ts", line: 3 },
+  ]);
+});
+
+test("a problem is listed once, and not at all when the verdict names it", async () => {
+  const repo = TestRepo.create({ "src/a.ts": "1" });
+  const { path } = cli(repo.root, ["save", "Task", "--next", "Test src/a.ts", "--goal", "Mend src/a.ts", "--json"]).json;
+  repo.commit("Remove it", { "src/a.ts": null });
+  repo.write({ [path]: repo.read(path).replace("## Files", "- TODO\n- TODO\n\n## Files") });
+  const { parts } = await pageOf(repo);
+
+  expect(textOf(parts.verdict)).toContain("src/a.ts was deleted");
+  expect(textOf(parts.problems)).toMatch(/^1 problem in the noteA TODO is left here.*lines \d+ and \d+$/);
 });
