@@ -37,7 +37,7 @@ function installedCodeServer() {
 
 async function createDemoRepository() {
   const { load } = await import("./support/bundle.mjs");
-  const { createDemo } = await load("demo", 'export * from "./test/launch/demo";');
+  const { createDemo } = await load("demo", 'export * from "./scripts/support/demo";');
   return createDemo().root;
 }
 

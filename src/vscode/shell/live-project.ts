@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type * as vscode from "vscode";
 import { Catalog } from "../../core/checkpoints/catalog";
-import { isNotePath } from "../../core/notes/locations";
+import { mayBeNote } from "../../core/notes/locations";
 import { mainRootOf, type Project } from "../../core/project/project";
 import { readSettings } from "../../core/project/settings";
 import type { HeadChange, OpenProject, ProjectState } from "../host";
@@ -61,7 +61,7 @@ export class LiveProject implements OpenProject {
 
   /** A file or folder of the project was written, created or deleted. */
   noticeChange(path: string): void {
-    if (this.inPlay.has(path) || isNotePath(this.project.settings, path) || mayChangeChecks(this.state, path))
+    if (this.inPlay.has(path) || mayBeNote(this.project.settings, path) || mayChangeChecks(this.state, path))
       this.scheduler.request();
   }
 

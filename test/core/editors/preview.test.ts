@@ -181,7 +181,14 @@ test("another tool's note shows every word, in a folder with no git too", async 
   expect(shown).not.toContain("checkpoint-state");
   expect(textOf(parts.problems)).toContain("state comment is damaged");
   expect(actionsIn("note").map(({ file }) => file.path)).toEqual(["pay.ts"]);
-  expect(actionsIn("actions").flatMap(({ command }) => command ?? [])).toEqual(["resume", "copyBriefing", "openAsText", "rename", "pin", "delete"]);
+  expect(actionsIn("actions").flatMap(({ command }) => command ?? [])).toEqual([
+    "resume",
+    "copyBriefing",
+    "openAsText",
+    "rename",
+    "pin",
+    "delete",
+  ]);
 });
 
 const ROUTER = "function first() {\n  return 1;\n}\n\nfunction second() {\n  return 2;\n}\n";
@@ -207,7 +214,18 @@ test.each(["agent-handoff", "memory", "private", "claude"])(
   "in the %s format, each typed word is shown once, and the format's own are folded away",
   async (format) => {
     const repo = TestRepo.create({ "a.ts": "1" }).write({ "a.ts": "2" });
-    const fields = ["goal", "state", "context", "next", "verified", "not-verified", "decision", "open", "avoid", "blocked"];
+    const fields = [
+      "goal",
+      "state",
+      "context",
+      "next",
+      "verified",
+      "not-verified",
+      "decision",
+      "open",
+      "avoid",
+      "blocked",
+    ];
     const typed = fields.map((field) => [`--${field}`, `typed ${field}!`]);
     cli(repo.root, ["save", "Task", "--format", format, ...typed.flat(), "--run", "git --version"]);
     const { parts } = await pageOf(repo);
@@ -216,7 +234,9 @@ test.each(["agent-handoff", "memory", "private", "claude"])(
     expect(shown.match(/typed [a-z-]+!/g).sort()).toEqual(typed.map(([, text]) => text).sort());
     expect(shown.match(/git --version/g)).toHaveLength(1);
     expect(textOf(parts.checks)).toMatch(/git --version.*passed/);
-    expect(unfolded(parts.note)).not.toMatch(/Task\b(?<!Current Task)|a\.ts|main|Observed|Expires|resume|None recorded|\d{4}-/i);
+    expect(unfolded(parts.note)).not.toMatch(
+      /Task\b(?<!Current Task)|a\.ts|main|Observed|Expires|resume|None recorded|\d{4}-/i,
+    );
   },
 );
 
@@ -243,7 +263,15 @@ test("every path that exists is a link, also a folder's and one in pasted output
 
 test("a problem is listed once, and not at all when the verdict names it", async () => {
   const repo = TestRepo.create({ "src/a.ts": "1" });
-  const { path } = cli(repo.root, ["save", "Task", "--next", "Test src/a.ts", "--goal", "Mend src/a.ts", "--json"]).json;
+  const { path } = cli(repo.root, [
+    "save",
+    "Task",
+    "--next",
+    "Test src/a.ts",
+    "--goal",
+    "Mend src/a.ts",
+    "--json",
+  ]).json;
   repo.commit("Remove it", { "src/a.ts": null });
   repo.write({ [path]: repo.read(path).replace("## Files", "- TODO\n- TODO\n\n## Files") });
   const { parts } = await pageOf(repo);
