@@ -94,7 +94,10 @@ test("cleaning up shows its plan, and keeps a retired checkpoint in reach", asyn
   utimesSync(repo.path(leftover), yesterday, yesterday);
   await workbench.tree.show();
   await workbench.run("Checkpoint: Clean Up");
-  expect((await workbench.modal()).detail).toMatch(/0123456789ab\.tmp.*Moves to the trash, for 14 days.*at-closing/s);
+  expect((await workbench.modal()).detail).toMatch(/^Deletes 1 temporary file for good\.\nMoves \d old automatic/);
+  await workbench.answerModal("Show All");
+  await expect.poll(async () => (await workbench.quickInput.labels()).join()).toMatch(/0123456789ab\.tmp.*at-closing/);
+  await workbench.quickInput.cancel();
   expect(repo.exists(leftover)).toBe(true);
   await workbench.answerModal("Clean Up");
   await workbench.tree.expand("Trash");
@@ -123,7 +126,7 @@ test("pruning and removing everything each ask first, and paused work takes a ch
   await saveCheckpoint(await openProject(repo.root), { title: "On hold", paused: true });
   await workbench.run("Checkpoint: Remove Everything Stored in This Repository");
   await workbench.answerModal("Include Paused Work");
-  await expect.poll(async () => (await workbench.modal()).detail).toMatch(/no other copy:\n.*"On hold"/);
+  await expect.poll(async () => (await workbench.modal()).detail).toMatch(/only copy of the paused work of "On hold"/);
   await workbench.answerModal("Remove Everything");
   await expect.poll(() => [repo.exists(".agents"), repo.git("for-each-ref", "refs/checkpoints")]).toEqual([false, ""]);
 });

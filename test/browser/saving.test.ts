@@ -8,7 +8,10 @@ import { openProject } from "../../src/core/project/project";
 import { TestRepo } from "../support/repo";
 import { useWorkbench } from "./support/suite";
 
-const TASKS = { version: "2.0.0", tasks: [{ label: "Lint it", type: "shell", command: "node", args: ["check.js", "lint"] }] };
+const TASKS = {
+  version: "2.0.0",
+  tasks: [{ label: "Lint it", type: "shell", command: "node", args: ["check.js", "lint"] }],
+};
 const repo = TestRepo.create();
 const daysAgo = (days: number) => new Date(Date.now() - days * DAY);
 const workbench = useWorkbench(async () => {
@@ -16,7 +19,8 @@ const workbench = useWorkbench(async () => {
     "cart.txt": "0",
     "search.txt": "search\n",
     "billing.txt": "billing\n",
-    "check.js": 'console.log("checked the cart"); process.exit(Number(require("fs").readFileSync("cart.txt", "utf8")));',
+    "check.js":
+      'console.log("checked the cart"); process.exit(Number(require("fs").readFileSync("cart.txt", "utf8")));',
     "slow.js": 'console.log("still going"); setTimeout(() => {}, 600000);',
     ".vscode/tasks.json": JSON.stringify(TASKS),
     ".agents/checkpoints.json": '{ "autoSave": "off" }',
@@ -24,7 +28,11 @@ const workbench = useWorkbench(async () => {
   repo.commit("start", files, daysAgo(5).toISOString());
   repo.commit("rework", { "billing.txt": "reworked\n" }, daysAgo(1).toISOString());
   const words = { goal: "Coupons work", next: ["Clamp it", "Ship it"], open: ["Is zero allowed?"] };
-  await saveCheckpoint(await openProject(repo.root), { title: "Coupons", words, checks: [{ command: "node check.js" }] });
+  await saveCheckpoint(await openProject(repo.root), {
+    title: "Coupons",
+    words,
+    checks: [{ command: "node check.js" }],
+  });
   const undated = ".agents/checkpoints/billing.md";
   repo.write({ [undated]: "# Billing\n\n## Next steps\n- Round the total in `billing.txt`\n" });
   utimesSync(repo.path(undated), daysAgo(3), daysAgo(3));
@@ -37,7 +45,10 @@ test("a listed check is asked about, runs with its output, and goes out of date"
   const { tree } = workbench;
   await tree.show();
   await tree.clickInlineAction("node check.js", "Run Checks");
-  expect(await workbench.modal()).toMatchObject({ message: "Run this command?", detail: expect.stringContaining("node check.js") });
+  expect(await workbench.modal()).toMatchObject({
+    message: "Run this command?",
+    detail: expect.stringContaining("node check.js"),
+  });
   await workbench.screenshot("approve a check");
   await workbench.answerModal("Approve and Run");
   await expect.poll(() => tree.description("node check.js")).toMatch(/^passed/);

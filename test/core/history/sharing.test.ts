@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { planRemoval, removeEverything } from "../../../src/core/actions/doctor";
 import { saveCheckpoint } from "../../../src/core/actions/save";
 import { setSharing, setSharingOf } from "../../../src/core/actions/share";
 import { planPrune } from "../../../src/core/actions/trash";
@@ -34,6 +35,8 @@ test("a teammate's choice to share is not mine, before or after my first save", 
     undefined,
   ]);
   expect((await planPrune(me.project, { keep: 1 })).remove).toEqual([]);
+  await removeEverything(me.project, await planRemoval(me.project));
+  expect([(await listWithOwners(me.project)).length, me.repo.git("status", "--porcelain")]).toEqual([2, ""]);
 });
 
 test("ignore rules that an earlier release committed expose nothing of mine, and I can still share", async () => {

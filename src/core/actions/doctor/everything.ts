@@ -5,6 +5,7 @@ import { isFolder } from "../../base/files/read";
 import { removeEmptyFolders } from "../../base/files/remove";
 import { count, nameSome, oneLine } from "../../base/text/words";
 import type { Checkpoint } from "../../checkpoints/model";
+import { forgetSharing } from "../../checkpoints/privacy";
 import { listRecoverable } from "../../checkpoints/recoverable";
 import { isLocked, stateFolderOf, WORKING_TREE_LOCK } from "../../git/lock";
 import { listWorktrees } from "../../git/worktrees";
@@ -42,8 +43,10 @@ export async function planRemoval(project: Project, { withPaused = false }: Remo
   const forks = repo ? await sortForks(project, { forGood: true }) : { removable: [], kept: [] };
   const roots = repo ? (await listWorktrees(repo)).map(({ root }) => root) : [];
   const others = roots.filter((root) => root !== project.root && isFolder(root));
-  const worktrees = [project, ...others.map((root) => projectAt(project, root))].map((each) =>
-    findStoredFiles(each, ({ paused }) => paused && !withPaused),
+  const worktrees = await Promise.all(
+    [project, ...others.map((root) => projectAt(project, root))].map((each) =>
+      findStoredFiles(each, ({ paused }) => paused && !withPaused),
+    ),
   );
   const refs = repo ? (await inspectStore(repo)).refs : [];
   const paused = await pausedAmong(worktrees, refs);
@@ -60,7 +63,9 @@ export async function planRemoval(project: Project, { withPaused = false }: Remo
     kept: [
       ...forks.kept,
       ...(withPaused ? [] : paused).map(({ id }) => ({ name: id, because: "it holds the only copy of paused work" })),
-      ...(foreign.length > 0 ? [{ name: nameSome(foreign), because: "written by another tool or by hand" }] : []),
+      ...(foreign.length > 0
+        ? [{ name: nameSome(foreign), because: "written by another tool, by hand or by somebody else" }]
+        : []),
       ...keptSetup,
     ],
   };
@@ -109,6 +114,7 @@ export async function removeEverything(project: Project, agreed: RemovalPlan): P
   if (repo) {
     const { refs } = await inspectStore(repo);
     await dropRefs(repo, [...refsToDrop(refs, plan), ...(await listRefNames(repo, [TURNS_PREFIX]))]);
+    if (plan.worktrees.every(({ spared, foreign }) => spared.length + foreign.length === 0)) await forgetSharing(repo);
     await removeEmptyFolders(join(repo.commonDir, REF_PREFIX), join(repo.commonDir, "refs"));
   }
   await removeFiles(project, repos.map(stateFolderOf));

@@ -2,8 +2,9 @@ import { rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join, posix } from "node:path";
 import { relativeInside, resolveInside } from "../../base/files/paths";
 import { filesIn, lstatOrNull, readTextOrNull } from "../../base/files/read";
-import { isOurs, listCheckpoints } from "../../checkpoints/catalog";
+import { isOurs } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
+import { isMine, listWithOwners } from "../../checkpoints/owner";
 import { splitStateComment } from "../../notes/state-comment";
 import type { Project } from "../../project/project";
 import { SETTINGS_FILE } from "../../project/settings";
@@ -30,10 +31,10 @@ export type StoredFiles = {
   readonly foreign: readonly string[];
 };
 
-export function findStoredFiles(project: Project, isSpared: (note: Checkpoint) => boolean): StoredFiles {
+export async function findStoredFiles(project: Project, isSpared: (note: Checkpoint) => boolean): Promise<StoredFiles> {
   const { root, settings } = project;
-  const all = listCheckpoints(project).filter(({ inMainCheckout }) => !inMainCheckout);
-  const ours = all.filter(isOurs);
+  const all = (await listWithOwners(project)).filter(({ inMainCheckout }) => !inMainCheckout);
+  const ours = all.filter((each) => isOurs(each) && isMine(each));
   const finishWrote = (folders: readonly string[]): Document[] =>
     [...new Set(folders)]
       .flatMap((folder) => documentsIn(root, folder))
@@ -49,7 +50,7 @@ export function findStoredFiles(project: Project, isSpared: (note: Checkpoint) =
     memories: finishWrote(memoryFolders(settings)),
     others: [...partialFiles(project), ...temporaryFiles(project, null)].concat(settingsFile),
     spared: ours.filter(isSpared),
-    foreign: [...all.filter((each) => !isOurs(each)), ...copies.filter((copy) => !ourCopies.includes(copy))].map(
+    foreign: [...all.filter((each) => !ours.includes(each)), ...copies.filter((copy) => !ourCopies.includes(copy))].map(
       ({ path }) => path,
     ),
   };
