@@ -5,7 +5,7 @@ import { mapYielding } from "../base/yielding";
 import { followBranchRenames } from "../git/reflog";
 import type { Status } from "../git/status";
 import { discoverNotes, type FoundFile } from "../notes/discover";
-import { guessNotes, listTrackedText } from "../notes/guess";
+import { guessNotes, listTrackedText, usualFolders } from "../notes/guess";
 import { idsFor, stemOf } from "../notes/ids";
 import { commitTimesOf } from "../notes/last-commits";
 import { type Loaded, loadNote, notACheckpoint } from "../notes/load";
@@ -38,16 +38,11 @@ export class Catalog {
 
   /** All notes, newest first, the guessed ones too and each with its true age. Other work runs between notes. */
   async listYielding(reading: Status | null | Promise<Status | null> = null): Promise<Checkpoint[]> {
-    const { repo, settings } = this.project;
-    const [tracked, status, placed] = await Promise.all([
-      repo ? listTrackedText(repo, settings) : [],
-      reading,
-      nextTurn().then(() => this.entriesFor(this.withinLimit(discoverNotes(this.project)))),
-    ]);
+    const { repo } = this.project;
+    // Status takes longest, so all but the untracked notes are read while it runs.
+    const [status, { tracked, known }] = await Promise.all([reading, this.entriesWithoutStatus()]);
     const untracked = status?.entries.filter(({ code }) => code === "??").map(({ path }) => path) ?? [];
-    const taken = new Set(placed.map(({ file }) => file.realPath));
-    const guesses = guessNotes(this.project, [...tracked, ...untracked]).filter(({ realPath }) => !taken.has(realPath));
-    const entries = [...placed, ...(await this.entriesFor(this.withinLimit(guesses, placed.length)))];
+    const entries = await this.withGuesses(known, untracked);
     const now = this.project.now().getTime();
     const undated = entries
       .filter(isLoaded)
@@ -56,6 +51,22 @@ export class Catalog {
       entries,
       repo && status ? await commitTimesOf(repo, status, tracked, undated) : undefined,
     );
+  }
+
+  private async entriesWithoutStatus(): Promise<{ tracked: string[]; known: Entry[] }> {
+    const { root, repo, settings } = this.project;
+    const [tracked, placed] = await Promise.all([
+      repo ? listTrackedText(repo, settings) : [],
+      nextTurn().then(() => this.entriesFor(this.withinLimit(discoverNotes(this.project)))),
+    ]);
+    const maybeIgnored = usualFolders(root).flatMap(({ files }) => files);
+    return { tracked, known: await this.withGuesses(placed, [...tracked, ...maybeIgnored]) };
+  }
+
+  private async withGuesses(known: readonly Entry[], paths: readonly string[]): Promise<Entry[]> {
+    const taken = new Set(known.map(({ file }) => file.realPath));
+    const guesses = guessNotes(this.project, paths).filter(({ realPath }) => !taken.has(realPath));
+    return [...known, ...(await this.entriesFor(this.withinLimit(guesses, known.length)))];
   }
 
   private withinLimit(files: FoundFile[], taken = 0): FoundFile[] {

@@ -22,10 +22,9 @@ export async function listTrackedText(repo: Repository, { extraLocations }: Sett
   return listing.split("\0").slice(0, -1);
 }
 
-/** The files that are named like notes, outside the places kept for notes: of `listed`, and where ignored ones lie. */
-export function guessNotes({ root, settings }: Project, listed: readonly string[]): FoundFile[] {
-  const unlisted = usualFolders(root).flatMap(({ files }) => files);
-  return [...new Set([...listed, ...unlisted].filter(habitOf))].flatMap((path): FoundFile[] => {
+/** Those of these files that are named like notes, outside the places kept for notes. */
+export function guessNotes({ root, settings }: Project, paths: readonly string[]): FoundFile[] {
+  return [...new Set(paths.filter(habitOf))].flatMap((path): FoundFile[] => {
     if (isNotePath(settings, path) || isHidden(settings, path)) return [];
     const absolutePath = resolveInside(root, path);
     const stats = absolutePath === null ? null : lstatOrNull(absolutePath);

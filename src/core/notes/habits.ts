@@ -17,7 +17,7 @@ const patterns = lazy(() => ({
   unspacedHandoff: /交接|引き?継|申し送り|인수인계|передача/,
   report: wholeWords(`progress|checkpoints?|scratch ?pad|(?:work|dev|agent|activity) ?(?:log|journal)|next steps?|wip|
     ^session(?: \\d+.*)?$|\\d session(?: \\d+)?$|^(?:resume|continue|next|now|current)$|
-    current (?:state|status|task|work|context|focus)|(?:^|\\d )(?:status|state)(?: \\d+)*$|
+    current (?:state|status|task|work|context|focus)|(?:status|^state|\\d state)(?: \\d+)*$|
     (?:project|work|working|dev|development|implementation|build|task|agent|ai|claude|codex) (?:status|state)|
     progreso|progresso|fortschritt|avancement|estado (?:actual|atual)`),
   unspacedReport: /进度|進度|進捗|진행|прогресс/,

@@ -22,7 +22,8 @@ export function isLookalike(analysis: Analysis, { path, foundBy }: FoundFile): b
   if (foundBy === "name") return teaches >= 2 && teaches > reports;
   // Capitals are how people mark a file that is about the repository, and not a part of it.
   const isMarked = /^[^a-z]*[A-Z][^a-z]*\.\w+$/.test(posix.basename(path));
-  return reports + Number(isMarked) - teaches < (habitOf(path) === "handoff" ? 1 : 3);
+  const isStub = reports === 0 && prose.length <= 2;
+  return isStub || reports + Number(isMarked) - teaches < (habitOf(path) === "handoff" ? 1 : 3);
 }
 
 /** The first lines of text, without their list markers. */

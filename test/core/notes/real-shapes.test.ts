@@ -32,3 +32,24 @@ test.each([
   const known = ["package.json", "docs/package.json", "admin/package.json", "admin/src/a.ts"];
   expect(filesIn(`# Cart\nNext: change ${names}`, known, path)).toEqual(files);
 });
+
+test.each([
+  ["a label that starts with Last", "# Cart\nLast reviewed against the repository: 2026-03-05\n"],
+  ["a footer of two lines", "# Cart\n## Notes\nSome.\n\n---\nGenerated during the team call on 2026-03-05.\nBy Kim.\n"],
+  [
+    "a state that is newer than its label",
+    "# Cart\n## Current state (2026-03-05)\nOpen.\n\n---\nUpdated: 2026-03-01\n",
+  ],
+])("the date is found in %s", (_, text) => {
+  expect(read(text).createdAt.iso).toBe("2026-03-05");
+});
+
+test("of a list of commits, the last is the likeliest", () => {
+  const text = "# Cart\n- Parser commit: `1111aaa`\n- Tax commit: `2222bbb`\n- Rounding commit: `3333ccc`\n";
+  expect(read(text).commits[0]).toBe("3333ccc");
+});
+
+test("numbers of different series do not order a day's entries", () => {
+  const text = "[Session 5 — 2026-03-16]\nNext: Other\n\n[API Session 4 — 2026-03-16]\nNext: First\n";
+  expect(read(text).words.next).toEqual(["First"]);
+});

@@ -2,6 +2,7 @@ import type { Problem } from "../../base/errors";
 import type { Moment } from "../../base/text/time";
 import { atTime, dateInPath, findDate } from "./dates";
 import { fieldOf, type Meaning } from "./meanings";
+import type { Part } from "./parts";
 import { Surroundings, shows } from "./signs";
 import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources";
 import { exactTerm, looseTerm, namesANote, paddedTerm } from "./vocabulary";
@@ -65,7 +66,7 @@ export class DateFacts {
     const labelled =
       this.firstDate([...stated, ...this.sources.stating("time")].map(endOfSpan)) ??
       this.firstDate([...hinted().map(endOfSpan), ...(title && !namesADeadline(title.text) ? [title] : [])]);
-    const dated = this.sources.log.newest?.dated;
+    const dated = this.sources.log.newest?.dated ?? this.sources.outline.parts.find(isDatedState);
     const entry = dated ? this.dateIn(this.sources.textOf(dated)) : null;
     return entry && (!labelled || dayOf(entry.value) > dayOf(labelled.value)) ? entry : labelled;
   }
@@ -95,13 +96,12 @@ export class DateFacts {
     );
   }
 
-  /** The last line, where it stands under a rule and says when the note was written. */
+  /** The last few lines, where they stand under a rule and say when the note was written. */
   private footer(): Source[] {
     const { lines, blocks } = this.sources.outline;
-    const line = blocks.findLastIndex(({ kind }) => kind === "text");
-    const isUnderRule = blocks.slice(Math.max(0, line - 3), line).some(({ kind }) => kind === "rule");
-    const text = lines[line] ?? "";
-    return isUnderRule && datesTheNote(text) ? [{ text, line, column: 0, part: null }] : [];
+    const rule = blocks.findLastIndex(({ kind }) => kind === "rule");
+    const last = rule >= 0 && lines.length - rule <= OPENING_LINES ? lines.slice(rule) : [];
+    return last.flatMap((text, at) => (datesTheNote(text) ? { text, line: rule + at, column: 0, part: null } : []));
   }
 
   private firstDate(sources: readonly Source[]): Fact<Moment> | null {
@@ -164,7 +164,12 @@ function datesTheNote(line: string): boolean {
   const isAllOfIt = words.length === 1 && !/[:：]/.test(before) && !/\p{L}/u.test(line.slice(date.index + date.length));
   const around = new Surroundings(line, date.index, date.length);
   const isCalledANote = words.length <= 4 && namesANote(before);
-  return (isAllOfIt || isCalledANote || around.follows("date", 4)) && !around.follows("other", 6);
+  return (isAllOfIt || isCalledANote || around.follows("date", 6)) && !around.follows("other", 6);
+}
+
+/** "## Current state (2026-03-05)". */
+function isDatedState({ kind, meaning, name }: Part): boolean {
+  return kind === "heading" && meaning === "state" && HEADS_WITH_DATE.test(name) && !namesADeadline(name);
 }
 
 /** "2026-06-01 launch". */

@@ -183,11 +183,13 @@ function newestOf(entries: readonly Entry[], isNewestFirst: boolean): Entry {
     const isClear = !ranks.includes(null) && ranks.indexOf(most) === ranks.lastIndexOf(most);
     return isClear ? tied[ranks.indexOf(most)] : undefined;
   };
+  // "API session 4" may well follow "Session 5".
+  const series = new Set(tied.flatMap(({ part }) => /^[a-z ]+(?= \d)/.exec(part.name.toLowerCase())?.[0] ?? []));
   const runsUpwards = days[0] === days.at(-1) ? isNewestFirst : (days[0] ?? "") > (days.at(-1) ?? "");
   return (
     greatest(({ date }) => (date && date.precision !== "day" ? date.instant : null)) ??
     greatest(({ part }) => Number(CALLED_LATEST.test(part.name)) + Number(!CALLED_EARLIER.test(part.name))) ??
-    greatest(({ part }) => numberIn(part.name) ?? 0) ??
+    greatest(({ part }) => (series.size > 1 ? null : (numberIn(part.name) ?? 0))) ??
     greatest(({ part }) => hourIn(part.name)) ??
     (tied.at(runsUpwards ? 0 : -1) as Entry)
   );

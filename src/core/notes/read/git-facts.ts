@@ -48,7 +48,8 @@ export function commitsOf(sources: Sources, branch: Fact<string> | null): Fact<s
   const found = [...tips, ...beside, ...all(stated.filter(isOlder))];
   if (found.length > 0) return found;
   const hinted = all(sources.hinting("commit").filter(({ text }) => /^\W{0,4}[0-9a-f]{7}/.test(text)));
-  if (hinted.length > 0) return hinted;
+  // Several of them are a list of what was done, which grows downwards.
+  if (hinted.length > 0) return hinted.length > 2 ? hinted.reverse() : hinted;
   const inSentence = sources.outline.format === "free-form" ? commitInProse(sources) : null;
   return inSentence ? [inSentence] : all(sources.stating("recentCommits").slice(0, 1).filter(isGitLog));
 }

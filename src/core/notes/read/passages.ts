@@ -28,7 +28,7 @@ const DISTANCES: Partial<Record<Meaning, number>> = {
 const SAID_IN_PASSING = 3;
 const SAID_IN_THE_PAST = 20;
 
-const ALL_DONE = /^\W{0,4}(?:all|\d+\/\d+) [^.:\n]{0,50}\b(?:completed?|done|passing|implemented)\b/i;
+const ALL_DONE = /^\W{0,4}(?:all|nothing|\d+\/\d+) [^.:\n]{0,50}\b(?:completed?|done|passing|implemented|left)\b/i;
 
 // Typed words never hold a bare TODO in a dialect: writing escapes it.
 const PROMPT = new RegExp(`^(?:[^:\\n]{1,40}: )?${SCAFFOLD_LABEL}(?::|$)`);

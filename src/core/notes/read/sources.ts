@@ -41,7 +41,7 @@ export function firstOf<T>(sources: readonly Source[], read: (source: Source) =>
 const ABOUT_THE_NOTE = new Set<Meaning | null>(["title", "git", "state", "status"]);
 // "Last change", whatever a language calls the change.
 const CALLED_LAST =
-  /^\P{L}*(?:last (?:change|work)|letzte|zuletzt|derni[eè]re|[uú]ltima|последн|最[后後終]|마지막|최종)/iu;
+  /^\P{L}*(?:last (?:change|work|\w+ed\b)|letzte|zuletzt|derni[eè]re|[uú]ltima|последн|最[后後終]|마지막|최종)/iu;
 const MOST_SOURCES = 20;
 const MOST_PROSE_LINES = 200;
 
@@ -84,7 +84,7 @@ export class Sources {
       !shows("other", part.name) &&
       !shows("subject", part.name);
     return this.outline.parts
-      .filter((part) => part.meaning === null && !part.superseded && part.value !== "" && part.name.length <= 32)
+      .filter((part) => part.meaning === null && !part.superseded && part.value !== "" && part.name.length <= 48)
       .filter((part) => ABOUT_THE_NOTE.has(holderOf(part.parent)?.meaning ?? "title") && !this.isAside(part))
       .slice(0, MOST_PROSE_LINES)
       .filter(isHint)
