@@ -50,6 +50,12 @@ export function holderOf<C extends Checkpoint>(task: readonly C[], kind: ItemLis
   return null;
 }
 
+/** Decisions and warnings add up over a task, back to where their list was given anew. Those that count, newest first. */
+export function holdersOf<C extends Checkpoint>(task: readonly C[], list: "decisions" | "avoid"): C[] {
+  const start = task.findIndex(({ note }) => note.state?.emptied?.includes(list));
+  return task.slice(0, start === -1 ? undefined : start + 1).filter(({ note }) => note.words[list].length > 0);
+}
+
 function listOf({ note }: Checkpoint, kind: ItemList): readonly string[] {
   return kind === "open" ? note.words.open.filter((text) => !isBlocker(text)) : note.words[kind];
 }

@@ -118,8 +118,8 @@ export type SavedState = {
   readonly owner?: Person;
   /** Read them with `checksIn`, as the note's own lines say which of them count. */
   readonly checks?: readonly RecordedCheck[];
-  /** The lists whose last item was closed here, so that those of earlier checkpoints no longer count. */
-  readonly emptied?: readonly ItemList[];
+  /** The lists that were emptied or given anew here, so that those of earlier checkpoints no longer count. */
+  readonly emptied?: readonly WordList[];
   /** It was saved as a form to fill in, under this title, and has not been updated since. */
   readonly scaffold?: { readonly title: string };
   readonly automatic?: {

@@ -17,12 +17,12 @@ import {
   type CarriedWords,
   type CheckRun,
   type Fingerprint,
-  ITEM_LISTS,
-  type ItemList,
   type Person,
   type RecordedCheck,
   type SavedState,
   UNKNOWN_EDIT,
+  WORD_LISTS,
+  type WordList,
 } from "./model";
 
 /** Gives the value with only the fields that this version knows, or `INVALID`. */
@@ -179,7 +179,7 @@ const FIELDS: Shape<SavedState> = {
   owner: record<Person>({ name: text(), email: text() }),
   checks: list(check),
   scaffold: record<NonNullable<SavedState["scaffold"]>>({ title: text() }),
-  emptied: list(text<ItemList>((name) => ITEM_LISTS.some((each) => each === name))),
+  emptied: list(text<WordList>((name) => WORD_LISTS.some((each) => each === name))),
   automatic: record<NonNullable<SavedState["automatic"]>>({
     trigger: text<AutomaticTrigger>((trigger) => Object.hasOwn(TRIGGERS, trigger)),
     digest: optional(text()),

@@ -34,7 +34,7 @@ export async function simulateYear(stepsPerQuarter: number) {
     }
     if ((step + 1) % stepsPerQuarter > 0) continue;
     const held = await refs();
-    quarters.push({ refs: held.length, bytes: await storeSize(project.repo, held) });
+    quarters.push({ refs: held.length, bytes: await storeSize(project.repo, { refs: held, incomplete: [] }) });
   }
   return { repo, quarters, written: edits * BYTES_PER_EDIT };
 }

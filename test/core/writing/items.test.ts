@@ -63,6 +63,22 @@ test("a task's items close from a quick save, as they are shown, and do not come
   expect(open()).toEqual(["Is zero allowed?", "Safari", "Firefox"]);
 });
 
+test("a list that is given anew is not filled again from earlier in the task", async () => {
+  const { project, update } = await start();
+  await saveCheckpoint(project);
+  await update({ words: { decisions: ["Floats"] }, replace: ["decisions"] });
+  expect((await saveCheckpoint(project, { paused: true })).checkpoint.note.words.decisions).toEqual(["Floats"]);
+});
+
+test("a claim that is doubted again is no longer verified", async () => {
+  const { update } = await start({ words: { verified: ["Safari"] } });
+  await update({});
+  expect((await update({ words: { notVerified: ["Safari"] } })).note.words).toMatchObject({
+    verified: [],
+    notVerified: ["Safari"],
+  });
+});
+
 test("what the work waits for lasts until it is cleared", async () => {
   const { project, latest } = await start({ blocked: "Review" });
   await saveCheckpoint(project);

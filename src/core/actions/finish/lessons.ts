@@ -3,6 +3,7 @@ import { createFile } from "../../base/files/write";
 import { maskCredentials } from "../../base/secrets/credentials";
 import { momentOf } from "../../base/text/time";
 import { oneLine, shortCommit, shorten, withoutControls } from "../../base/text/words";
+import { holdersOf } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
 import { slugOf } from "../../notes/write/names";
 import { WRITTEN_BY_FINISH } from "./archive";
@@ -35,11 +36,16 @@ const KINDS = {
 /** Each once, in the order in which they were first recorded. The task comes oldest first. */
 export function lessonsOf(task: readonly Checkpoint[]): Lesson[] {
   const lessons = new Map<string, Lesson>();
+  const holders = {
+    decisions: holdersOf(task.toReversed(), "decisions"),
+    avoid: holdersOf(task.toReversed(), "avoid"),
+  };
   for (const source of task) {
-    const { decisions, avoid } = source.note.words;
+    const textsOf = (list: keyof typeof holders): readonly string[] =>
+      holders[list].includes(source) ? source.note.words[list] : [];
     for (const [kind, texts] of [
-      ["decision", decisions],
-      ["avoid", avoid],
+      ["decision", textsOf("decisions")],
+      ["avoid", textsOf("avoid")],
     ] as const) {
       for (const text of texts.map(asQuotedLine)) {
         const key = `${kind} ${text.toLowerCase()}`;

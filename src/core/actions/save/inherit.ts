@@ -1,5 +1,5 @@
 import { stemOf } from "../../checkpoints/catalog";
-import { blockedOn, holderOf, itemsIn } from "../../checkpoints/items";
+import { blockedOn, holderOf, holdersOf, itemsIn } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
 import { judgeCheckpoints, judgeOne } from "../../freshness/check";
 import type { JudgedCheckpoint } from "../../freshness/model";
@@ -37,7 +37,12 @@ export function inheritedWords(task: readonly Checkpoint[], kind: Kind, typed: P
 /** A note that is replaced hands on all that lasts. */
 function lasting(task: readonly Checkpoint[], typed: Partial<Words>): Partial<Words> {
   const all = (list: "decisions" | "avoid"): string[] => [
-    ...new Set([...task.toReversed().flatMap(({ note }) => note.words[list]), ...(typed[list] ?? [])]),
+    ...new Set([
+      ...holdersOf(task, list)
+        .toReversed()
+        .flatMap(({ note }) => note.words[list]),
+      ...(typed[list] ?? []),
+    ]),
   ];
   return {
     context: newest(task, "context"),

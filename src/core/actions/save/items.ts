@@ -3,7 +3,7 @@ import { maskCredentials } from "../../base/secrets/credentials";
 import { count, nameSome, oneLine, shorten } from "../../base/text/words";
 import { BLOCKED_LEAD, type Item, isBlocker, openItemsIn } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
-import { ITEM_LISTS, type ItemList, type Revision, type WordList, type Words } from "../../notes/model";
+import { ITEM_LISTS, type ListedText, type Revision, WORD_LISTS, type WordList, type Words } from "../../notes/model";
 
 export type ItemChanges = {
   readonly words: Partial<Words>;
@@ -16,8 +16,8 @@ export type ItemChanges = {
 };
 
 export type ItemRevision = Required<Pick<Revision, "words" | "closed" | "dropped">> & {
-  /** The lists that are left with nothing, and are not to be taken from an earlier checkpoint. */
-  readonly emptied: ItemList[] | undefined;
+  /** The lists that are not to be taken from an earlier checkpoint. */
+  readonly emptied: WordList[] | undefined;
 };
 
 /** What these changes do to the note of `task[0]`. A list that it has only from its task comes into it when touched. */
@@ -34,8 +34,16 @@ export function reviseItems(task: readonly [Checkpoint, ...Checkpoint[]], change
     ...open.filter((item) => isNowVerified(item) || isUnblocked(item)),
   ]);
 
+  // A claim that is in doubt again must not also stand as verified, under whatever commit it was checked at.
+  const isDoubted = (claim: string): boolean =>
+    (changes.words.notVerified ?? []).some((text) => folded(text) === folded(claim).replace(/ \(checked [^)]*\)$/, ""));
+  const isDropped = ({ list, text }: ListedText): boolean =>
+    replace.includes(list)
+      ? !isBlocker(text) && !changes.words[list]?.includes(text)
+      : list === "verified" && isDoubted(text);
+
   const words: Record<string, unknown> & Partial<Words> = { ...changes.words };
-  const emptied = new Set(state?.emptied);
+  const emptied = new Set([...(state?.emptied ?? []), ...replace]);
   for (const list of ITEM_LISTS) {
     const given = changes.words[list] ?? [];
     const items = open.filter(({ kind }) => kind === list);
@@ -52,11 +60,7 @@ export function reviseItems(task: readonly [Checkpoint, ...Checkpoint[]], change
     closed: Array.from(closing, ({ kind, text }) =>
       kind === "blocked" ? { list: "open", text: BLOCKED_LEAD + text } : { list: kind, text },
     ),
-    dropped: replace.flatMap((list) =>
-      old[list]
-        .filter((text) => !isBlocker(text) && !changes.words[list]?.includes(text))
-        .map((text) => ({ list, text })),
-    ),
+    dropped: WORD_LISTS.flatMap((list) => old[list].map((text) => ({ list, text }))).filter(isDropped),
     emptied: emptied.size > 0 ? [...emptied] : undefined,
   };
 }

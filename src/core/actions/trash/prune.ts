@@ -3,7 +3,7 @@ import { CheckpointError } from "../../base/errors";
 import { maskCredentials } from "../../base/secrets/credentials";
 import { count, listLines, nameSome, oneLine, shellWord, shorten } from "../../base/text/words";
 import { isOurs, isReadable } from "../../checkpoints/catalog";
-import { itemsIn } from "../../checkpoints/items";
+import { holderOf, holdersOf } from "../../checkpoints/items";
 import type { Checkpoint } from "../../checkpoints/model";
 import { isMine, listWithOwners } from "../../checkpoints/owner";
 import { unchangedOnDisk } from "../../checkpoints/same-version";
@@ -78,11 +78,10 @@ function soleCopiesIn(task: readonly Checkpoint[], going: ReadonlySet<Checkpoint
   return LASTING.flatMap(([list, kind]) => {
     const kept = new Set(staying.flatMap(({ note }) => note.words[list]));
     // Decisions add up, while a later list of steps or questions takes the place of the last.
-    const live = list === "decisions" || list === "avoid" ? null : new Set(itemsIn(task, list).map(({ text }) => text));
-    return task.flatMap((checkpoint) =>
-      checkpoint.note.words[list]
-        .filter((text) => !kept.has(text) && (live?.has(text) ?? true))
-        .map((text) => ({ checkpoint, kind, text })),
+    const holders =
+      list === "decisions" || list === "avoid" ? holdersOf(task, list) : [holderOf(task, list) ?? []].flat();
+    return holders.flatMap((checkpoint) =>
+      checkpoint.note.words[list].filter((text) => !kept.has(text)).map((text) => ({ checkpoint, kind, text })),
     );
   }).filter((copy, at, all) => all.findIndex(({ text }) => text === copy.text) === at);
 }

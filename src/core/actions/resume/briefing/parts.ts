@@ -2,7 +2,7 @@ import { maskCredentials } from "../../../base/secrets/credentials";
 import { describeAge } from "../../../base/text/time";
 import { count, nameSome, shortCommit, shorten } from "../../../base/text/words";
 import { describeCheckStatus } from "../../../checkpoints/checks";
-import { blockedOn, holderOf, itemsIn } from "../../../checkpoints/items";
+import { blockedOn, holderOf, holdersOf, itemsIn } from "../../../checkpoints/items";
 import type { Checkpoint } from "../../../checkpoints/model";
 import { continuedBy } from "../../../checkpoints/task";
 import { judgeOne } from "../../../freshness/check";
@@ -43,7 +43,7 @@ export async function partsOf(
   };
   const textsOf = (kind: ItemList): string[] => itemsIn(task, kind).map(({ text }) => text);
   const newest = (label: string, field: "avoid" | "decisions"): Omit<Part, "first"> => {
-    const source = task.find((each) => each.note.words[field].length > 0);
+    const [source] = holdersOf(task, field);
     return from(source, label, source?.note.words[field] ?? []);
   };
   const planner = holderOf(task, "next");
