@@ -15,6 +15,8 @@ test.each([
 
 test.each([
   ["an underlined label", "Cart\n\nNEXT STEPS:\n-----------\n1. First\n"],
+  ["a lead-in to headings", "# Cart\n## Next steps\nSince it is done, these remain:\n### 1. First\n"],
+  ["a numbered task's heading", "# Cart\n- [ ] Other\n## Task 5: Next development steps\n1. First\n"],
   ["a count of what remains", "# Cart\nRemaining: 193\n\n## To do\n- First"],
   ["advice for the next session", "# Cart\n## Gotchas for next session\n- Other\n## Remaining\n- First"],
   ["a sentence that holds the word", "# Cart\n- Ready for the next task. Latest archive: `a.md`\n- [ ] First"],

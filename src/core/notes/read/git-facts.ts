@@ -13,8 +13,7 @@ export function branchOf(sources: Sources): Fact<string> | null {
   }
   const stated = sources.stating("branch");
   const labelled = (source: Source): Fact<string> | null => pieceAt(source, branchIn(source.text));
-  if (sources.outline.format !== "free-form")
-    return firstOf(stated, (source) => writtenByTool(source) ?? labelled(source));
+  if (sources.outline.format !== "free-form") return firstOf(stated, (each) => writtenByTool(each) ?? labelled(each));
   const title = sources.title();
   return (
     firstOf(stated, labelled) ??

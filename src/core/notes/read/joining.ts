@@ -123,8 +123,9 @@ class ListBuilder {
   private addText(unit: Unit, following: Unit | undefined): void {
     const leadsIn = unit.kind === "paragraph" && /[:：]\**$/.test(unit.text.slice(-4));
     this.takes = leadsIn ? "bullets" : "code";
-    // "In this order:" is no step.
-    if (leadsIn && following?.kind === "step" && unit.text.length <= LONGEST_MERE_LEAD_IN) return;
+    // "In this order:" is no step, nor is whatever leads in to steps that are headings.
+    const isMere = following?.kind === "step" && unit.text.length <= LONGEST_MERE_LEAD_IN;
+    if (leadsIn && (isMere || (this.areSteps && following?.kind === "heading"))) return;
     if (this.areSteps && this.units.length === 0 && unit.kind === "paragraph" && this.introduces(unit, following))
       return;
     if (this.topic === "" || isTicked(unit.text)) {

@@ -59,7 +59,7 @@ function lookUp(key: string): Term | null {
 }
 
 const NUMBERING =
-  /^[^\p{L}\p{N}]*(?:\d{1,2}(?:\.\d{1,2})*[a-z]?(?![\p{N}a-z-])|(?:[ivx]{1,4}|[a-h])[.)]\s|[一二三四五六七八九十]{1,3}[、.．)）])/iu;
+  /^[^\p{L}\p{N}]*(?:(?:task|part|section) \d+:|\d{1,2}(?:\.\d{1,2})*[a-z]?(?![\p{N}a-z-])|(?:[ivx]{1,4}|[a-h])[.)]\s|[一二三四五六七八九十]{1,3}[、.．)）])/iu;
 const ASIDE = /\([^()]*\)|（[^（）]*）|(?<=[\p{L}\p{N}] ?)(?:\[[^[\]]*\]|【[^【】]*】)/gu;
 
 function withoutTrimmings(name: string): string {
