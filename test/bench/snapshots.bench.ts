@@ -63,7 +63,7 @@ async function measureSave(): Promise<Figure[]> {
   const added = sizeOf(repo.path(".git")) + sizeOf(repo.path(".agents")) - sizeBefore;
   const baseline = { name: "git status", value: times.status };
   return [
-    { name: "Save with a snapshot, 10 edits in 100,000 files", value: times.save, baseline, target: { atMost: 1.25 } },
+    { name: "Save in the editor, 10 edits in 100,000 files", value: times.save, baseline, target: { atMost: 1.25 } },
     { name: "The same edits with git stash create", value: times.stash, baseline },
     { name: "The same edits into a shadow repository", value: times.shadow, baseline },
     { name: "Disk space that such a save adds", value: added / 1000, unit: "kB", target: { atMost: 100 } },

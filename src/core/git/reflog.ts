@@ -24,16 +24,6 @@ export async function listMoves(repo: Repository, ref: string): Promise<HeadMove
   return parseWalk(await repo.git.text([...WALK, `--max-count=${MOST_MOVES}`, ref, "--"]));
 }
 
-/** The recent moves, newest first, read without starting git. Empty where the repository keeps no reflog file. */
-export function readHeadMoves(repo: Repository): HeadMove[] {
-  return parseLogFile(readTail(join(repo.gitDir, "logs", "HEAD")));
-}
-
-/** The same for a local branch. */
-export function readBranchMoves(repo: Repository, branch: string): HeadMove[] {
-  return isRepoPath(branch) ? parseLogFile(readTail(join(branchLogs(repo), branch))) : [];
-}
-
 /** Gives the name that a branch has now, from the one that it had at some instant. */
 export function followBranchRenames(repo: Repository | null): (branch: string, at: number) => string {
   const renames = lazy(() => (repo === null ? [] : repo.refFormat === "files" ? readRenames(repo) : askRenames(repo)));

@@ -61,20 +61,6 @@ export function findWorktreeRoot(folder: string): string | null {
   }
 }
 
-export type Operation = "rebase" | "merge" | "cherry-pick" | "revert";
-
-const OPERATION_MARKERS: readonly (readonly [file: string, operation: Operation])[] = [
-  ["rebase-merge", "rebase"],
-  ["rebase-apply", "rebase"],
-  ["MERGE_HEAD", "merge"],
-  ["CHERRY_PICK_HEAD", "cherry-pick"],
-  ["REVERT_HEAD", "revert"],
-];
-
-export function operationInProgress(repo: Repository): Operation | null {
-  return OPERATION_MARKERS.find(([file]) => lstatOrNull(join(repo.gitDir, file)))?.[1] ?? null;
-}
-
 /** A rebase detaches HEAD, yet its user is still working on the branch. */
 export function branchBeingRebased(repo: Repository): string | null {
   const name =

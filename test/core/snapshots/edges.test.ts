@@ -6,7 +6,17 @@ import { openProject } from "../../../src/core/project/project";
 import { newSnapshotId, takeSnapshot } from "../../../src/core/snapshots/take";
 import { CLI } from "../../support/cli";
 import { TestRepo } from "../../support/repo";
-import { allObjects, discardEdits, refsOf, restore, SETTINGS, save, saveWithNotices, withUnsaved } from "./support";
+import {
+  allObjects,
+  discardEdits,
+  filesOf,
+  refsOf,
+  restore,
+  SETTINGS,
+  save,
+  saveWithNotices,
+  withUnsaved,
+} from "./support";
 
 function manifestIn(repo: TestRepo, id = refsOf(repo, "saved")[0].split("/").at(-1)) {
   return JSON.parse(repo.git("show", `refs/checkpoints/saved/${id}^2:manifest.json`));
@@ -119,4 +129,16 @@ test("tracked edits can be stored first, and the rest after them under the same 
   expect(manifestIn(repo)).toMatchObject({ files: [{ path: "a" }], leftOut: [{ path: "new/b", reason: "no-time" }] });
   await takeSnapshot(project, request);
   expect(manifestIn(repo)).toMatchObject({ files: [{ path: "a" }, { path: "new/b" }], leftOut: [] });
+});
+
+test("a crowd of files is spread over folders, and comes back whole", async () => {
+  const files = Object.fromEntries(Array.from({ length: 1100 }, (_, index) => [`new/${index}`, `${index}\n`]));
+  const repo = TestRepo.create({ a: "1\n" }).write(files);
+  const checkpoint = await save(repo);
+  const top = repo.git("ls-tree", "--name-only", `refs/checkpoints/saved/${checkpoint.note.state?.snapshot}^2`);
+  expect(top.split("\n").length).toBeLessThanOrEqual(258);
+  discardEdits(repo);
+  repo.git("gc", "-q", "--prune=now");
+  await restore(repo, checkpoint);
+  expect(filesOf(repo)).toEqual({ a: "1\n", ...files });
 });

@@ -9,6 +9,8 @@ import { expiredRefs } from "../../retention/sweep";
 import type { Incomplete } from "../../snapshots/broken";
 import { dropRefs, type SnapshotRef } from "../../snapshots/refs";
 import { relabel } from "../../snapshots/relabel";
+import { expireTurns } from "../../turns/expire";
+import { isPastLimits, listRecords } from "../../turns/records";
 import { overdueAutomatic } from "../automatic/retire";
 import type { Fork } from "../forks/marker";
 import { removeForks, sortForks } from "./forks";
@@ -24,6 +26,8 @@ export type CleanupPlan = {
   readonly expired: readonly SnapshotRef[];
   readonly damaged: readonly SnapshotRef[];
   readonly incomplete: readonly Incomplete[];
+  /** This worktree's turns whose time is over, by id. */
+  readonly oldTurns: readonly string[];
   readonly forks: readonly Fork[];
   /** Snapshots whose note is gone. They go only when asked for, since the note may live on another branch. */
   readonly lost: readonly Recoverable[];
@@ -47,6 +51,9 @@ export async function planCleanup(
     expired: expiredRefs(project, refs),
     damaged: refs.filter(({ kind }) => kind === "damaged"),
     incomplete,
+    oldTurns: listRecords(requireRepository(project))
+      .filter((record, newer) => isPastLimits(record, newer, project.now().getTime()))
+      .map(({ id }) => id),
     forks: removable,
     // A paused one holds the only copy of its work.
     lost: recoverable.filter(({ why, checkpoint }) => why === "lost" && !checkpoint.paused),
@@ -62,6 +69,7 @@ export function countCleanup(plan: CleanupPlan, { withLost }: CleanupChoices): n
     plan.expired,
     plan.damaged,
     plan.incomplete,
+    plan.oldTurns,
     plan.forks,
     withLost ? plan.lost : [],
   ];
@@ -79,6 +87,7 @@ export async function applyCleanup(project: Project, plan: CleanupPlan, { withLo
     plan.incomplete.map(({ ref, lost }) => ({ from: ref, ref: ref.name, label: ref, note: null, without: lost })),
   );
   await dropRefs(repo, plan.expired);
+  await expireTurns(repo, project.now().getTime());
   await deleteCheckpoints(project, unchangedOnDisk(plan.overdue), "replaced");
   for (const { ref } of withLost ? plan.lost : []) await trashSnapshot(project, ref.id, "deleted");
   return removeForks(project, plan.forks);
@@ -96,7 +105,10 @@ export function describeCleanup(project: Project, plan: CleanupPlan, choices: Cl
     ],
     [
       "Drops for good, since their time is over:",
-      plan.expired.map((ref) => ref.notePath ?? `the safety snapshot ${ref.id}`),
+      [
+        ...plan.expired.map((ref) => ref.notePath ?? `the safety snapshot ${ref.id}`),
+        ...plan.oldTurns.map((id) => `the turn ${id}`),
+      ],
     ],
     [
       "Drops these refs, which hold no readable snapshot:",
@@ -126,6 +138,7 @@ export function describeCleaned(plan: CleanupPlan, { withLost }: CleanupChoices,
     [plan.temporary.length, "temporary file"],
     [plan.overdue.length + (withLost ? plan.lost.length : 0), "checkpoint"],
     [plan.expired.length + plan.damaged.length, "ref"],
+    [plan.oldTurns.length, "turn"],
     [plan.forks.length - stayed.length, "fork"],
   ]);
   const kept = [...plan.keptForks, ...stayed].map((fork) => `Kept ${describeKept(fork)}.`);

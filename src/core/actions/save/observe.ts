@@ -31,7 +31,7 @@ export type WorkingState = {
 export type ObserveRequest = {
   readonly named: readonly FileRef[];
   readonly editors: EditorCapture | null;
-  readonly status?: Status;
+  readonly status?: Status | Promise<Status>;
   /** The agent session that saves. */
   readonly session?: string | null;
   readonly signal?: AbortSignal;

@@ -49,8 +49,8 @@ export type WriteRequest = {
   /** Overrides the setting. */
   readonly snapshot?: boolean;
   readonly editors?: EditorCapture | null;
-  /** One that the caller has just read. */
-  readonly status?: Status;
+  /** One that the caller has just read, or begun to. */
+  readonly status?: Status | Promise<Status>;
   readonly signal?: AbortSignal;
 };
 

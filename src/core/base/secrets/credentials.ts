@@ -81,6 +81,13 @@ function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArr
   return pattern.exec(text);
 }
 
+/** Unlike `matchAll` it does not copy the pattern, which costs more than searching a file's name does. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) matches.push(match);
+  return matches;
+}
+
 function* privateKeys(text: string): Iterable<Credential> {
   let footersLeft = true;
   let header = matchAt(PRIVATE_KEY, text, 0);
@@ -97,8 +104,8 @@ function* privateKeys(text: string): Iterable<Credential> {
 }
 
 function* issuedTokens(text: string): Iterable<Credential> {
-  for (const [kind, pattern] of ISSUED) for (const match of text.matchAll(pattern)) yield whole(kind, match);
-  for (const match of text.matchAll(PREFIXED_KEY)) {
+  for (const [kind, pattern] of ISSUED) for (const match of matchesOf(pattern, text)) yield whole(kind, match);
+  for (const match of matchesOf(PREFIXED_KEY, text)) {
     // A branch such as sk-142-fix-the-login-page is made of short words and numbers.
     const isName = match[0].split(/[_-]/).every((part) => /^(?:[a-z]{0,14}|\d{1,6})$/.test(part));
     if (!isName || /^sk-(?:ant|proj|live|test)-/.test(match[0])) yield whole("an API key", match);
@@ -106,7 +113,7 @@ function* issuedTokens(text: string): Iterable<Credential> {
 }
 
 function* urlUsers(text: string): Iterable<Credential> {
-  for (const match of text.matchAll(URL_USER)) {
+  for (const match of matchesOf(URL_USER, text)) {
     const [, user = "", password] = match;
     const isSecret = password === undefined ? user.length >= 20 && /\d/.test(user) : !isStandIn(password);
     if (isSecret) yield whole("a password in a URL", match);
@@ -114,7 +121,7 @@ function* urlUsers(text: string): Iterable<Credential> {
 }
 
 function* authorizations(text: string): Iterable<Credential> {
-  for (const match of text.matchAll(AUTHORIZATION)) {
+  for (const match of matchesOf(AUTHORIZATION, text)) {
     const [all, header, scheme = "", value = ""] = match;
     const isWord = /^\p{L}\p{Ll}{0,13}[.:)]?$/u.test(value);
     const isRandom = /^bearer$/i.test(scheme) && value.length >= 16 && /\d/.test(value);
@@ -126,7 +133,7 @@ function* authorizations(text: string): Iterable<Credential> {
 
 function* assignments(text: string): Iterable<Credential> {
   let longValueEnd = 0;
-  for (const named of text.matchAll(SECRET_NAME)) {
+  for (const named of matchesOf(SECRET_NAME, text)) {
     const [all, name = "", sign = ""] = named;
     const valueAt = named.index + all.length;
     const match = valueAt < longValueEnd ? null : matchAt(VALUE, text, valueAt);
@@ -147,7 +154,7 @@ function* assignments(text: string): Iterable<Credential> {
 }
 
 function* spokenPasswords(text: string): Iterable<Credential> {
-  for (const match of text.matchAll(SPOKEN_PASSWORD)) {
+  for (const match of matchesOf(SPOKEN_PASSWORD, text)) {
     const [all, raw = ""] = match;
     const value = withoutClosingPunctuation(raw);
     const start = match.index + all.length - raw.length;
@@ -156,7 +163,7 @@ function* spokenPasswords(text: string): Iterable<Credential> {
 }
 
 function* spokenKeys(text: string): Iterable<Credential> {
-  for (const match of text.matchAll(SPOKEN_KEY)) {
+  for (const match of matchesOf(SPOKEN_KEY, text)) {
     const [all, value = ""] = match;
     // A name or a version has a number or two; a key has them all through.
     const isRandom = /[a-z]/.test(value) && /[A-Z]/.test(value) && (value.match(/\d+/g)?.length ?? 0) >= 3;
