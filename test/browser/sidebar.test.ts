@@ -201,6 +201,38 @@ describe("in a repository", () => {
     await expect.poll(() => workbench.tree.labels()).toContain("Billing");
   });
 
+  test("a tick in the tree or the preview closes a step, and the following one becomes the next", async () => {
+    checkpoint(repo.root, [
+      "save",
+      "Invoices",
+      ...["Add them", "Send them", "File them"].flatMap((step) => ["--next", step]),
+    ]);
+    await workbench.tree.click("Invoices");
+    await workbench.tree.expand("Invoices");
+    await workbench.tree.row("Add them").locator(".monaco-checkbox").click();
+    await expect.poll(() => workbench.tree.labels()).not.toContain("Add them");
+    expect(await workbench.tree.row("Send them").locator(".monaco-checkbox").getAttribute("aria-checked")).toBe(
+      "false",
+    );
+    await workbench.webview.getByRole("button", { name: "Mark as done: Send them" }).press("Enter");
+    await expect.poll(() => workbench.tree.labels()).toContain("File them");
+    expect(notes()[0].nextStep).toBe("File them");
+  });
+
+  test("the preview pins, deletes and puts back by keyboard, and follows its checkpoint", async () => {
+    const button = (name) => workbench.webview.getByRole("button", { name, exact: true });
+    await button("Pin").press("Enter");
+    await button("Unpin").waitFor();
+    await button("Delete").press("Enter");
+    await expect
+      .poll(() => workbench.webview.locator("#verdict").innerText())
+      .toMatch(/^In the Trash\s+It was deleted/);
+    await button("Put Back").press("Enter");
+    await button("Resume").waitFor();
+    expect(notes()[0]).toMatchObject({ title: "Invoices", pinned: true });
+    await workbench.run("Notifications: Clear All Notifications");
+  });
+
   test("the settings file is checked against its schema", async () => {
     repo.write({ ".agents/checkpoints.json": '{ "autoSave": "sometimes" }' });
     await workbench.tree.click("Check the settings");

@@ -98,7 +98,11 @@ describe("the sidebar", () => {
       await describes(repo, "Routing", /^stale · now$/);
       assert.deepEqual([view.badge?.value, statusItem.text], [1, "$(warning) Routing · stale"]);
       assert.equal(statusItem.command.command, "checkpoints.update");
-      assert.deepEqual(labelsAt(repo.root, "main", "Routing"), ["Fix the route", "router.ts", "1 commit since"]);
+      assert.deepEqual(labelsAt(repo.root, "main", "Routing"), [
+        "Fix the route",
+        "router.ts",
+        "1 commit touches this work",
+      ]);
       assert.match(rowAt(repo.root, "main", "Routing", "router.ts").item.description, /^changed$/);
       assert.equal(rowAt(repo.root, "main", "Routing").item.collapsibleState, vscode.TreeItemCollapsibleState.Expanded);
     });
@@ -350,6 +354,64 @@ describe("the sidebar", () => {
       assert.deepEqual([view.badge, statusItem.text], [undefined, "$(debug-pause) Routing · paused"]);
     });
 
+    it("names the function that changed, and gives the next step at its present line", async () => {
+      const code = (first, second) => `function first() {\n${first}}\n\nfunction second() {\n  return ${second};\n}\n`;
+      const repo = newRepo();
+      repo.commit("Start", { "src/router.ts": code("", 1) });
+      await opened(repo);
+      await runCli(repo.root, ["save", "Routing", "--next", "Fix src/router.ts:5"]);
+      repo.commit("Elsewhere", { "src/router.ts": code("  one();\n  two();\n", 1) });
+      const below = () => labelsAt(repo.root, "main", "Routing");
+      await eventually(() => assert.deepEqual(below(), ["Fix src/router.ts:7", "router.ts", "1 commit since"]));
+      assert.equal(stateAt(repo.root, "main", "Routing", "router.ts"), "changed elsewhere");
+      repo.commit("Here", { "src/router.ts": code("  one();\n  two();\n", 2) });
+      await eventually(() => assert.equal(stateAt(repo.root, "main", "Routing", "router.ts"), "second changed"));
+      assert.ok(labelsAt(repo.root, "main", "Routing", /this work$/).includes("Here"));
+    });
+
+    it("shows a check, which an edit to any file outdates until it is undone", async () => {
+      const { repo } = await opened();
+      await save(repo, "Routing", "--run", "git --version");
+      const says = (state) => eventually(() => assert.equal(stateAt(repo.root, "main", "Routing", /^git/), state));
+      await says("passed · now");
+      assert.match(rowAt(repo.root, "main", "Routing").item.contextValue, /verifiable/);
+      await settled();
+      repo.write({ "docs/guide.md": "not in play\n" });
+      await says("outdated");
+      await settled();
+      repo.write({ "docs/guide.md": "guide\n" });
+      await says("passed · now");
+    });
+
+    it("says whose it is, that it is blocked, and that a scaffold is unfilled", async () => {
+      const { repo } = await opened();
+      const identity = ["user.name", "user.email"].map((key) => repo.git("config", "--default", "me", key).trim());
+      const become = (...values) => ["user.name", "user.email"].map((key, at) => repo.git("config", key, values[at]));
+      become("Kim", "kim@example.invalid");
+      await save(repo, "Routing", "--blocked", "the review");
+      become(...identity);
+      await run("new", { root: repo.root });
+      await describes(repo, "Routing", /^Fresh, blocked · Kim · now$/);
+      assert.equal(stateAt(repo.root, "main", "Routing", "the review"), "Waits for");
+      const [scaffold] = rowAt(repo.root, "main").children();
+      assert.match(scaffold.item.description, /^unfilled/);
+      assert.match(scaffold.children()[0].item.label, /^Fill in goal/);
+    });
+
+    it("offers to finish a task whose branch has landed", async () => {
+      const { repo } = await opened();
+      repo.git("checkout", "-q", "-b", "side");
+      repo.commit("Side work", { "src/router.ts": "side\n" });
+      await save(repo, "Routing");
+      repo.git("checkout", "-q", "main");
+      repo.git("merge", "-q", "--squash", "side");
+      repo.commit("Squashed");
+      const row = () => rowAt(repo.root, "Other branches", "side", "Routing");
+      await eventually(() => assert.equal(row().item.description, "landed · now"));
+      assert.match(row().item.contextValue, /landed/);
+      assert.equal(row().children()[0].item.command.command, "checkpoints.finish");
+    });
+
     it("tells apart two repositories with one name", async () => {
       const repos = ["acme", "globex"].map((owner) => new TestRepo(join(temporaryFolder(), owner, "api")));
       for (const repo of repos) repo.write({ "a.txt": "a" }).git("init", "-q");
@@ -391,9 +453,9 @@ describe("the sidebar", () => {
       const row = await eventually(() => rowAt(repo.root, "main", "Routing"));
       await run("pin", row);
       assert.match(repo.read(row.path), /^expires_at: never$/m);
-      assert.match(rowAt(repo.root, "main", "Routing").item.description, /pinned/);
+      assert.equal(rowAt(repo.root, "main", "Routing").item.iconPath.id, "pinned");
       await run("unpin", row);
-      assert.doesNotMatch(rowAt(repo.root, "main", "Routing").item.description, /pinned/);
+      assert.equal(rowAt(repo.root, "main", "Routing").item.iconPath.id, "pass");
       await run("copyBriefing", row);
       assert.match(await vscode.env.clipboard.readText(), /Fix the route/);
       const text = repo.read(row.path);

@@ -15,7 +15,7 @@ import { openFileInPlay, showChangesSince } from "./files";
 import { search } from "./search";
 import { changeSharing, openSettings } from "./settings";
 
-export function registerBrowsing(host: Host, sidebar?: Sidebar): void {
+export function registerBrowsing(host: Host, sidebar: Sidebar): void {
   const reading = (name: string, options: PickOptions, run: (target: Target) => PromiseLike<unknown>): void =>
     host.command(name, async (argument) => {
       const target = await host.pickCheckpoint(argument, options);
@@ -41,7 +41,7 @@ export function registerBrowsing(host: Host, sidebar?: Sidebar): void {
   host.projectCommand("share", (open) => changeSharing(open, true));
   host.projectCommand("makePrivate", (open) => changeSharing(open, false));
   host.projectCommand("openSettings", openSettings);
-  host.command("search", () => search(host, async (ref) => sidebar?.reveal(ref)));
+  host.command("search", () => search(host, (ref) => sidebar.reveal(ref)));
   host.command("showCommit", (argument) => showCommit(host, argument));
   host.command("showFileChanges", (argument) => showChangesSince(host, argument));
   host.command("openFile", (argument) => openFileInPlay(host, argument));
