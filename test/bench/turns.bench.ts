@@ -1,5 +1,6 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { answerHook } from "../../src/core/actions/hooks";
 import { CLI } from "../support/cli";
 import { TestRepo } from "../support/repo";
 import type { Figure } from "./support/figure";
@@ -14,14 +15,17 @@ export default async function measure(): Promise<Figure[]> {
   return [...(await measureHooks()), ...(await measureManyTurns())];
 }
 
+function eventOf(repo: TestRepo, name: string) {
+  return { hook_event_name: name, session_id: "s", cwd: repo.root, prompt: "Change a few lines" };
+}
+
 function hook(repo: TestRepo, name: string) {
-  const input = JSON.stringify({
-    hook_event_name: name,
-    session_id: "s",
-    cwd: repo.root,
-    prompt: "Change a few lines",
-  });
-  runProgram(repo.root, [process.execPath, CLI, "hook", "claude-code"], { input });
+  runProgram(repo.root, [process.execPath, CLI, "hook", "claude-code"], { input: JSON.stringify(eventOf(repo, name)) });
+}
+
+/** The same work with no start of Node, for the turns that are not timed. */
+function hookInProcess(repo: TestRepo, name: string) {
+  return answerHook(["claude-code"], async () => eventOf(repo, name), repo.root);
 }
 
 /** A hook that recorded nothing would be timed as fast. */
@@ -58,8 +62,8 @@ async function measureManyTurns(): Promise<Figure[]> {
     Array.from({ length: 300 }, (_, line) => `export const v${line} = "${file * line}";\n`);
   const files = Object.fromEntries(Array.from({ length: EDITED_FILES }, (_, n) => [`src/f${n}.ts`, text(n).join("")]));
   let turns = 0;
-  const play = (repo: TestRepo) => {
-    hook(repo, "UserPromptSubmit");
+  const play = async (repo: TestRepo, send: (repo: TestRepo, name: string) => unknown = hook) => {
+    await send(repo, "UserPromptSubmit");
     turns++;
     for (const path of [turns, turns * 7 + 1].map((n) => `src/f${n % EDITED_FILES}.ts`)) {
       repo.write({
@@ -70,11 +74,11 @@ async function measureManyTurns(): Promise<Figure[]> {
           .join("\n"),
       });
     }
-    hook(repo, "Stop");
+    await send(repo, "Stop");
   };
   const old = TestRepo.create(files);
   const empty = packedMegabytes(old);
-  while (turns < TURNS - 1) play(old);
+  while (turns < TURNS - 1) await play(old, hookInProcess);
   let fresh = old;
   const { first, last } = await medians(
     { first: { before: () => (fresh = TestRepo.create(files)), run: () => play(fresh) }, last: () => play(old) },

@@ -50,6 +50,7 @@ test("revert asks first, keeps the rest, tells the agent, and exits with 1 on a 
     json: { id: first.id, applied: true, overwritten: ["src/a.txt"], deleted: ["cache.txt"] },
   });
   expect(repo.read("src/a.txt")).toBe(lines(9, { 5: "my log", 9: "mine" }));
+  expect(run("resume").stdout).toMatch(/^Verdict: fresh/);
   const { hookSpecificOutput } = sendHook(repo, "UserPromptSubmit", { prompt: "Go on" });
   expect(hookSpecificOutput.additionalContext).toMatch(/cache.txt and src\/a.txt were taken back/);
   sendHook(repo, "Stop");

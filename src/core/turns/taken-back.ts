@@ -14,12 +14,16 @@ export const TURNS_LOCK = "turns";
 /** `after` tells this change from a later one that the same turn, still running, makes to the file. */
 export type TakenFile = { readonly turn: string; readonly path: string; readonly after: string | null };
 
+/** The blobs that a file had on either side of a take-back. */
+export type WrittenFile = { readonly path: string; readonly before: string | null; readonly after: string | null };
+
 export type TakeBack = {
   /** When it was made, or last undone or redone. No two are equal. */
   readonly at: number;
   /** As its safety snapshot has it. */
   readonly cause: string;
   readonly files: readonly TakenFile[];
+  readonly written: readonly WrittenFile[];
   readonly isUndone: boolean;
 };
 
@@ -30,18 +34,20 @@ export function readTakeBacks(home: TurnsHome): TakeBack[] {
   const { all } = readJson(turnsPath(home, "taken-back.json")) ?? {};
   return (Array.isArray(all) ? all : []).filter(
     (each) =>
-      isRecord(each) && typeof each.at === "number" && typeof each.cause === "string" && isListOfPaths(each.files),
+      isRecord(each) &&
+      typeof each.at === "number" &&
+      typeof each.cause === "string" &&
+      [each.files, each.written].every(isListOfPaths),
   );
 }
 
 /** `session` is the agent session that asked for it, if one did. */
 export function noteTakeBack(
   project: Project,
-  cause: string,
-  files: readonly TakenFile[],
+  made: Omit<TakeBack, "at" | "isUndone">,
   session: string | null,
 ): Promise<void> {
-  return revise(project, session, (all, at) => [...all, { at, cause, files, isUndone: false }]);
+  return revise(project, session, (all, at) => [...all, { ...made, at, isUndone: false }]);
 }
 
 /** Follows an undo, or the undo of one, by the cause of its plan. The files are already right, so it never fails. */

@@ -5,12 +5,12 @@ import type { Project } from "../project/project";
 import { lookAtPaths, rawEntryOf } from "../snapshots/disk";
 import { isSecretLikePath, isTooLarge } from "../snapshots/leave-out";
 import { isOwnFile } from "../snapshots/own-files";
-import { sessionKey } from "./folder";
-import type { TurnFile, TurnStart } from "./model";
+import { sessionKey, type TurnsHome } from "./folder";
+import type { Turn, TurnFile, TurnStart } from "./model";
 import { readEndedTurns } from "./records";
 import { isSilent, listRunning, type RunningTurn, touchedBy } from "./running";
 import { readSession } from "./sessions";
-import { takenBackIn } from "./taken-back";
+import { readTakeBacks, takenBackIn, type WrittenFile } from "./taken-back";
 
 /** Who made the uncommitted changes. A file that several changed is listed for each. */
 export type WhoseWork = {
@@ -23,7 +23,8 @@ export type WhoseWork = {
   readonly sessionStartedAt: number | null;
 };
 
-type Change = { readonly turn: TurnStart; readonly file: TurnFile };
+type TurnChange = { readonly turn: TurnStart; readonly file: TurnFile; readonly isTakenBack?: boolean };
+type Change = TurnChange | { readonly takeBack: WrittenFile };
 type Hand = TurnStart | "user";
 
 /** Null when no turn is known here. It starts no process, and reads only files that a turn may have changed. */
@@ -33,13 +34,7 @@ export async function whoseWork(project: Project, status: Status, session: strin
   const now = project.now().getTime();
   const [ended, running] = [readEndedTurns(repo, now), listRunning(repo).filter((turn) => !isSilent(turn, now))];
   if (ended.length + running.length === 0) return null;
-  const isTakenBack = takenBackIn(repo);
-  const changes = new Map<string, Change[]>();
-  for (const turn of ended) {
-    for (const file of turn.files) {
-      if (!isTakenBack(turn, file)) changes.set(file.path, [...(changes.get(file.path) ?? []), { turn, file }]);
-    }
-  }
+  const changes = changesByPath(repo, ended);
   const live = running.map(liveChangeIn);
   const look = lookAtPaths(repo.root, []);
   const hands = new Map<string, Hand[]>();
@@ -77,25 +72,53 @@ export async function whoseWork(project: Project, status: Status, session: strin
   };
 }
 
+/** Newest first. */
+function changesByPath(home: TurnsHome, ended: readonly Turn[]): Map<string, Change[]> {
+  const isTakenBack = takenBackIn(home);
+  const made = ended.flatMap((turn) =>
+    turn.files.map((file) => ({
+      at: turn.endedAt ?? 0,
+      path: file.path,
+      turn,
+      file,
+      isTakenBack: isTakenBack(turn, file),
+    })),
+  );
+  const reversed = readTakeBacks(home).flatMap(({ at, written, isUndone }) =>
+    isUndone ? [] : written.map((takeBack) => ({ at, path: takeBack.path, takeBack })),
+  );
+  const changes = new Map<string, Change[]>();
+  for (const change of [...made, ...reversed].sort((a, b) => b.at - a.at)) {
+    changes.set(change.path, [...(changes.get(change.path) ?? []), change]);
+  }
+  return changes;
+}
+
 /** Walks from the file as it is back to HEAD. What lies between two turns is the user's. */
 function handsOn({ head }: StatusEntry, present: string | null, changes: readonly Change[]): Hand[] {
   const hands: Hand[] = [];
   let id = present;
-  for (const { turn, file } of changes) {
+  const isNamed = changes.some((change) => "file" in change && change.file.namedAt);
+  for (const change of changes) {
+    if ("takeBack" in change) {
+      if (change.takeBack.after === id) id = change.takeBack.before;
+      continue;
+    }
+    const { turn, file, isTakenBack } = change;
     const isCommitted = file.head !== (head?.id ?? null) || file.after?.form === "committed";
     if (isCommitted) break;
     // Two sessions that ran side by side both saw this change.
-    if (file.sharedWith === "session" && !file.namedAt && changes.some((other) => other.file.namedAt)) continue;
+    if (file.sharedWith === "session" && !file.namedAt && isNamed) continue;
     const isEditedSince = (file.after?.id ?? null) !== id && file.sharedWith !== "session";
-    if (isEditedSince || file.sharedWith === "user" || turn.isUnprompted) hands.push("user");
-    if (file.sharedWith !== "user" || file.namedAt) hands.push(turn);
+    if (isEditedSince || (!isTakenBack && (file.sharedWith === "user" || turn.isUnprompted))) hands.push("user");
+    if (!isTakenBack && (file.sharedWith !== "user" || file.namedAt)) hands.push(turn);
     id = file.before?.id ?? null;
     if (file.before?.form === "committed" || id === file.head) return hands;
   }
   return hands.length > 0 && id === (head?.id ?? null) ? hands : [...hands, "user"];
 }
 
-function liveChangeIn(turn: RunningTurn): (entry: StatusEntry, present: string | null) => Change | null {
+function liveChangeIn(turn: RunningTurn): (entry: StatusEntry, present: string | null) => TurnChange | null {
   const atStart = new Map(turn.start.files.map(({ path, work }) => [path, work]));
   const unheld = turn.start.leftOut.map(({ path }) => path);
   const [named, saved] = [touchedBy(turn, "agent"), touchedBy(turn, "user")];

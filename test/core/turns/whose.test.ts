@@ -46,3 +46,12 @@ test("a turn that is still running counts, for a checkpoint that the agent saves
   repo.write({ "a.txt": "1\n", "new.txt": "new\n" });
   expect(await whose(repo)).toMatchObject({ thisSession: ["a.txt", "new.txt"], user: ["mine.txt"] });
 });
+
+test("a take-back of an earlier turn is no edit of the user's", async () => {
+  const repo = TestRepo.create({ "a.txt": lines(9) });
+  const agent = new Session(repo);
+  const id = await agent.turn("One", { "a.txt": lines(9, { 1: "one" }) });
+  await agent.turn("Two", { "a.txt": lines(9, { 1: "one", 5: "two" }) });
+  await takeBack(repo, id);
+  expect(await whose(repo)).toMatchObject({ thisSession: ["a.txt"], user: [] });
+});

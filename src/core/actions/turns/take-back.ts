@@ -1,10 +1,13 @@
 import { isAtOrBelow } from "../../base/files/paths";
 import { count } from "../../base/text/words";
+import { listCheckpoints } from "../../checkpoints/catalog";
+import { askOpenWindow } from "../../editors/window-client";
 import { type Project, requireRepository } from "../../project/project";
 import { lookAtPaths, rawEntryOf } from "../../snapshots/disk";
 import { sessionKey } from "../../turns/folder";
 import type { Sharer } from "../../turns/model";
 import { noteTakeBack, takenFile } from "../../turns/taken-back";
+import { saveAutomatic } from "../automatic/save";
 import type { Application, ApplyOptions } from "../restore/apply";
 import { planChange } from "../restore/change";
 import { isEmpty, type Plan, type Planner } from "../restore/model";
@@ -75,13 +78,13 @@ export async function prepareTakeBack(project: Project, request: TakeBackRequest
     if (application.applied) await remember(project, application.plan, reversals, request.session ?? null);
     return application;
   };
-  const why = asked.length > 0 && standing.length === 0 ? ["It has been taken back already."] : remarks;
+  const isDone = asked.length > 0 && standing.length === 0;
   return {
     id: turn.id,
     turns,
     name: nameOf(turn) + more,
     skipped,
-    nothing: ["Nothing was taken back.", ...why].join(" "),
+    nothing: isDone ? "That has been taken back already." : ["Nothing was taken back.", ...remarks].join(" "),
     planner,
     apply,
   };
@@ -127,7 +130,19 @@ async function remember(
   const files = reversals
     .filter(({ change }) => !passed.has(change.path))
     .map(({ turn, file }) => takenFile(turn, file));
-  await noteTakeBack(project, plan.cause, files, session).catch(() => {});
+  const written = plan.steps.flatMap(({ path, workBefore, work }) =>
+    work === undefined ? [] : [{ path, before: workBefore?.id ?? null, after: work?.id ?? null }],
+  );
+  await noteTakeBack(project, { cause: plan.cause, files, written }, session).catch(() => {});
+  await rollCheckpoint(project).catch(() => {});
+}
+
+/** A session's rolling checkpoint would otherwise miss those edits, and the next briefing advise restoring them. */
+async function rollCheckpoint(project: Project): Promise<void> {
+  const note = listCheckpoints(project).find(({ inMainCheckout }) => !inMainCheckout)?.note;
+  if (note?.state?.automatic?.trigger !== "session") return;
+  const editors = await askOpenWindow(project);
+  await saveAutomatic(project, { trigger: "session", session: note.state.session, author: note.author, editors });
 }
 
 /** A take-back as programs read it, beside its plan. */
