@@ -14,7 +14,10 @@ import { decideLeftOut, type LeftOut } from "../snapshots/leave-out";
 import { fileCandidates } from "../snapshots/take";
 import { isEntryOrNull, isIdOrNull, isListOfPaths } from "./model";
 
-export type DirtyFile = Record<"work" | "index" | "head", TreeEntry | null> & { readonly path: string };
+export type DirtyFile = Record<"work" | "index" | "head", TreeEntry | null> & {
+  readonly path: string;
+  readonly isInConflict?: true;
+};
 
 /** The snapshot at one end of a turn: HEAD, and what differs from it. */
 export type WorkState = Pick<Status, "head" | "branch"> & {
@@ -71,6 +74,7 @@ async function readOnce(project: Project, status: Status, identify: Identify): P
       work: source.kind === "file" ? { mode: source.mode, id: idOf.get(source) ?? "" } : null,
       index: listed.get(path)?.index ?? null,
       head: listed.get(path)?.head ?? null,
+      ...(listed.get(path)?.conflict && { isInConflict: true }),
     })),
     leftOut: leftOut.filter(({ path }) => isRepoPath(path)),
     exclude: readTextOrNull(join(repo.commonDir, "info", "exclude")) ?? "",

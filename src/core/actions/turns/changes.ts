@@ -72,12 +72,15 @@ async function pairEnds(project: Project, start: WorkState, end: WorkState): Pro
     const isWork = isRepoPath(path) && !isOwnFile(project, path);
     if (!isWork || [headBefore, headAfter].some((entry) => entry?.mode === SUBMODULE_MODE)) return [];
     const staged = { before: atStart ? atStart.index : headBefore, after: atEnd ? atEnd.index : headAfter };
+    // It concluded a merge that it found unfinished, so the earlier version is neither side's.
+    const isResolution = atStart?.isInConflict && commit;
     const file: TurnFile = {
       path,
       before: versionOf(atStart, headBefore),
       after: versionOf(atEnd, headAfter),
       head: headAfter?.id ?? null,
       ...(!commit && !sameEntry(staged.before, staged.after) && { staged }),
+      ...(isResolution && { sharedWith: "commits" }),
     };
     return [{ file, atStart, atEnd }];
   });
