@@ -8,7 +8,7 @@ const run = (repo: TestRepo, ...args: string[]) => checkpoint(repo.root, args);
 const json = (repo: TestRepo, ...args: string[]) => run(repo, ...args, "--json").json;
 const briefing = (repo: TestRepo, ...args: string[]) => run(repo, "resume", ...args).stdout;
 const hook = (repo: TestRepo, event: object) =>
-  checkpoint(repo.root, ["hook", "claude"], { input: JSON.stringify({ session_id: "s", cwd: repo.root, ...event }) })
+  checkpoint(repo.root, ["hook", "claude-code"], { input: JSON.stringify({ session_id: "s", cwd: repo.root, ...event }) })
     .stdout;
 const atStart = (repo: TestRepo) =>
   JSON.parse(hook(repo, { hook_event_name: "SessionStart", source: "startup" })).hookSpecificOutput.additionalContext;
@@ -139,7 +139,8 @@ describe("another tool's note", () => {
   });
 
   test("is flagged when it is dated in the future", () => {
-    const repo = withRouter().write({ "HANDOFF.md": "# Handoff\n\nDate: 2999-01-01\n\n## Next step\nTune it.\n" });
+    const date = `${new Date().getFullYear() + 2}-01-01`;
+    const repo = withRouter().write({ "HANDOFF.md": `# Handoff\n\nDate: ${date}\n\n## Next step\nTune it.\n` });
     expect(briefing(repo)).toContain("dated in the future");
   });
 });

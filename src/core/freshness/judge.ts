@@ -39,7 +39,7 @@ function lacksSavedEdits({ recorded, base, working, foundAt }: FileFacts): boole
   return recorded !== base && working !== recorded && foundAt === null;
 }
 
-function judgeFile(file: FileFacts): FileFreshness {
+export function judgeFile(file: FileFacts): FileFreshness {
   const whole = { ...judgeWhole(file), blobs: file.blobs };
   const judged = file.inRegions ? judgeByRegions(file, whole, file.inRegions) : whole;
   if (!file.isInConflict || whole.change === "unchanged") return judged;
