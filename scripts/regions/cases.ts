@@ -31,7 +31,14 @@ export async function casesOf(draw: Draw, random: (below: number) => number): Pr
     const changed = inPlay.filter((unit) => countIn(now, unit) < countIn(units, unit));
     const { makes, regions, change, conflict } = verdictOn(path, texts, lines, sources);
     const ours = regions.filter((each) => each.change !== "unchanged").map((each) => `${each.name} ${each.change}`);
-    const detail = JSON.stringify({ ...lines, parser: changed.map(({ first }) => first + 1), conflicts, change, conflict, ours });
+    const detail = JSON.stringify({
+      ...lines,
+      parser: changed.map(({ first }) => first + 1),
+      conflicts,
+      change,
+      conflict,
+      ours,
+    });
     return [{ kind, isChanged: conflicts || changed.length > 0, warns: makes === "stale", detail }];
   };
 
@@ -44,13 +51,18 @@ export async function casesOf(draw: Draw, random: (below: number) => number): Pr
   const edited = editedUnits(before, after, units, old);
   // The commit, taken backwards, is a real edit on which the later commits do not build.
   const merged = edited.length > 0 ? merge(before, after, later) : null;
-  // Where they undo it too, the pull brings the very edit, and there is nothing to measure.
+  // Where the pull only repeats the edit, or the edit the pull, there is nothing to measure.
   const pulled = { base: after, saved: before, head: later, working: merged ?? later };
   return [
     ...caseOf(KINDS[0], line === undefined ? [] : [unitAt(units, line)], clean, { named: [[line + 1, line + 1]] }),
-    ...caseOf(KINDS[1], [...new Set(inView)].filter(({ kind }) => kind !== "import"), clean, { visible: [[top + 1, top + VIEW]] }),
+    ...caseOf(
+      KINDS[1],
+      [...new Set(inView)].filter(({ kind }) => kind !== "import"),
+      clean,
+      { visible: [[top + 1, top + VIEW]] },
+    ),
     ...caseOf(KINDS[2], edited, { ...clean, base: before }, {}),
-    ...caseOf(KINDS[3], merged === later ? [] : edited, pulled, {}, merged === null),
+    ...caseOf(KINDS[3], merged === later || merged === before ? [] : edited, pulled, {}, merged === null),
   ];
 }
 
@@ -75,10 +87,11 @@ function unitAt(units: Unit[], line: number): Unit | undefined {
 
 /** The units of `after` around what differs from `before`. */
 function editedUnits(before: string, after: string, units: Unit[], old: Unit[]): Unit[] {
-  const around = structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.flatMap(({ newStart, newLines }) =>
-    newLines > 0
-      ? Array.from({ length: newLines }, (_, offset) => unitAt(units, newStart - 1 + offset))
-      : [unitAt(units, newStart - 2), unitAt(units, newStart - 1)],
+  const around = structuredPatch("", "", before, after, "", "", { context: 0 }).hunks.flatMap(
+    ({ newStart, newLines }) =>
+      newLines > 0
+        ? Array.from({ length: newLines }, (_, offset) => unitAt(units, newStart - 1 + offset))
+        : [unitAt(units, newStart - 2), unitAt(units, newStart - 1)],
   );
   return [...new Set(around)].filter((unit) => unit && !old.some(({ key }) => key === unit.key));
 }

@@ -25,8 +25,18 @@ export async function measure(repositories: string[], { startedIn, draws, seed, 
     "| | Cases | Changed | Missed, of changed | False, of warnings | False, by whole files |",
     "|---|---|---|---|---|---|",
     rowOf("All code", code),
-    ...KINDS.map((kind) => rowOf(kind, code.filter((each) => each.kind === kind))),
-    ...languages.map((language) => rowOf(language, cases.filter((each) => each.language === language))),
+    ...KINDS.map((kind) =>
+      rowOf(
+        kind,
+        code.filter((each) => each.kind === kind),
+      ),
+    ),
+    ...languages.map((language) =>
+      rowOf(
+        language,
+        cases.filter((each) => each.language === language),
+      ),
+    ),
   ].join("\n");
 }
 

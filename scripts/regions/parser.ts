@@ -27,7 +27,8 @@ const NAMED_FUNCTIONS = [
 ];
 const ANONYMOUS_FUNCTIONS = ["arrow_function", "function_expression"];
 const BINDINGS = /^(?:variable_declarator|assignment_expression|pair|(?:public_)?field_definition)$/;
-const CONTAINERS = /^(?:(?:abstract_)?class|interface|enum|record|impl|trait|mod|namespace)_(?:declaration|definition|item)$|^(?:internal_)?module$/;
+const CONTAINERS =
+  /^(?:(?:abstract_)?class|interface|enum|record|impl|trait|mod|namespace)_(?:declaration|definition|item)$|^(?:internal_)?module$/;
 const WRAPPERS = /^(?:export_statement|decorated_definition|ambient_declaration)$/;
 const TRANSPARENT = /^(?:preproc_(?:if|ifdef|else|elif)|enum_body_declarations)$/;
 const IMPORTS = /import|^use_declaration$|^package_|^preproc_include$/;
@@ -50,7 +51,9 @@ export async function unitsOf(path: string, text: string): Promise<Unit[] | null
   }
   const tree = parsers.get(grammar).parse(text);
   // Macros leave a small error in most C files.
-  const isSound = tree.rootNode.descendantsOfType("ERROR").every((node) => lastRowOf(node) - node.startPosition.row < 3);
+  const isSound = tree.rootNode
+    .descendantsOfType("ERROR")
+    .every((node) => lastRowOf(node) - node.startPosition.row < 3);
   const units = isSound ? unitsIn(tree.rootNode, "", text.split("\n")) : null;
   tree.delete();
   return units;
@@ -110,7 +113,10 @@ function sectionsOf(text: string): Unit[] {
   const headings = new MarkdownIt({ html: true }).parse(text, {}).filter(({ type }) => type === "heading_open");
   const starts = [...new Set([0, ...headings.map(({ map }) => map[0])])];
   return starts.map((first, index) => {
-    const key = lines.slice(first, starts[index + 1]).join("\n").trimEnd();
+    const key = lines
+      .slice(first, starts[index + 1])
+      .join("\n")
+      .trimEnd();
     return { key, first, last: first + key.split("\n").length - 1, kind: "function" };
   });
 }

@@ -8,8 +8,9 @@ const run = (repo: TestRepo, ...args: string[]) => checkpoint(repo.root, args);
 const json = (repo: TestRepo, ...args: string[]) => run(repo, ...args, "--json").json;
 const briefing = (repo: TestRepo, ...args: string[]) => run(repo, "resume", ...args).stdout;
 const hook = (repo: TestRepo, event: object) =>
-  checkpoint(repo.root, ["hook", "claude-code"], { input: JSON.stringify({ session_id: "s", cwd: repo.root, ...event }) })
-    .stdout;
+  checkpoint(repo.root, ["hook", "claude-code"], {
+    input: JSON.stringify({ session_id: "s", cwd: repo.root, ...event }),
+  }).stdout;
 const atStart = (repo: TestRepo) =>
   JSON.parse(hook(repo, { hook_event_name: "SessionStart", source: "startup" })).hookSpecificOutput.additionalContext;
 

@@ -6,7 +6,8 @@ import { runProgram } from "./measure";
 const FIRST_COMMIT_TIME = 1_700_000_000;
 const FILES_PER_COMMIT = 3;
 
-type Shape = { files: number; commits?: number };
+/** A file is one statement and that many functions. A commit changes one of these. */
+type Shape = { files: number; commits?: number; functions?: number };
 
 /** The path of a generated repository's file: a hundred to a folder, a hundred folders to a package. */
 export function generatedPath(index: number) {
@@ -17,7 +18,7 @@ export function generatedPath(index: number) {
  * A clean repository on `main`, whose commits after the first each change a few files. It is kept under .cache, and
  * what an earlier run did to it is undone. Two that are used at once need different names.
  */
-export function generatedRepository({ files, commits = 1 }: Shape, name = "repository") {
+export function generatedRepository({ files, commits = 1, functions = 0 }: Shape, name = "repository") {
   const root = resolve(".cache", "bench", `${name}-${files}-files-${commits}-commits`);
   const finished = resolve(root, ".git", "generated");
   const cached = existsSync(finished);
@@ -27,7 +28,7 @@ export function generatedRepository({ files, commits = 1 }: Shape, name = "repos
   if (!cached) {
     repo.git("init", "-q", "-b", "main");
     repo.git("config", "gc.auto", "0");
-    runProgram(root, ["git", "fast-import", "--quiet"], { input: history(files, commits) });
+    runProgram(root, ["git", "fast-import", "--quiet"], { input: history(files, commits, functions) });
     writeFileSync(finished, repo.head());
   }
   reset(repo, repo.read(".git/generated"));
@@ -44,10 +45,21 @@ function reset(repo: TestRepo, head: string) {
   repo.git("update-index", "-q", "--really-refresh", "--force-write-index");
 }
 
-function history(files: number, commits: number) {
+function generatedText(index: number, revision: number, functions: number) {
+  const changed = revision % (functions + 1);
+  const parts = Array.from(
+    { length: functions },
+    (_, part) =>
+      `\nexport function step${part}(input: number) {\n  const scaled = input * ${index};\n` +
+      `  if (scaled < 0) throw new Error("Below zero");\n  return scaled + ${part + 1 === changed ? revision : 0};\n}\n`,
+  );
+  return `export const value${index} = ${changed === 0 ? revision : 0};\n${parts.join("")}`;
+}
+
+function history(files: number, commits: number, functions: number) {
   const data = (text: string) => `data ${text.length}\n${text}\n`;
   const change = (index: number, revision: number) =>
-    `M 100644 inline ${generatedPath(index)}\n${data(`export const value${index} = ${revision};\n`)}`;
+    `M 100644 inline ${generatedPath(index)}\n${data(generatedText(index, revision, functions))}`;
   return Array.from({ length: commits }, (_, revision) => {
     const changed =
       revision === 0

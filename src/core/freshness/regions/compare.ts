@@ -3,6 +3,7 @@ import type { Region } from "../code/region";
 import type { Source } from "../code/source";
 import type { RegionChange } from "../model";
 import type { Subject } from "./in-play";
+import { findRenamed } from "./moved";
 
 /** The texts of one file. One that did not exist is empty. */
 export type Versions = {
@@ -22,7 +23,9 @@ export function compareRegion(subject: Subject, versions: Versions): Outcome {
   const { base, recorded, saved, head, working } = versions;
   const placeIn = (text: Source): Region | undefined =>
     (subject.saved && text.counterpartOf(saved, subject.saved)) ??
-    (subject.base && text.counterpartOf(base, subject.base));
+    (subject.base && text.counterpartOf(base, subject.base)) ??
+    // A region that the saved edits remove is not gone if it lives on under another name.
+    (subject.saved ? undefined : findRenamed(base, subject.base, text, saved));
   const agrees = (text: Source, then: Source, region: Region | undefined): boolean =>
     region ? text.twinOf(then, region) !== undefined : placeIn(text) === undefined;
   const isAsSaved = (text: Source): boolean =>

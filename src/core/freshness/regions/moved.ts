@@ -22,13 +22,24 @@ export function findMove(
     const source = read(path);
     if (!source?.text.includes(region.name.replace(/…$/, ""))) continue;
     for (const each of source.named(region.name)) {
-      const lines = new Set(tellingLines(source, each));
-      const share = wanted.filter((line) => lines.has(line)).length / wanted.length;
+      const share = shareIn(source, each, wanted);
       if (share > bestShare) [best, bestShare] = [{ path, source, region: each }, share];
     }
     if (bestShare === 1) break;
   }
   return best;
+}
+
+/** A region of `text` with most of this one's lines, and a name that neither `from` nor `other` has. */
+export function findRenamed(from: Source, region: Region, text: Source, other: Source): Region | undefined {
+  const wanted = tellingLines(from, region);
+  const isNew = ({ name }: Region): boolean => from.named(name).length + other.named(name).length === 0;
+  return text.regions?.find((each) => each.kind === region.kind && isNew(each) && shareIn(text, each, wanted) >= 0.5);
+}
+
+function shareIn(source: Source, region: Region, wanted: readonly string[]): number {
+  const lines = new Set(tellingLines(source, region));
+  return wanted.filter((line) => lines.has(line)).length / wanted.length;
 }
 
 /** Code that moves out often has to be exported, which makes it no other code. */
