@@ -11,7 +11,7 @@ const BRIEFED = "for the checkpoint tools, is";
 const PATIENCE = { timeout: 30_000, interval: 500 };
 
 type Turn = { id: string; prompt: string; agent: string; session: string; files: { path: string }[] };
-type Listed = { id: string; path: string; author: string | null; verdict: string };
+type Listed = { id: string; path: string };
 
 async function session(driver: Driver) {
   const scene = setUp(driver.agent, "project");
@@ -70,7 +70,9 @@ describe.each(Object.entries(DRIVERS))("%s", (name, driver) => {
     expect(one[0]).not.toContain("&gt; Try");
     expect(heard(null).join()).not.toContain(BRIEFED);
     await turns(1);
-    expect(await rolling()).toMatchObject([{ author: driver.agent, verdict: expect.not.stringMatching("stale") }]);
+    expect(await rolling()).toMatchObject([
+      { author: driver.agent, freshness: { verdict: expect.stringMatching(/fresh|drifted/) } },
+    ]);
 
     repo.write({ "a.txt": repo.read("a.txt").replace("middle", "mine") });
     const two = await play("two", [...edit("bottom", "BOTTOM"), ...driver.resume]);

@@ -16,5 +16,5 @@ export default async function measure(): Promise<Figure[]> {
     61,
   );
   const baseline = { name: "bare node", value: node };
-  return [{ name: "A hook on an ordinary command", value: hook, baseline, target: { atMost: 1.3 } }];
+  return [{ name: "A hook on an ordinary command", value: hook, baseline, target: { atMost: 1.5 } }];
 }

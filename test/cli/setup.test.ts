@@ -131,3 +131,19 @@ test("Cursor asks the hook only about commands that could discard work", () => {
   const risky = ["git reset --hard", "cd a && /bin/rm -rf b", "git clean -fd", "Remove-Item -Recurse src"];
   expect([...risky, "npm test", "git status", "ls"].filter((command) => asks.test(command))).toEqual(risky);
 });
+
+test("a set-up of version 0.1 is found by the doctor, and gains only the new hooks", () => {
+  const group = { hooks: [{ type: "command", command: "checkpoint hook claude-code", timeout: 99 }] };
+  const hooks = {
+    SessionStart: [group],
+    PreCompact: [group],
+    PreToolUse: [{ matcher: "Bash", ...group }],
+    Stop: [group],
+  };
+  const { repo, env, setup } = scene({ ".claude/settings.json": JSON.stringify({ hooks }) });
+  const doctor = () => checkpoint(repo.root, ["doctor"], { env }).stdout;
+  expect(doctor()).toMatch(/Claude Code for this project lacks.*checkpoint setup claude-code/s);
+  setup("claude-code", "--yes");
+  expect(JSON.parse(repo.read(".claude/settings.json")).hooks).toMatchObject({ ...hooks, UserPromptSubmit: [{}] });
+  expect(doctor()).not.toContain("lacks");
+});

@@ -45,7 +45,7 @@ export function replyFor(event: AgentEvent | null, { context, warning }: Answer)
     return { ...(added && { additional_context: added }), ...(warning && { user_message: warning }) };
   }
   // Gemini CLI would show the model `&gt;` for each mark of a quotation.
-  const additionalContext = event.agent === "gemini" ? added?.replace(/^( *)>/gm, "$1|") : added;
+  const additionalContext = event.agent === "gemini" ? added?.replace(/(?<=^|[ "])>(?=[ "])/gm, "|") : added;
   return {
     ...(additionalContext && { hookSpecificOutput: { hookEventName: event.name, additionalContext } }),
     ...(warning && { systemMessage: warning }),

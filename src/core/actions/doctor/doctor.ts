@@ -11,6 +11,7 @@ import { automaticFolderOf, PRIVATE_FOLDER } from "../../notes/locations";
 import type { Project } from "../../project/project";
 import type { SnapshotRef } from "../../snapshots/refs";
 import { isAutoSaveOn } from "../automatic/enabled";
+import { checkAgents } from "./agents";
 import { type CleanupPlan, planCleanup } from "./cleanup";
 import { checkFreeSpace, checkGit, checkSettings, checkWriteAccess } from "./environment";
 import { type Finding, fine, problem, warning } from "./finding";
@@ -20,7 +21,7 @@ import { inspectStore, type Store, storeSize } from "./store";
 
 /** Every check that can run does, whatever the others find. It leaves nothing changed. */
 export async function runDoctor(project: Project): Promise<Finding[]> {
-  const checks = [checkGit, checkSettings, checkWriteAccess, checkFreeSpace, checkRepository];
+  const checks = [checkGit, checkSettings, checkWriteAccess, checkFreeSpace, checkRepository, checkAgents];
   const findings: Finding[] = [];
   for (const check of checks) {
     try {

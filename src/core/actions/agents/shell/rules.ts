@@ -45,11 +45,11 @@ function when(...options: string[]): Rule {
 }
 
 function rewindsWhen(...options: string[]): Rule {
-  return (args) => (has(args, ...options) ? { ...EVERYTHING, dropsCommits: true } : null);
+  return (args) => (has(args, ...options) ? { ...EVERYTHING, dropsCommits: true, spares: "untracked" } : null);
 }
 
 function touching(args: readonly string[]): Risk {
-  return { ...EVERYTHING, touches: operands(args) };
+  return { ...EVERYTHING, touches: operands(args), spares: "untracked" };
 }
 
 function ifChanged(args: readonly string[]): Risk {

@@ -34,7 +34,12 @@ export async function keepFiles(danger: Danger): Promise<Answer> {
   if (!("checkpoint" in result)) return toBoth(result.message);
 
   const { leftOut } = (await openSnapshot(project, result.checkpoint)).manifest;
-  const lost = new Set(lostTo(threats, files).map(({ path }) => path));
+  // After `git add` or `git stash -u` on the same line, an untracked file is one no longer.
+  const mayTrack = /\b(?:add|stash)\b/.test(task.event.shell?.command ?? "");
+  const certain = threats.map((each) =>
+    mayTrack && each.spares === "untracked" ? { ...each, spares: undefined } : each,
+  );
+  const lost = new Set(lostTo(certain, files).map(({ path }) => path));
   const unheld = leftOut.filter(
     ({ path, reason }) => lost.has(path) || (reason === "unreadable" && threats.some((each) => reaches(each, path))),
   );
