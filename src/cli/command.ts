@@ -2,11 +2,10 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { detectSession } from "../core/actions/agents";
 import { CheckpointError, cancelled, type Problem } from "../core/base/errors";
-import type { GitRun } from "../core/git/run";
 import { openProject, type Project } from "../core/project/project";
 import type { Purpose } from "../core/select/rule";
 import { type Selected, selectCheckpoint } from "../core/select/select";
-import { print, printJson, reportError, say, sayNotices } from "./output";
+import { logGitRun, print, printJson, reportError, say, sayNotices } from "./output";
 
 export const EXIT = { done: 0, no: 1, failed: 2 } as const;
 
@@ -73,7 +72,7 @@ async function perform<Options>(command: Command, spec: CommandSpec<Options>): P
   const options = command.optsWithGlobals<Call<Options>["options"] & { directory?: string }>();
   try {
     const folder = resolve(options.directory ?? ".");
-    const project = await openProject(folder, { onGitRun: process.env.CHECKPOINT_DEBUG ? logGitRun : undefined });
+    const project = await openProject(folder, { onGitRun: logGitRun });
     sayNotices(project.settingsProblems);
     const dashes = process.argv.indexOf("--");
     const afterDashes = dashes === -1 ? [] : process.argv.slice(dashes + 1);
@@ -87,10 +86,6 @@ async function perform<Options>(command: Command, spec: CommandSpec<Options>): P
     reportError(error, options.json === true);
     process.exitCode = EXIT.failed;
   }
-}
-
-function logGitRun({ args, exitCode, milliseconds }: GitRun): void {
-  say(`git ${args.join(" ")} (exit ${exitCode}, ${Math.round(milliseconds)} ms)`);
 }
 
 /** The checkpoint that `query` names, else the one that this shell's user or agent session means. */

@@ -1,5 +1,6 @@
 import { CheckpointError, messageOf, type Problem } from "../core/base/errors";
 import { withoutControls } from "../core/base/text/words";
+import type { GitRun } from "../core/git/run";
 
 const STYLES = { bold: "1", dim: "2", red: "31", green: "32", yellow: "33", blue: "34", cyan: "36" } as const;
 export type Style = keyof typeof STYLES;
@@ -49,4 +50,8 @@ export function reportError(error: unknown, asJson: boolean): void {
   if (hint) say(`Hint: ${hint}`);
   if (process.env.CHECKPOINT_DEBUG) console.error(error);
   if (asJson) printJson({ error: { code, message, hint } });
+}
+
+export function logGitRun({ args, exitCode, milliseconds }: GitRun): void {
+  if (process.env.CHECKPOINT_DEBUG) say(`git ${args.join(" ")} (exit ${exitCode}, ${Math.round(milliseconds)} ms)`);
 }

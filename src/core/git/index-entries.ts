@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { lstatOrNull } from "../base/files/read";
 import { pathspecFor } from "./objects";
 import type { Repository } from "./repository";
 import type { TreeEntry } from "./status";
@@ -30,4 +32,20 @@ export async function readIndex(repo: Repository, paths?: readonly string[]): Pr
     });
   }
   return { entries, isWhole: pathspec.length === 0 };
+}
+
+const flagged = new Map<string, { readonly stamp: string; readonly paths: Promise<string[]> }>();
+
+/** The paths under assume-unchanged or skip-worktree. Git is asked once for each version of the index. */
+export function listFlagged({ git, gitDir }: Repository): Promise<string[]> {
+  const stats = lstatOrNull(join(gitDir, "index"));
+  const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+  const known = flagged.get(gitDir);
+  if (known?.stamp === stamp) return known.paths;
+  const paths = git
+    .text(["ls-files", "-z", "-v", "--sparse"])
+    .then((output) => Array.from(`\0${output}`.matchAll(/\0[a-zS] ([^\0]*[^\0/])(?=\0)/g), ([, path = ""]) => path));
+  flagged.set(gitDir, { stamp, paths });
+  paths.catch(() => flagged.delete(gitDir));
+  return paths;
 }

@@ -16,6 +16,7 @@ export const LEFT_OUT_REASONS = [
   "unreadable",
   "ignored",
   "encrypted",
+  "hidden",
   "no-time",
 ] as const;
 export type LeftOutReason = (typeof LEFT_OUT_REASONS)[number];
@@ -127,6 +128,7 @@ export function describeReason(settings: Settings, reason: LeftOutReason): strin
     unreadable: "unreadable",
     ignored: "ignored by git",
     encrypted: "encrypted by a git filter",
+    hidden: "hidden from git by assume-unchanged or skip-worktree",
     "no-time": "untracked, for lack of time",
   }[reason];
 }

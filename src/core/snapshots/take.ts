@@ -4,6 +4,7 @@ import { CheckpointError, errnoOf, type Problem } from "../base/errors";
 import { readTextOrNull } from "../base/files/read";
 import type { UnsavedText } from "../editors/model";
 import { matchIgnoreRules } from "../git/ignored";
+import { listFlagged } from "../git/index-entries";
 import type { Repository } from "../git/repository";
 import type { Status } from "../git/status";
 import { type Project, requireRepository } from "../project/project";
@@ -42,7 +43,7 @@ export function newSnapshotId(): string {
   return randomBytes(6).toString("hex");
 }
 
-/** Stores what `status` reports. Usually two processes, neither of which loads the index. */
+/** Stores what `status` reports. Usually three processes, of which only the one for hidden edits loads the index. */
 export async function takeSnapshot(project: Project, request: SnapshotRequest): Promise<{ notices: Problem[] }> {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -84,6 +85,7 @@ async function store(project: Project, request: SnapshotRequest): Promise<Manife
     unsaved: storeUnsaved(writer, texts.filter(isKept)),
     leftOut: [
       ...[...reasons].map(([{ path }, reason]): LeftOut => ({ path, reason })),
+      ...(await unheldHiddenEdits(project, status, files)).map((path): LeftOut => ({ path, reason: "hidden" })),
       ...(status.postponed ?? []).map((path): LeftOut => ({ path, reason: "no-time" })),
     ],
     // A restore spares what was ignored at the save.
@@ -132,6 +134,17 @@ function hiddenCandidates(project: Project, status: Status): FileCandidate[] {
   const paths = WorkingTree.of(project, status).hiddenEdits();
   const look = lookAtPaths(project.root, paths);
   return paths.map((path) => ({ path, source: look(path), tracked: true }));
+}
+
+/** The rest of those edits are only named, since people often hide a file from git for the passwords they put in it. */
+async function unheldHiddenEdits(project: Project, status: Status, met: readonly Candidate[]): Promise<string[]> {
+  const flagged = await listFlagged(requireRepository(project));
+  if (flagged.length === 0) return [];
+  const known = new Set(met.map(({ path }) => path));
+  // A tree of its own, or the save would count these as met.
+  const tree = WorkingTree.of(project, { ...status });
+  await tree.read(flagged.filter((path) => !known.has(path)));
+  return tree.hiddenEdits();
 }
 
 function readExclude(repo: Repository): string {

@@ -142,3 +142,18 @@ test("a crowd of files is spread over folders, and comes back whole", async () =
   await restore(repo, checkpoint);
   expect(filesOf(repo)).toEqual({ a: "1\n", ...files });
 });
+
+test.each(["--assume-unchanged", "--skip-worktree"])(
+  "an edit under %s is named, and a restore spares it",
+  async (flag) => {
+    const repo = TestRepo.create({ a: "1", local: "1", same: "1" });
+    await save(repo);
+    repo.git("update-index", flag, "local", "same");
+    const { checkpoint, notices } = await saveWithNotices(repo.write({ a: "2", local: "hush" }));
+    expect(notices).toEqual([{ code: "left-out-hidden", message: expect.stringMatching(/: local\.$/) }]);
+    expect(allObjects(repo)).not.toContain("hush");
+    repo.git("update-index", flag.replace("--", "--no-"), "local");
+    await restore(repo.write({ a: "3" }), checkpoint);
+    expect([repo.read("a"), repo.read("local")]).toEqual(["2", "hush"]);
+  },
+);

@@ -50,7 +50,7 @@ describe("taking a snapshot", () => {
     expectSound(repo);
   });
 
-  test("starts two processes for a few small edits", async () => {
+  test("starts three processes for a few small edits", async () => {
     const repo = TestRepo.create({ a: "1", b: "1" }).write({ a: "2", b: null, c: "3" });
     const runs: string[] = [];
     const project = await openProject(repo.root, { onGitRun: ({ args }) => runs.push(args[0]) });
@@ -62,7 +62,7 @@ describe("taking a snapshot", () => {
       unsaved: [],
       note: { path: "n.md", bytes: Buffer.from("n") },
     });
-    expect(runs).toEqual(["check-attr", "fast-import"]);
+    expect(runs).toEqual(["check-attr", "ls-files", "fast-import"]);
   });
 
   test("keeps its base and its staged versions through a rewrite of history and gc", async () => {

@@ -16,6 +16,8 @@ import { PARTIAL_FILE } from "../save/partial";
 
 /** A younger file may belong to a write that is still under way. */
 const ABANDONED_AFTER = 5 * MINUTE;
+/** Less than a save waits for such a lock, so that doctor names the one that a save has just failed on. */
+const REF_LOCK_ABANDONED_AFTER = 10_000;
 const SAME_MOMENT = 1000;
 
 /** Every folder that we may write in, each before the folder that holds it. */
@@ -56,7 +58,8 @@ export function partialFiles({ root, settings }: Project): string[] {
 /** The locks of a killed git. A live one may hold a lock for as long as it likes, so these are only pointed out. */
 export function gitLocks(project: Project, { gitDir, commonDir }: Repository): string[] {
   const shared = ["packed-refs.lock", "reftable/tables.list.lock"].map((path) => join(commonDir, path));
-  return [join(gitDir, "index.lock"), ...shared].filter((file) => isAbandoned(project, file));
+  const index = [join(gitDir, "index.lock")].filter((file) => isAbandoned(project, file));
+  return [...index, ...shared.filter((file) => isAbandoned(project, file, REF_LOCK_ABANDONED_AFTER))];
 }
 
 /** What a failed `git fast-import` leaves: a report, and half a pack that nothing can read. */
@@ -75,6 +78,6 @@ function named(root: string, folders: readonly string[], pattern: RegExp): strin
   );
 }
 
-function isAbandoned(project: Project, file: string): boolean {
-  return project.now().getTime() - (lstatOrNull(file)?.mtimeMs ?? Infinity) > ABANDONED_AFTER;
+function isAbandoned(project: Project, file: string, after = ABANDONED_AFTER): boolean {
+  return project.now().getTime() - (lstatOrNull(file)?.mtimeMs ?? Infinity) > after;
 }

@@ -6,7 +6,7 @@ import { landmarkAt } from "../../editors/landmarks";
 import type { EditorCapture } from "../../editors/model";
 import { readSourceLines } from "../../freshness/places/source";
 import { recordLines } from "../../freshness/regions/record";
-import { readIndex } from "../../git/index-entries";
+import { listFlagged, readIndex } from "../../git/index-entries";
 import { readLog } from "../../git/log";
 import { describeOperation, type Operation, readOperation } from "../../git/operation";
 import { readStatus, type Status } from "../../git/status";
@@ -64,6 +64,8 @@ export async function observe(project: Project, request: ObserveRequest): Promis
     readOperation(repo),
     readLog(repo, ["HEAD"], [`--max-count=${RECENT_COMMITS}`, "--ignore-missing"]),
     paths.length > 0 ? readIndex(repo, paths) : null,
+    // The snapshot needs this, and here it runs beside the status.
+    listFlagged(repo),
   ]);
   const tree = WorkingTree.of(project, status);
   if (listing) tree.learn(listing, paths);
