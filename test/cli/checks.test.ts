@@ -51,6 +51,16 @@ test("a command from standard input or a hand edit runs only once it is approved
   expect([run("verify").status, repo.exists("ran.log")]).toEqual([2, false]);
 });
 
+test("a guessed note gains a check only when it is named, and recording it outdates nothing", () => {
+  const { repo, run } = start();
+  const text = "# Handover\n\n## Current state\nHalf of code.txt is done.\n\n## Next steps\n- Finish code.txt\n";
+  repo.commit("notes", { "docs/HANDOVER.md": text });
+  for (const command of ["update", "verify"]) expect(run(command, "--run", "node check.js").status).toBe(2);
+  expect(repo.read("docs/HANDOVER.md")).toBe(text);
+  const { checks } = run("verify", "docs/HANDOVER.md", "--run", "node check.js", "--json").json;
+  expect(checks).toMatchObject([{ status: "passed" }]);
+});
+
 test("no credential that a check prints is shown or kept", () => {
   const { repo, run } = start();
   const token = `ghp_${"a1B2".repeat(9)}`;

@@ -1,6 +1,7 @@
 import { momentOf } from "../base/text/time";
 import type { Status } from "../git/status";
 import { checksIn } from "../notes/check-lines";
+import { isNotePath } from "../notes/locations";
 import type { CheckRun, RecordedCheck } from "../notes/model";
 import type { Project } from "../project/project";
 import { digestOfCode } from "./code-digest";
@@ -18,13 +19,22 @@ export async function judgeChecks(
   checkpoints: readonly Checkpoint[],
   status: Status | null,
 ): Promise<(checkpoint: Checkpoint) => Check[]> {
-  const hasRun = checkpoints.some(({ note }) => note.state?.checks?.some(({ run }) => run));
-  const code = hasRun && status && project.repo ? await digestOfCode(project, status) : null;
-  return ({ note }) => checksIn(note).map((check) => ({ ...check, status: statusOf(check.run, code) }));
+  // A note among the project's own files counts as code, except for its own checks, whose results it records.
+  const ownFile = ({ path }: Checkpoint): string | undefined => (isNotePath(project.settings, path) ? undefined : path);
+  const withRuns = checkpoints.filter(({ note }) => note.state?.checks?.some(({ run }) => run));
+  const codes = new Map<string | undefined, string>();
+  if (status && project.repo) {
+    for (const file of new Set(withRuns.map(ownFile))) codes.set(file, await digestOfCode(project, status, file));
+  }
+  return (checkpoint) =>
+    checksIn(checkpoint.note).map((check) => ({
+      ...check,
+      status: statusOf(check.run, codes.get(ownFile(checkpoint))),
+    }));
 }
 
-function statusOf(run: CheckRun | undefined, code: string | null): CheckStatus {
-  if (!run || code === null || run.code !== code) return "outdated";
+function statusOf(run: CheckRun | undefined, code: string | undefined): CheckStatus {
+  if (!run || run.code !== code) return "outdated";
   return run.exitCode === 0 ? "passed" : "failed";
 }
 

@@ -12,14 +12,14 @@ const EXECUTABLE = "100755";
 
 /**
  * Stands for the content of every file that git does not ignore, notes aside. Staging or committing a file does not
- * change it, and taking an edit back gives the old digest again.
+ * change it, and taking an edit back gives the old digest again. `note` is one more file to leave out.
  */
-export async function digestOfCode(project: Project, status: Status): Promise<string> {
+export async function digestOfCode(project: Project, status: Status, note?: string): Promise<string> {
   const tree = WorkingTree.of(project, status);
   const index = await readIndex(requireRepository(project));
   tree.learn(index, []);
   const paths = [...new Set([...index.entries.keys(), ...tree.changes.keys()])]
-    .filter((path) => !isNotePath(project.settings, path))
+    .filter((path) => path !== note && !isNotePath(project.settings, path))
     .sort();
   await tree.read(paths);
   const hash = createHash("sha256");

@@ -24,7 +24,7 @@ export async function putBack(project: Project, { ref, checkpoint }: Recoverable
   // The file's time is what dates a note that gives no time of its own.
   const isExact = checkpoint.hasOwnDate && checkpoint.note.createdAt?.precision !== "day";
   const time = ref.noteTime ?? (isExact ? null : ref.at);
-  const path = await writeUnderFreeName(project, checkpoint.path, bytes, time);
+  const path = await writeUnderFreeName(project, checkpoint.path, bytes, { time, mode: ref.noteMode });
   const saved = await findSnapshotRef(repo, ref.id);
   const name = refName("saved", ref.id);
   const servesAnotherNote = saved?.kind === "saved" && saved.notePath !== path && hasItsNote(repo, saved);
@@ -41,7 +41,7 @@ async function writeUnderFreeName(
   project: Project,
   wanted: string,
   bytes: Buffer,
-  time: number | null,
+  { time, mode }: { readonly time: number | null; readonly mode?: number },
 ): Promise<string> {
   const { settings } = project;
   const stem = posix.basename(wanted).replace(TEXT_ENDING, "");
@@ -53,7 +53,7 @@ async function writeUnderFreeName(
     const path = isNote ? beside : `${settings.folder}/${stem}-${attempt}.md`;
     try {
       const absolute = await makeRoomForNote(project, path);
-      const isNew = await createFile(absolute, bytes);
+      const isNew = await createFile(absolute, bytes, mode);
       if (isNew && time !== null) await utimes(absolute, new Date(), time / 1000);
       if (isNew || (lstatOrNull(absolute)?.isFile() && bytes.equals(await readFile(absolute)))) return path;
     } catch (error) {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CheckpointError, errnoOf, writeFailure } from "../base/errors";
@@ -51,7 +51,13 @@ export async function deleteCheckpoints(
     repo,
     doomed.map(({ checkpoint, note, from }) => {
       const worktree = checkpoint.inMainCheckout ? null : worktreeNameOf(repo);
-      const label = { worktree, notePath: checkpoint.path, cause, noteTime: checkpoint.modifiedAt };
+      const label = {
+        worktree,
+        notePath: checkpoint.path,
+        cause,
+        noteTime: checkpoint.modifiedAt,
+        noteMode: permissionsOf(checkpoint),
+      };
       return { ...toTrash(project, from, label), note };
     }),
   );
@@ -92,7 +98,7 @@ export function hasItsNote(repo: Repository, { worktree, notePath, id }: Snapsho
 function toTrash(
   project: Project,
   from: SnapshotRef | null,
-  label: Pick<SnapshotRef, "worktree" | "notePath" | "cause" | "noteTime">,
+  label: Pick<SnapshotRef, "worktree" | "notePath" | "cause" | "noteTime" | "noteMode">,
 ): Relabelling {
   // Copies of a note share its snapshot's id, so each deletion gets a name of its own.
   const ref = `${refName("trash", from?.id ?? newSnapshotId())}-${newSnapshotId()}`;
@@ -106,6 +112,12 @@ export function promisedUntil(
   { at, cause }: Pick<SnapshotRef, "at" | "cause">,
 ): number | undefined {
   return cause === "superseded" ? undefined : at + settings.recoverableDays * DAY;
+}
+
+/** For a copy of the note, which must be no easier to read than the note was. */
+export function permissionsOf({ absolutePath }: Checkpoint): number | undefined {
+  const stats = statSync(absolutePath, { throwIfNoEntry: false });
+  return stats && stats.mode & 0o777;
 }
 
 function readNoteBytes({ absolutePath, path }: Checkpoint): Buffer | null {

@@ -32,6 +32,8 @@ export type Label = {
   readonly until?: number;
   /** For trash, when its note's file was last changed, which dates a note that has no date. */
   readonly noteTime?: number;
+  /** For trash, the permissions that its note had. */
+  readonly noteMode?: number;
 };
 
 export type SnapshotRef = Label & {
@@ -136,13 +138,14 @@ function parseRef(record: string): SnapshotRef {
 }
 
 function parseLabel(body: string): Label | null {
-  const { worktree, at, notePath, edits, cause, until, noteTime } = parseObject(body) ?? {};
+  const { worktree, at, notePath, edits, cause, until, noteTime, noteMode } = parseObject(body) ?? {};
   if (!isInstant(at)) return null;
   if (worktree !== null && (typeof worktree !== "string" || !isRepoPath(worktree))) return null;
   if (notePath !== null && (typeof notePath !== "string" || !isRepoPath(notePath))) return null;
   if (edits !== null && typeof edits !== "number") return null;
   const times = { ...(isInstant(until) && { until }), ...(isInstant(noteTime) && { noteTime }) };
-  return { worktree, at, notePath, edits, cause: typeof cause === "string" ? cause : null, ...times };
+  const mode = typeof noteMode === "number" && { noteMode: noteMode & 0o777 };
+  return { worktree, at, notePath, edits, cause: typeof cause === "string" ? cause : null, ...times, ...mode };
 }
 
 function isInstant(value: unknown): value is number {

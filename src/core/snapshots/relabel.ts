@@ -23,14 +23,14 @@ export async function relabel(repo: Repository, changes: readonly Relabelling[])
   );
   const treeOf = new Map(sources.map((commit, index) => [commit, trees[index]?.id]));
   await new SnapshotWriter(repo).commit(
-    changes.map(({ from, ref, label: { worktree, at, notePath, cause, until, noteTime }, note, without }) => {
+    changes.map(({ from, ref, label: { worktree, at, notePath, cause, until, noteTime, noteMode }, note, without }) => {
       const tree = from && treeOf.get(from.contents);
       const holds = from && tree ? { tree, base: from.base, without } : null;
       return {
         ref,
         note,
         holds,
-        label: { worktree, at, notePath, edits: from && holds ? from.edits : null, cause, until, noteTime },
+        label: { worktree, at, notePath, edits: from && holds ? from.edits : null, cause, until, noteTime, noteMode },
       };
     }),
   );

@@ -1,4 +1,4 @@
-import { statSync, utimesSync } from "node:fs";
+import { chmodSync, statSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { finishTask, planFinish } from "../../../src/core/actions/finish";
 import { saveCheckpoint, updateCheckpoint } from "../../../src/core/actions/save";
@@ -35,17 +35,19 @@ test("the Trash keeps what it promised, and settings that cannot be read remove 
 });
 
 test.each([".agents/checkpoints/idea.md", "docs/HANDOVER.txt"])(
-  "%s comes back once, in its place and at its age",
+  "%s comes back once, in its place, as old and as private as it was",
   async (path) => {
     const repo = TestRepo.create({ "a.txt": "a\n" });
     repo.write({ [path]: "# Handover\n\n## Current state\nHalf of a.txt is done.\n\n## Next steps\n- Finish a.txt\n" });
     const written = new Date("2020-03-04T05:06:07Z");
     utimesSync(repo.path(path), written, written);
+    chmodSync(repo.path(path), 0o600);
+    const { mode } = statSync(repo.path(path));
     const project = await after(repo, 0);
     await moveToTrash(project, (await survey(project)).all[0]);
     const [entry] = await trashOf(project);
     expect(await Promise.all([putBack(project, entry), putBack(project, entry)])).toEqual([path, path]);
-    expect(statSync(repo.path(path)).mtime).toEqual(written);
+    expect(statSync(repo.path(path))).toMatchObject({ mtime: written, mode });
     expect([(await survey(project)).all.length, await trashOf(project)]).toEqual([1, []]);
   },
 );

@@ -77,7 +77,7 @@ export async function runChecks(
   }
   const codeNow = async (): Promise<string> => {
     await waitForWorkingTree(repo, options.signal);
-    return digestOfCode(project, await readStatus(repo, options.signal));
+    return digestOfCode(project, await readStatus(repo, options.signal), start.path);
   };
   let [checkpoint, code] = [start, await codeNow()];
   const failed: CheckCommand[] = [];

@@ -9,7 +9,7 @@ import { keepIgnored, makeNotesFolder } from "../../checkpoints/folders";
 import type { Checkpoint } from "../../checkpoints/model";
 import { unchangedOnDisk } from "../../checkpoints/same-version";
 import type { Survey } from "../../checkpoints/survey";
-import { deleteCheckpoints, removeNoteFile } from "../../checkpoints/trash";
+import { deleteCheckpoints, permissionsOf, removeNoteFile } from "../../checkpoints/trash";
 import type { JudgedCheckpoint } from "../../freshness/model";
 import type { Git } from "../../git/gateway";
 import { matchIgnoreRules } from "../../git/ignored";
@@ -116,6 +116,7 @@ async function archive(project: Project, plan: FinishPlan, outcome: string | nul
   const facts = { ...plan, task: written, finishedAt, outcome, plan: document?.path ?? null };
   const git = project.repo?.git.at(root);
   const needsOwnRule = git !== undefined && (await wouldExpose(git, written, join(root, archiveFolder, `${stem}.md`)));
+  const mode = written.reduce((narrowest, each) => narrowest & ((permissionsOf(each) ?? 0o666) | 0o600), 0o666);
   for (let attempt = 1; ; attempt++) {
     const name = attempt === 1 ? stem : `${stem}-${attempt}`;
     const notes = `${archiveFolder}/${name}`;
@@ -123,11 +124,16 @@ async function archive(project: Project, plan: FinishPlan, outcome: string | nul
     if (lstatOrNull(join(root, path))) continue;
     if (!(await (needsOwnRule ? makeNotesFolder(root, notes) : makeFolder(join(root, notes))))) continue;
     if (git && needsOwnRule) await keepIgnored(git, toRepoPath(root, join(root, path)) ?? path);
-    for (const { id, absolutePath } of plan.archived) {
-      await createFile(join(root, notes, `${id.replaceAll("/", "-")}.md`), await readFile(absolutePath));
+    for (const each of plan.archived) {
+      await createFile(
+        join(root, notes, `${each.id.replaceAll("/", "-")}.md`),
+        await readFile(each.absolutePath),
+        permissionsOf(each),
+      );
     }
     const absolutePath = join(root, path);
-    if (await createFile(absolutePath, renderSummary({ ...facts, notesFolder: name }))) return { path, absolutePath };
+    if (await createFile(absolutePath, renderSummary({ ...facts, notesFolder: name }), mode))
+      return { path, absolutePath };
   }
 }
 

@@ -11,7 +11,7 @@ import { keepIgnored, makeNotesFolder } from "../../checkpoints/folders";
 import type { Checkpoint } from "../../checkpoints/model";
 import { isMine, type People } from "../../checkpoints/owner";
 import { keepOwnNotesPrivate } from "../../checkpoints/privacy";
-import { deleteCheckpoints } from "../../checkpoints/trash";
+import { deleteCheckpoints, permissionsOf } from "../../checkpoints/trash";
 import { automaticFolderOf, folderFor } from "../../notes/locations";
 import type { NoteDraft, NoteFile } from "../../notes/model";
 import { noteNames } from "../../notes/write/names";
@@ -95,7 +95,8 @@ async function retire(project: Project, occupant: Checkpoint): Promise<Problem[]
   }
   const { absolutePath, title, instant } = occupant;
   for (const name of noteNames("agent-handoff", { title, createdAt: momentOf(new Date(instant)), kind: "snapshot" })) {
-    if (!(await createFile(join(dirname(absolutePath), name), readFileSync(absolutePath)))) continue;
+    if (!(await createFile(join(dirname(absolutePath), name), readFileSync(absolutePath), permissionsOf(occupant))))
+      continue;
     await rm(absolutePath);
     return [{ code: "moved-aside", message: `The note that was ${occupant.path} is now ${name}.` }];
   }

@@ -32,10 +32,10 @@ export async function makeFolder(folder: string): Promise<boolean> {
 }
 
 /** Writes a whole file under a name that must be free. False when another writer has the name. */
-export async function createFile(path: string, content: string | Buffer): Promise<boolean> {
+export async function createFile(path: string, content: string | Buffer, mode?: number): Promise<boolean> {
   const temporary = temporaryPathIn(dirname(path));
   try {
-    const file = await open(temporary, "wx");
+    const file = await open(temporary, "wx", mode);
     try {
       await file.writeFile(content);
       await file.sync();
