@@ -49,7 +49,6 @@ test("a listed check is asked about, runs with its output, and goes out of date"
     message: "Run this command?",
     detail: expect.stringContaining("node check.js"),
   });
-  await workbench.screenshot("approve a check");
   await workbench.answerModal("Approve and Run");
   await expect.poll(() => tree.description("node check.js")).toMatch(/^passed/);
   await expect.poll(output).toContain("checked the cart passed");
@@ -64,7 +63,6 @@ test("a check is one of the workspace's tasks, or typed, and can be cancelled", 
   const { tree, quickInput } = workbench;
   await workbench.run("Checkpoint: Add Check…");
   await quickInput.item("Lint it").waitFor();
-  await workbench.screenshot("pick a check");
   await quickInput.pick("Lint it");
   await expect.poll(() => tree.description("node check.js lint")).toMatch(/^passed/);
   await workbench.run("Checkpoint: Add Check…");
@@ -82,7 +80,6 @@ test("a ticked step gives way to the next, and the row says what the work waits 
   await workbench.run("Checkpoint: Set What It Waits For…");
   await workbench.quickInput.answer(/wait for/, "Review by billing");
   await tree.row(/Review by billing/).waitFor();
-  await workbench.run("View: Close Panel");
 });
 
 test("an undated stale note is put back once, and is still stale", async () => {
