@@ -26,10 +26,17 @@ export function defaultCheckpoint<C extends Checkpoint>(
   { purpose, session = null }: Asker,
 ): C | null {
   const isOwn = ({ note }: Checkpoint): boolean => session !== null && note.state?.session === session;
-  const written = all.filter((each) => isWrittenOn(each, branch)).slice(0, RECENT);
+  // Asking this parses the note, so no list is filtered by it whole.
+  const isWritten = (each: Checkpoint): boolean => isWrittenOn(each, branch);
+  const written =
+    session === null
+      ? []
+      : all
+          .filter((each) => countsFor(each, branch))
+          .slice(0, RECENT)
+          .filter(isWritten);
   const automatic = all.filter((each) => each.automatic && each.branch === branch).slice(0, RECENT);
-  const mine = all.filter((each) => isWrittenOn(each, branch) && isMine(each));
-  const latest = mine.find((each) => !each.guessed) ?? null;
+  const latest = all.find((each) => !each.guessed && isWritten(each) && isMine(each)) ?? null;
 
   const own =
     written.find(isOwn) ?? automatic.find((each) => isOwn(each) && (!latest || isAnotherTask(all, latest, each)));
@@ -38,7 +45,9 @@ export function defaultCheckpoint<C extends Checkpoint>(
   // A pause puts away the whole worktree's edits, the session's among them.
   if (own) return written.find((each) => each.savedAt > own.savedAt && each.paused) ?? own;
   // A guessed note or another person's can be read, but nothing is done with it unless it is named.
-  const toRead = purpose === "read" ? (mine.find((each) => displaces(each, latest)) ?? latest ?? written[0]) : latest;
+  const isNewerGuess = (each: Checkpoint): boolean =>
+    each.guessed && isWritten(each) && isMine(each) && displaces(each, latest);
+  const toRead = purpose === "read" ? (all.find(isNewerGuess) ?? latest ?? all.find(isWritten)) : latest;
   // Work that somebody else discarded is no place to start.
   return toRead ?? automatic.find((each) => !isBeforeDestructive(each)) ?? null;
 }
@@ -51,7 +60,11 @@ export function latestOn<C extends Checkpoint>(all: readonly C[], branch: string
 
 /** A note that names no branch counts for every branch. */
 export function isWrittenOn(checkpoint: Checkpoint, branch: string | null): boolean {
-  return !checkpoint.automatic && (checkpoint.branch ?? branch) === branch && isReadable(checkpoint);
+  return countsFor(checkpoint, branch) && isReadable(checkpoint);
+}
+
+function countsFor(checkpoint: Checkpoint, branch: string | null): boolean {
+  return !checkpoint.automatic && (checkpoint.branch ?? branch) === branch;
 }
 
 /** What to show where the rule gives nothing. */
@@ -65,8 +78,8 @@ export function standIn(all: readonly Checkpoint[], branch: string | null): Chec
 }
 
 /** A file's time says little of a guessed note, which a tool may touch at any moment. Only its own date counts. */
-function displaces({ guessed, hasOwnDate, note }: Checkpoint, latest: Checkpoint | null): boolean {
-  return guessed && (!latest || (hasOwnDate && (note.createdAt?.instant ?? 0) > latest.instant));
+function displaces({ hasOwnDate, note }: Checkpoint, latest: Checkpoint | null): boolean {
+  return !latest || (hasOwnDate && (note.createdAt?.instant ?? 0) > latest.instant);
 }
 
 /** Whether someone else has begun a task since a session's automatic checkpoint. */
