@@ -49,6 +49,7 @@ test("Restore offers the ways that differ, plans again after a change, and can b
   await expect.poll(async () => (await workbench.modal()).detail).toContain("this is a new plan");
   await workbench.answerModal("Replace My Edits");
   await expect.poll(status).toBe(" M src/router.ts\n?? src/queue.ts");
+  await expect.poll(() => workbench.toasts()).toContain('Restored 3 files from "Chat routing".');
   await workbench.clickToastButton('Restored 3 files from "Chat routing".', "Undo");
   expect(await workbench.modal()).toMatchObject({
     message: expect.stringMatching(/^Undo the restore of "Chat routing", made /),

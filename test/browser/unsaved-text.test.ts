@@ -49,7 +49,7 @@ test("text paused before a hotfix comes back with both changes, and saves withou
   await workbench.quickInput.answer(/next step/i, "Finish the route");
   await expect.poll(() => workbench.tabLabels()).toEqual([]);
   repo.commit("Hotfix", { "router.txt": text("one", "hotfix") });
-  await runOn("Routing", "Resume");
+  await workbench.run("Checkpoint: Resume");
   expect((await workbench.modal()).detail).toContain("Changes unsaved text in router.txt.");
   await workbench.answerModal("Restore");
   await expect.poll(shown).toMatch(/typed one[\s\S]*hotfix/);

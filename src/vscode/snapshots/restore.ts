@@ -24,11 +24,15 @@ const WAYS: Record<RestoreMode, { readonly button: string; readonly meaning: str
   exact: { button: "Exactly as Saved", meaning: "the saved files, whatever was committed since" },
 };
 
-type Options = { readonly keepEdits?: boolean; readonly paths?: readonly string[] };
+type Options = {
+  /** Paused work is being resumed, so no way that discards later work is offered. */
+  readonly keepEdits?: boolean;
+  readonly paths?: readonly string[];
+};
 
 export async function restore(host: Host, argument: unknown): Promise<void> {
   const target = await pickTarget(host, argument, { title: "Restore Snapshot", ...WITH_SNAPSHOT });
-  if (target) await restoreSnapshot(host, target, { keepEdits: target.checkpoint.paused });
+  if (target) await restoreSnapshot(host, target, {});
 }
 
 export async function restoreFiles(host: Host, argument: unknown): Promise<void> {
@@ -44,31 +48,33 @@ export async function restoreSnapshot(host: Host, target: Target, { keepEdits, p
   const { open, checkpoint } = target;
   const title = asLine(checkpoint.title, 80);
   for (let isAgain = false; ; isAgain = true) {
-    const choices = await choicesFor(target, keepEdits ? "keep-edits" : "replace", paths);
+    const choices = await choicesFor(target, keepEdits ? ["keep-edits"] : waysFor(target), paths);
     const useful = choices.filter(({ plan }) => !isEmpty(plan) || plan.conflicts.length > 0);
-    // Paused work that is already back needs no question, though the other ways would discard later edits.
-    const isBack = keepEdits && choices[0] !== useful[0];
-    const choice =
-      useful.length === 0 || isBack ? choices[0] : await choose(target, useful, choices.length > 1, isAgain);
+    const choice = useful.length === 0 ? choices[0] : await choose(target, useful, choices.length > 1, isAgain);
     if (!choice) return false;
     const { applied, plan } = await carryOut(open, `Restoring "${title}"`, choice.plan, (options) =>
       restoreCheckpoint(open.project, checkpoint, { mode: choice.mode, paths }, options),
     );
     if (!applied) continue;
     const restored = changedPaths(plan).length;
-    if (useful.includes(choice)) report(host, open, `Restored ${count(restored, "file")} from "${title}".`, plan);
+    if (useful.length > 0) report(host, open, `Restored ${count(restored, "file")} from "${title}".`, plan);
     else if (!keepEdits) report(host, open, `Nothing to restore from "${title}".`, plan);
     return true;
   }
 }
 
+/** The first gets the prominent button. */
+function waysFor({ checkpoint }: Target): RestoreMode[] {
+  return checkpoint.paused ? ["keep-edits", "replace", "exact"] : ["replace", "keep-edits", "exact"];
+}
+
 function choicesFor(
   { open, checkpoint }: Target,
-  mode: RestoreMode,
+  modes: readonly RestoreMode[],
   paths?: readonly string[],
 ): Promise<RestoreChoice[]> {
   return withProgress("Planning the restore", (signal) =>
-    restoreChoices(open.project, checkpoint, { mode, paths }, signal),
+    restoreChoices(open.project, checkpoint, { modes, paths }, signal),
   );
 }
 
@@ -87,9 +93,10 @@ async function choose(
     return askAboutPlan(open, question, lines, [{ ...only, button: "Restore" }]);
   }
   const offers = choices.map((choice) => ({ ...choice, button: WAYS[choice.mode].button }));
-  const ways = offers.map(({ button, plan }) => {
+  const ways = offers.map(({ button, mode, plan }) => {
+    const reverts = mode === "exact" ? ", and so reverts later commits" : "";
     const conflicts = plan.conflicts.length > 0 ? `, with ${count(plan.conflicts.length, "conflict")}` : "";
-    return `${button} ${countChanges(plan)}${conflicts}.`;
+    return `${button} ${countChanges(plan)}${reverts}${conflicts}.`;
   });
   const shared = only?.plan.remarks.filter((remark) => choices.every(({ plan }) => plan.remarks.includes(remark)));
   return askAboutPlan(open, question, [...opening, ...ways, ...(shared ?? [])].slice(0, MOST_LINES), offers);
@@ -97,7 +104,7 @@ async function choose(
 
 async function pickFiles(target: Target): Promise<string[] | undefined> {
   const descriptions = new Map<string, string>();
-  for (const { plan } of (await choicesFor(target, "replace")).toReversed()) {
+  for (const { plan } of (await choicesFor(target, waysFor(target))).toReversed()) {
     for (const { path } of plan.texts) if (path !== null) descriptions.set(path, "unsaved text");
     for (const step of plan.steps) descriptions.set(step.path, DESCRIPTIONS[actionOf(step)]);
   }

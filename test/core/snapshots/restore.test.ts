@@ -343,7 +343,9 @@ describe("after commits", () => {
     const repo = TestRepo.create({ a: "0", b: "0", c: "0" });
     const checkpoint = await save(repo.write({ a: "1" }));
     const ways = async () =>
-      (await restoreChoices(await openProject(repo.root), checkpoint, { mode: "replace" })).map(({ mode }) => mode);
+      (
+        await restoreChoices(await openProject(repo.root), checkpoint, { modes: ["replace", "keep-edits", "exact"] })
+      ).map(({ mode }) => mode);
     discardEdits(repo);
     expect(await ways()).toEqual(["replace"]);
     repo.commit("later", { b: "1" });

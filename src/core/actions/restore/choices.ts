@@ -7,16 +7,16 @@ import { planRestore, type RestoreMode } from "./plan-restore";
 
 export type RestoreChoice = { readonly mode: RestoreMode; readonly plan: Plan };
 
-/** The ways to restore that would really differ, the preferred one first. One that would be refused is not among them. */
+/** Of these ways to restore, those that would really differ. One that would be refused is not among them. */
 export async function restoreChoices(
   project: Project,
   checkpoint: Checkpoint,
-  { mode: preferred, paths }: { readonly mode: RestoreMode; readonly paths?: readonly string[] },
+  { modes, paths }: { readonly modes: readonly RestoreMode[]; readonly paths?: readonly string[] },
   signal?: AbortSignal,
 ): Promise<RestoreChoice[]> {
   const choices: RestoreChoice[] = [];
   let refusal: CheckpointError | undefined;
-  for (const mode of new Set<RestoreMode>([preferred, "replace", "keep-edits", "exact"])) {
+  for (const mode of modes) {
     try {
       const plan = await previewPlan(project, () => planRestore(project, checkpoint, { mode, paths }, signal), signal);
       if (!choices.some((choice) => isSamePlan(choice.plan, plan))) choices.push({ mode, plan });
