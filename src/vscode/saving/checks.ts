@@ -123,8 +123,8 @@ export class Checks {
 /** Every command is shown whole, however many lines that takes. */
 async function askToRun(checks: readonly CheckCommand[]): Promise<boolean> {
   const [what, they] =
-    checks.length === 1 ? ["this command", "It was"] : [`these ${checks.length} commands`, "They were"];
-  const why = `${they} written into the checkpoint, and you have not approved that in this clone.`;
+    checks.length === 1 ? ["this command", "It comes"] : [`these ${checks.length} commands`, "They come"];
+  const why = `${they} from the note, which an agent or a teammate may have written. You are asked once in this clone.`;
   const detail = [...checks.map(describeForApproval), "", why].join("\n");
   return (await ask(`Run ${what}?`, detail, "Approve and Run")) !== undefined;
 }

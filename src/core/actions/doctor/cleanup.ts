@@ -93,7 +93,7 @@ export async function applyCleanup(project: Project, plan: CleanupPlan, { withLo
   return removeForks(project, plan.forks);
 }
 
-export function describeCleanup(project: Project, plan: CleanupPlan, choices: CleanupChoices, most = Infinity): string {
+export function describeCleanup(project: Project, plan: CleanupPlan, choices: CleanupChoices): string {
   const { withLost } = choices;
   const days = count(project.settings.recoverableDays, "day");
   const lost = plan.lost.map(({ checkpoint }) => `${checkpoint.id} (its note is gone)`);
@@ -129,7 +129,7 @@ export function describeCleanup(project: Project, plan: CleanupPlan, choices: Cl
     ],
   ];
   const opening = countCleanup(plan, choices) === 0 ? ["Nothing to clean up."] : [];
-  return [...opening, ...describeParts(parts, most)].join("\n");
+  return [...opening, ...describeParts(parts)].join("\n");
 }
 
 /** `stayed` is what `applyCleanup` returned. */

@@ -121,9 +121,9 @@ export async function removeEverything(project: Project, agreed: RemovalPlan): P
   return [...plan.kept, ...stayed];
 }
 
-export function describeRemoval(project: Project, plan: RemovalPlan, most = Infinity): string {
+export function describeRemoval(project: Project, plan: RemovalPlan): string {
   const kept: PlanPart = ["Keeps:", plan.kept.map(describeKept)];
-  if (isNothingStored(plan)) return ["There is nothing to remove.", ...describeParts([kept], most)].join("\n");
+  if (isNothingStored(plan)) return ["There is nothing to remove.", ...describeParts([kept])].join("\n");
   const total = (pick: (stored: StoredFiles) => readonly unknown[]): number => plan.worktrees.flatMap(pick).length;
   const stored = countAll([
     [total(({ notes }) => notes), "note"],
@@ -144,9 +144,7 @@ export function describeRemoval(project: Project, plan: RemovalPlan, most = Infi
   const withEdits = plan.refs.filter(({ edits }) => edits).length;
   const loss =
     withEdits > 0 ? ` The uncommitted code in ${count(withEdits, "snapshot")} goes too; your working files stay.` : "";
-  return [`Removes ${what}, in every worktree. This cannot be undone.${loss}`, ...describeParts(parts, most)].join(
-    "\n",
-  );
+  return [`Removes ${what}, in every worktree. This cannot be undone.${loss}`, ...describeParts(parts)].join("\n");
 }
 
 export function describeRemoved(kept: readonly Kept[]): string {

@@ -10,8 +10,8 @@ export type Kept = { readonly name: string; readonly because: string };
 /** A heading and its rows, as both kinds of cleanup show their plan. */
 export type PlanPart = readonly [heading: string, rows: readonly string[]];
 
-export function describeParts(parts: readonly PlanPart[], most: number): string[] {
-  return parts.flatMap(([heading, rows]) => (rows.length > 0 ? [heading, ...listLines(rows, most)] : []));
+export function describeParts(parts: readonly PlanPart[]): string[] {
+  return parts.flatMap(([heading, rows]) => (rows.length > 0 ? [heading, ...listLines(rows, Infinity)] : []));
 }
 
 export function describeKept({ name, because }: Kept): string {
