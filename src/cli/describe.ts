@@ -48,13 +48,13 @@ function describeCheck(check: Check): string {
 
 function describeOrigin(checkpoint: JudgedCheckpoint, now: Date): string {
   const { id, instant, branch, note, pinned, paused, automatic } = checkpoint;
-  const owner = otherOwnerOf(checkpoint);
+  const [owner, sender] = [otherOwnerOf(checkpoint), note.state?.received?.sender];
   const facts = [
     id,
     describeAge(instant, now),
     branch,
     note.author,
-    owner && `belongs to ${owner.name}`,
+    sender ? `from ${sender.name}` : owner && `belongs to ${owner.name}`,
     pinned && "pinned",
     paused && "paused",
     automatic && "automatic",

@@ -8,6 +8,7 @@ import { registerNoteEditing } from "./notes/register";
 import { registerPreview } from "./preview/register";
 import { registerResume } from "./resume/register";
 import { registerSaving } from "./saving/register";
+import { registerSending } from "./sending/register";
 import { createHost } from "./shell/create-host";
 import { Workspace } from "./shell/workspace";
 import { registerSnapshots } from "./snapshots/register";
@@ -55,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): Internals | undefine
   registerResume(host);
   registerPreview(host);
   registerSnapshots(host);
+  registerSending(host);
   registerNoteEditing(host);
   registerTracking(host);
   registerAgents(host);

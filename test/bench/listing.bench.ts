@@ -88,7 +88,6 @@ async function measureOne(repo: TestRepo): Promise<Figure[]> {
       resume: () => node(CLI, "resume"),
       check: () => node(CLI, "check"),
       script: () => node(script),
-      
     },
     41,
   );

@@ -27,7 +27,8 @@ watch(fs, "writeFileSync", isInRepository);
 // Both before a git that writes starts, and while it waits for its input.
 const spawn = childProcess.spawn;
 childProcess.spawn = function (command, args, options) {
-  const writes = ["fast-import", "update-index", "update-ref", "add"].includes(args[0]) && !options.env.GIT_INDEX_FILE;
+  const writers = ["fast-import", "update-index", "update-ref", "add", "index-pack"];
+  const writes = (writers.includes(args[0]) || args.includes("push")) && !options.env.GIT_INDEX_FILE;
   if (writes) step();
   // Each git shares our standard output, so the test can tell when the last orphan has ended.
   const child = spawn.call(this, command, args, { ...options, stdio: ["pipe", "pipe", "pipe", 1] });

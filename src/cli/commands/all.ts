@@ -5,6 +5,7 @@ import { addDoctorCommands } from "./doctor";
 import { addFinishCommands } from "./finish";
 import { addPruneCommands } from "./prune";
 import { addReadCommands } from "./read";
+import { addSendCommands } from "./send";
 import { addShareCommands } from "./share";
 import { addSnapshotCommands } from "./snapshots";
 import { addTurnCommands } from "./turns";
@@ -15,6 +16,7 @@ import { addWriteCommands } from "./write";
 const GROUPS = {
   "Every day:": [addWriteCommands, addReadCommands, addValidateCommand],
   "Snapshots:": [addSnapshotCommands],
+  "Other machines:": [addSendCommands],
   "History:": [addFinishCommands, addPruneCommands, addWatchCommands, addShareCommands],
   "Coding agents:": [addTurnCommands, addAgentCommands],
   "Upkeep:": [addDoctorCommands, addCleanupCommands],

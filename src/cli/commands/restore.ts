@@ -19,14 +19,15 @@ import { readOperands } from "../operands";
 import { planOutcome, settlePlan } from "../plans";
 
 export function addRestoreCommands(program: Command): void {
-  addCommand<ConfirmOptions & { keepEdits?: boolean; exact?: boolean }>(program, {
+  addCommand<ConfirmOptions & { keepEdits?: boolean; exact?: boolean; switch?: boolean }>(program, {
     usage: "restore [id] [paths...]",
     summary: "Bring back a checkpoint's uncommitted work",
     details:
-      "The result is HEAD plus the saved edits, in place of your present ones. HEAD never moves, and undo takes it back. Paths go after --. Exits with 1 if there are conflicts.",
+      "The result is HEAD plus the saved edits, in place of your present ones. HEAD moves only with --switch, and undo takes it all back. Paths go after --. Exits with 1 if there are conflicts.",
     examples: [
       "checkpoint restore --dry-run",
       "checkpoint restore chat-routing --keep-edits",
+      "checkpoint restore chat-routing --switch    # one that you have received",
       "checkpoint restore chat-routing --yes -- src/router.ts",
     ],
     confirms: true,
@@ -34,6 +35,7 @@ export function addRestoreCommands(program: Command): void {
       command
         .usage("[options] [id] [-- paths...]")
         .option("--keep-edits", "keep the uncommitted edits made since, and merge the saved ones into them")
+        .option("--switch", "for a received checkpoint, first go to its branch, creating or fast-forwarding it")
         .addOption(new Option("--exact", "give the saved files, whatever was committed since").conflicts("keepEdits")),
     run: async (call) => {
       const { project, folder, options } = call;
@@ -45,6 +47,7 @@ export function addRestoreCommands(program: Command): void {
       const request: RestoreRequest = {
         mode: options.exact ? "exact" : options.keepEdits ? "keep-edits" : "replace",
         paths,
+        switches: options.switch,
       };
       const application = await settlePlan(
         project,
@@ -55,7 +58,7 @@ export function addRestoreCommands(program: Command): void {
       const { id } = checkpoint;
       const { plan } = application;
       const outcome = planOutcome(project, application, {
-        done: `Restored ${count(changedPaths(plan).length, "file")} from ${id}. To take this back: checkpoint undo`,
+        done: `Restored ${count(changedPaths(plan).length, "file")} from ${id}${plan.move ? `, on ${plan.move.to.branch ?? "a detached HEAD"}` : ""}. To take this back: checkpoint undo`,
         nothing: `Nothing to restore from ${id}.`,
         json: { id, mode: request.mode },
       });

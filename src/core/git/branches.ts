@@ -36,10 +36,24 @@ export async function deleteBranch(repo: Repository, name: string): Promise<void
   await repo.git.porcelain((git) => git.raw("branch", "--delete", "--force", "--", name), { allowExit: [1] });
 }
 
+export function switchBranch(repo: Repository, { branch }: BranchHome): Promise<void> {
+  return switchWith(repo, branch, ["--", branch]);
+}
+
+/** Where HEAD stands. It is detached with no branch, and before the first commit with no commit. */
+export type HeadPlace = { readonly branch: string | null; readonly commit: string | null };
+
+/** The branch is made at that commit, or moved there. */
+export function switchTo(repo: Repository, { branch, commit }: HeadPlace): Promise<void> {
+  if (commit === null) return switchWith(repo, `${branch}`, [`--orphan=${branch}`]);
+  const how = branch === null ? ["--detach"] : ["--no-track", `--force-create=${branch}`];
+  return switchWith(repo, branch ?? commit, [...how, "--no-recurse-submodules", commit]);
+}
+
 /** Uncommitted changes come along. Where one of them, or an ignored file, would be overwritten, nothing changes. */
-export async function switchBranch(repo: Repository, { branch }: BranchHome): Promise<void> {
+async function switchWith(repo: Repository, branch: string, args: readonly string[]): Promise<void> {
   try {
-    await repo.git.porcelain((git) => git.raw("switch", "--no-guess", "--no-overwrite-ignore", "--", branch));
+    await repo.git.porcelain((git) => git.raw("switch", "--no-guess", "--no-overwrite-ignore", ...args));
   } catch (cause) {
     if (!(cause instanceof GitFailure)) throw cause;
     // The exit code of the user's post-checkout hook becomes git's, although the switch is done.
@@ -55,4 +69,9 @@ export async function switchBranch(repo: Repository, { branch }: BranchHome): Pr
     const reason = /^(?:fatal|error): (.*?)\.?$/m.exec(cause.stderr)?.[1] ?? "git gave no reason";
     throw new CheckpointError("switch-failed", `Cannot switch to ${branch}: ${reason}.`, null, { cause });
   }
+}
+
+export async function isBranchName({ git }: Repository, name: string): Promise<boolean> {
+  if (/^-|\0|^(?:HEAD|@)$/.test(name)) return false;
+  return (await git.run(["check-ref-format", `refs/heads/${name}`], { allowExit: [1] })).exitCode === 0;
 }

@@ -1,4 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
+import { devNull } from "node:os";
 import type { SimpleGit } from "simple-git";
 import { throwIfCancelled } from "../base/errors";
 import { endedBy, gitFailure, noGit, startFailure } from "./failures";
@@ -50,11 +51,22 @@ export class Git {
   constructor(
     readonly folder: string,
     private readonly onRun?: (run: GitRun) => void,
+    private readonly env: RunOptions["env"] = {},
   ) {}
 
   /** The same gateway for another folder, such as another worktree. */
   at(folder: string): Git {
-    return new Git(folder, this.onRun);
+    return new Git(folder, this.onRun, this.env);
+  }
+
+  /** The same gateway, with these variables set for each command. */
+  with(env: RunOptions["env"]): Git {
+    return new Git(this.folder, this.onRun, { ...this.env, ...env });
+  }
+
+  withoutHooks(): Git {
+    const settings = [process.env.GIT_CONFIG_PARAMETERS, `'core.hooksPath=${devNull}'`];
+    return this.with({ GIT_CONFIG_PARAMETERS: settings.filter(Boolean).join(" ") });
   }
 
   async text(args: readonly string[], options?: RunOptions): Promise<string> {
@@ -66,7 +78,8 @@ export class Git {
     throwIfCancelled(options.signal);
 
     const started = Date.now();
-    const result = await runToEnd(requireProgram(), args, this.folder, options).catch((error) => {
+    const env = { ...this.env, ...options.env };
+    const result = await runToEnd(requireProgram(), args, this.folder, { ...options, env }).catch((error) => {
       throw startFailure(this.folder, error);
     });
     this.onRun?.({ args, exitCode: result.exitCode, milliseconds: Date.now() - started });
@@ -78,7 +91,7 @@ export class Git {
   /** For a caller that cannot wait. It blocks the process, so the answer must be small and seldom needed. */
   textNow(args: readonly string[]): string {
     const started = Date.now();
-    const options = { cwd: this.folder, env: environmentWith({}), encoding: "utf8", windowsHide: true } as const;
+    const options = { cwd: this.folder, env: environmentWith(this.env), encoding: "utf8", windowsHide: true } as const;
     const { stdout, stderr, status, signal, error } = spawnSync(requireProgram(), args, options);
     if (error) throw startFailure(this.folder, error);
     const exitCode = status ?? -1;
@@ -91,7 +104,7 @@ export class Git {
   async porcelain<T>(task: (git: SimpleGit) => Promise<T>, options: Omit<RunOptions, "input"> = {}): Promise<T> {
     throwIfCancelled(options.signal);
     const { runSimpleGit } = await import("./porcelain");
-    const env = environmentWith({ GIT_LITERAL_PATHSPECS: "0", ...options.env });
+    const env = environmentWith({ GIT_LITERAL_PATHSPECS: "0", ...this.env, ...options.env });
     return runSimpleGit(task, { ...options, env, binary: requireProgram(), folder: this.folder, onRun: this.onRun });
   }
 }

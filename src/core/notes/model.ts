@@ -116,6 +116,8 @@ export type SavedState = {
   readonly session?: string;
   /** Whose it is. `Note.author` is the agent or tool that wrote it. */
   readonly owner?: Person;
+  /** It was sent from another clone. `id` is the snapshot that arrived, and `words` a digest of the note that did. */
+  readonly received?: { readonly sender: Person; readonly key: string; readonly id: string; readonly words: string };
   /** Read them with `checksIn`, as the note's own lines say which of them count. */
   readonly checks?: readonly RecordedCheck[];
   /** The lists that were emptied or given anew here, so that those of earlier checkpoints no longer count. */

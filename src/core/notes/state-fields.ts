@@ -165,18 +165,22 @@ const check = record<RecordedCheck>({
   ),
 });
 
+const digest = text((id) => /^[0-9a-f]{4,64}$/.test(id));
+const person = record<Person>({ name: text(), email: text() });
+
 const FIELDS: Shape<SavedState> = {
   fingerprints,
   omittedFiles: index,
   editors,
-  snapshot: text((id) => /^[0-9a-f]{4,64}$/.test(id)),
+  snapshot: digest,
   continues: text(),
   ancestors: list(text()),
   savedAt: instant,
   pinned: flag,
   paused: flag,
   session: text(),
-  owner: record<Person>({ name: text(), email: text() }),
+  owner: person,
+  received: record<NonNullable<SavedState["received"]>>({ sender: person, key: digest, id: digest, words: digest }),
   checks: list(check),
   scaffold: record<NonNullable<SavedState["scaffold"]>>({ title: text() }),
   emptied: list(text<WordList>((name) => WORD_LISTS.some((each) => each === name))),

@@ -2,6 +2,7 @@ import { CheckpointError } from "../base/errors";
 import { foldersAbove, isRepoPath } from "../base/files/paths";
 import { isRecord, parseObject } from "../base/text/json";
 import type { UnsavedText } from "../editors/model";
+import type { HeadPlace } from "../git/branches";
 import { isObjectId } from "../git/objects";
 import type { TreeEntry } from "../git/status";
 import { LEFT_OUT_REASONS, type LeftOut } from "./leave-out";
@@ -29,6 +30,15 @@ export type SavedFile = {
 /** The checkpoint, by its snapshot's id, that an operation marks as paused or as no longer so. */
 export type PauseChange = { readonly snapshot: string; readonly paused: boolean };
 
+/** A switch that belongs to an operation. `tip` is the branch that it made, moved or removed; null where there was none. */
+export type HeadMove = {
+  readonly from: HeadPlace;
+  readonly to: HeadPlace;
+  readonly tip: { readonly branch: string; readonly from: string | null; readonly to: string | null } | null;
+  /** Whether it comes before the files are written. An undo takes the two in the other order. */
+  readonly isFirst: boolean;
+};
+
 export type SavedText = Omit<UnsavedText, "text"> & { readonly id: string };
 
 /** What a snapshot holds. Every path that it does not name was as in the base commit. */
@@ -46,6 +56,8 @@ export type Manifest = {
   readonly holdsPages?: true;
   /** In a safety snapshot, so that an undo takes the mark back with the files. */
   readonly pause?: PauseChange;
+  /** In a safety snapshot, so that an undo takes HEAD back too. */
+  readonly move?: HeadMove;
   /** In a safety snapshot, the unsaved text that the operation put into editors. Only its ids are kept. */
   readonly written?: readonly SavedText[];
 };
@@ -93,6 +105,7 @@ export function parseManifest(text: string): Manifest {
     exclude: isText,
     holdsPages: (value) => value === undefined || value === true,
     written: (value) => value === undefined || listOf(isSavedText)(value),
+    move: (value) => value === undefined || isHeadMove(value),
     pause: (value) =>
       value === undefined || (isRecord(value) && isText(value.snapshot) && typeof value.paused === "boolean"),
   };
@@ -124,6 +137,17 @@ function isSavedFile({ path, work, staged, left, sparse }: Record<string, unknow
     (work === undefined || (isEntryOrNull(work) && isPermissions(Object(work).permissions))) &&
     (staged === undefined || staged === "intended" || isStages || isEntryOrNull(staged))
   );
+}
+
+function isHeadMove(value: unknown): boolean {
+  const { from, to, tip, isFirst } = Object(value);
+  const isCommit = (id: unknown): boolean => id === null || isId(id);
+  const isPlace = (place: unknown): boolean =>
+    isRecord(place) &&
+    isCommit(place.commit) &&
+    (isText(place.branch) || (place.branch === null && place.commit !== null));
+  const isTip = tip === null || (isRecord(tip) && isText(tip.branch) && isCommit(tip.from) && isCommit(tip.to));
+  return isPlace(from) && isPlace(to) && isTip && typeof isFirst === "boolean";
 }
 
 function isSavedText({ path, name, language, id }: Record<string, unknown>): boolean {

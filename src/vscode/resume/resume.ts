@@ -11,6 +11,7 @@ import { stateOf } from "../shell/pick";
 import { canUpdate, describeStep, isStale, mayBeDone, nextStepFor } from "../shell/verdicts";
 import { restoreSnapshot } from "../snapshots/restore";
 import { settleBranch } from "./branch";
+import { arrive } from "./received";
 import type { Reminder } from "./reminder";
 import { describeUnopened, openPlanned } from "./reopen";
 
@@ -19,7 +20,7 @@ export async function resumeInWindow(host: Host, chosen: Target, reminder: Remin
   const { open } = chosen;
   const state = await stateOf(open);
   let target = await asOf(state, chosen);
-  const where = await settleBranch(target, state);
+  const where = (await arrive(host, target, state)) ?? (await settleBranch(target, state));
   if (where === "left") return;
   if (where === "switched") target = await asOf(await open.refresh(), target);
 
@@ -30,7 +31,7 @@ export async function resumeInWindow(host: Host, chosen: Target, reminder: Remin
   }
 
   const plan = await planResume(open.project, target.checkpoint);
-  if (paused) reopenTerminals(open, plan.editors.terminals);
+  if (paused || chosen.checkpoint.paused) reopenTerminals(open, plan.editors.terminals);
   await openPlanned(host, open, plan);
   if (plan.editors.groups.length === 0) await run("preview", target);
   else reminder.show(target);

@@ -41,6 +41,7 @@ function taskRow(open: OpenProject, { head, earlier }: Task, isLatest: boolean, 
   const shown = { ...show(open, head, false), id };
   const { icon, color, word } = lookOf(head);
   const state = describeState(head);
+  const sender = head.note.state?.received?.sender;
   // A warning must not give way to the pin.
   const showsPin = head.pinned && !head.paused && head.freshness.verdict !== "stale";
   const row = checkpointRow(shown, {
@@ -50,7 +51,7 @@ function taskRow(open: OpenProject, { head, earlier }: Task, isLatest: boolean, 
       blockedOn(head) && "blocked",
       state,
       head.pinned && !showsPin && "pinned",
-      otherOwnerOf(head)?.name,
+      sender ? `from ${sender.name}` : otherOwnerOf(head)?.name,
       briefAge(head.instant, open.project.now()),
     ),
     icon: showsPin ? "pinned" : icon,

@@ -33,6 +33,7 @@ function fieldsOf(checkpoint: JudgedCheckpoint, problems: readonly Problem[]) {
     expiresAt: note.expiresAt === "never" ? "never" : (note.expiresAt?.iso ?? null),
     author: note.author,
     owner: ownerOf(checkpoint),
+    sender: state?.received?.sender ?? null,
     branch: note.branch,
     branchNow: checkpoint.branch,
     baseCommit: basis.baseInferred ? null : ownBase,

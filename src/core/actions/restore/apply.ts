@@ -8,8 +8,9 @@ import { type Project, requireRepository } from "../../project/project";
 import { requireStaged } from "../../snapshots/blobs";
 import { type Scratch, withScratch } from "../../snapshots/content";
 import { lookAtPaths } from "../../snapshots/disk";
-import { stagedEntries } from "../../snapshots/manifest";
+import { type HeadMove, stagedEntries } from "../../snapshots/manifest";
 import { dropRefs } from "../../snapshots/refs";
+import { moveHead, reversed } from "./head-move";
 import { isEmpty, type Plan, type Planner } from "./model";
 import { takeSafetySnapshot } from "./safety";
 import { isAsFound, writeFiles } from "./write-files";
@@ -45,31 +46,63 @@ export function applyPlan(project: Project, planner: Planner, options: ApplyOpti
   const { agreed, signal, onProgress } = options;
   const run = async (): Promise<Application> => {
     await removeAbandonedStaging(repo);
-    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      onProgress?.("Checking the files");
-      const plan = await planner(signal);
-      if (agreed && !isSamePlan(agreed, plan)) return { applied: false, plan };
-      if (isEmpty(plan)) return { applied: true, plan };
-      const prefix = join(stateFolderOf(repo), STAGING);
-      const done = await withScratch(repo, (scratch) => carryOut(project, plan, scratch, options), { prefix, signal });
-      if (done) return { applied: true, plan };
-    }
-    throw new CheckpointError(
-      "files-changing",
-      "No file was changed, because another program keeps writing to them.",
-      "Stop it, or wait for it, and try again.",
-    );
+    onProgress?.("Checking the files");
+    const plan = await planner(signal);
+    if (agreed && !isSamePlan(agreed, plan)) return { applied: false, plan };
+    if (plan.move?.isFirst) return switchFirst(project, planner, plan.move, plan, options);
+    return write(project, planner, plan, options);
   };
   return withLock(repo, WORKING_TREE_LOCK, run, signal).catch((error: unknown) => {
     throw writeFailure(error, "the files");
   });
 }
 
+/** Git changes the files of a switch. What is left to do is then planned on the real result. */
+async function switchFirst(
+  project: Project,
+  planner: Planner,
+  move: HeadMove,
+  { remarks }: Plan,
+  progress: Progress,
+): Promise<Application> {
+  const repo = requireRepository(project);
+  throwIfCancelled(progress.signal);
+  await moveHead(repo, move);
+  const rest: Planner = async () => ({ ...(await planner()), move, remarks });
+  try {
+    return await write(project, rest, await rest(), { onProgress: progress.onProgress });
+  } catch (error) {
+    if (!(error instanceof CheckpointError && error.code === "interrupted")) await moveHead(repo, reversed(move));
+    throw error;
+  }
+}
+
+/** Plans again whenever a file changes under it. */
+async function write(project: Project, planner: Planner, first: Plan, options: ApplyOptions): Promise<Application> {
+  const repo = requireRepository(project);
+  const { agreed, signal } = options;
+  const prefix = join(stateFolderOf(repo), STAGING);
+  for (let [plan, attempt] = [first, 1]; attempt <= ATTEMPTS; attempt++) {
+    const done =
+      isEmpty(plan) ||
+      (await withScratch(repo, (scratch) => carryOut(project, plan, scratch, options), { prefix, signal }));
+    if (done) return { applied: true, plan };
+    plan = await planner(signal);
+    if (agreed && !isSamePlan(agreed, plan)) return { applied: false, plan };
+  }
+  throw new CheckpointError(
+    "files-changing",
+    "No file was changed, because another program keeps writing to them.",
+    "Stop it, or wait for it, and try again.",
+  );
+}
+
 /** Whether two plans would do the same to the same files. */
 export function isSamePlan(a: Plan, b: Plan): boolean {
-  const essence = ({ head, steps, texts, conflicts }: Plan): string =>
+  const essence = ({ head, move, steps, texts, conflicts }: Plan): string =>
     JSON.stringify([
       head,
+      move,
       conflicts,
       texts,
       steps.map(({ path, work, staged, workBefore, stagedBefore }) => ({
@@ -123,6 +156,7 @@ async function carryOut(
       if (++written % 100 === 0) onProgress?.(`Writing file ${written} of ${onDisk.length}`);
     });
     await writeIndex(scratch, plan.steps);
+    if (plan.move?.isFirst === false) await moveHead(repo, plan.move);
     if (editors) await writeTexts(editors, plan.texts);
     return true;
   } catch (error) {

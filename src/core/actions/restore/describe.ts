@@ -30,6 +30,7 @@ export function questionFor(plan: Plan): string {
     .filter(([, amount]) => amount > 0)
     .map(([verb, amount], index) => `${verb} ${index === 0 ? count(amount, "file") : amount}`);
   if (plan.texts.length > 0) parts.push(`change the unsaved text of ${count(plan.texts.length, "editor")}`);
+  if (plan.move) parts.unshift("move HEAD");
   const question = nameSome(parts, parts.length);
   return `${question.charAt(0).toUpperCase()}${question.slice(1)}?`;
 }
@@ -98,5 +99,6 @@ export function planJson(plan: Plan, applied: boolean): Record<string, unknown> 
     unsaved: plan.unsaved.map(({ path, name }) => ({ path, name })),
     editors: plan.texts.map((text) => ({ path: text.path, name: text.name, change: textActionOf(text) })),
     remarks: plan.remarks,
+    head: plan.move ? { from: plan.move.from, to: plan.move.to } : null,
   };
 }

@@ -16,6 +16,7 @@ export {
   planLines,
   questionFor,
 } from "./describe";
+export { planSwitch } from "./head-move";
 export { changedPaths, isEmpty, type Plan, type Planner } from "./model";
 export { refusePathAsId } from "./path-as-id";
 export { pauseWork, planPause } from "./pause";

@@ -2,7 +2,7 @@ import type { TextChange } from "../../editors/window-client";
 import type { Content } from "../../snapshots/content";
 import type { DiskEntry } from "../../snapshots/disk";
 import type { LeftOut } from "../../snapshots/leave-out";
-import type { PauseChange, SavedText, Staged, WorkEntry } from "../../snapshots/manifest";
+import type { HeadMove, PauseChange, SavedText, Staged, WorkEntry } from "../../snapshots/manifest";
 
 /**
  * `marked`: the file has conflict markers. `unmergeable`: binary or a link, so it stays as it is. `deleted-since`: the
@@ -52,6 +52,8 @@ export type Plan = {
   readonly unsaved: readonly SavedText[];
   readonly hasEditors: boolean;
   readonly pause?: PauseChange;
+  /** Only the restore of a received checkpoint has one, and its undo. */
+  readonly move?: HeadMove;
 };
 
 /** Each file once, whether it changes on disk, in the index or in its editor; and the name of each untitled editor. */
@@ -60,9 +62,9 @@ export function changedPaths({ steps, texts }: Plan): string[] {
   return [...paths, ...texts.flatMap(({ path, name }) => (path === null ? [name] : []))];
 }
 
-/** Whether it would change no file and no editor. */
-export function isEmpty({ steps, texts }: Plan): boolean {
-  return steps.length + texts.length === 0;
+/** Whether it would change no file and no editor, and leave HEAD alone. */
+export function isEmpty({ steps, texts, move }: Plan): boolean {
+  return steps.length + texts.length === 0 && !move;
 }
 
 /** Makes the plan for the tree as it is now. It is called again before the plan is applied. */

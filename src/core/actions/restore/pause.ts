@@ -4,6 +4,7 @@ import type { Checkpoint } from "../../checkpoints/model";
 import { openSnapshot } from "../../checkpoints/snapshot-of";
 import type { UnsavedText } from "../../editors/model";
 import { judgeOne } from "../../freshness/check";
+import type { JudgedCheckpoint } from "../../freshness/model";
 import { type Project, requireRepository } from "../../project/project";
 import { requireStaged } from "../../snapshots/blobs";
 import { committed, raw, sameEntry, withScratch } from "../../snapshots/content";
@@ -28,6 +29,11 @@ import { withdrawSave } from "./withdraw";
 
 export type Paused = SaveResult & { readonly plan: Plan };
 
+export type PauseOptions = Progress & {
+  /** Runs once the work is saved. If it fails, nothing is cleared. */
+  readonly beforeClearing?: (saved: JudgedCheckpoint) => Promise<void>;
+};
+
 /** What a snapshot holds, and so what a pause may clear. A file with no `work` keeps its bytes on disk. */
 type Held = { readonly files: readonly SavedFile[]; readonly texts: readonly UnsavedText[] };
 
@@ -48,7 +54,11 @@ export function planPause(project: Project, signal?: AbortSignal): Promise<Plan>
 }
 
 /** Saves, reads the snapshot back, and only then clears the tree and the editors of exactly what the snapshot holds. */
-export async function pauseWork(project: Project, request: SaveRequest, progress: Progress = {}): Promise<Paused> {
+export async function pauseWork(
+  project: Project,
+  request: SaveRequest,
+  { beforeClearing, ...progress }: PauseOptions = {},
+): Promise<Paused> {
   const repo = requireRepository(project);
   const { signal, onProgress } = progress;
   await refuseDuringOperation(repo);
@@ -61,6 +71,7 @@ export async function pauseWork(project: Project, request: SaveRequest, progress
     onProgress?.("Verifying the snapshot");
     const { manifest } = await openSnapshot(project, checkpoint);
     const held = { files: manifest.files, texts: await verify(project, manifest, signal) };
+    await beforeClearing?.(checkpoint);
     const planner = (): Promise<Plan> =>
       withPlanning(project, signal, (now) => planSavedClearing(now, checkpoint, held));
     const { plan } = await applyChange(project, planner, progress);

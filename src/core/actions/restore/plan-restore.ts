@@ -6,10 +6,11 @@ import type { Project } from "../../project/project";
 import { SETTINGS_FILE } from "../../project/settings";
 import { committed, raw } from "../../snapshots/content";
 import type { LeftOut } from "../../snapshots/leave-out";
-import type { Manifest, SavedFile, SavedText } from "../../snapshots/manifest";
+import type { HeadMove, Manifest, SavedFile, SavedText } from "../../snapshots/manifest";
 import { readUnsaved } from "../../snapshots/open";
 import { type CommitChanges, readCommitChanges, readContents, readEntries } from "../../snapshots/saved-tree";
 import { refuseUnknownPaths } from "./chosen-paths";
+import { describeMove, planSwitch, refuseBlockedSwitch, withoutHooks } from "./head-move";
 import type { DesiredFile, Plan } from "./model";
 import { restorableIn } from "./notes";
 import { type Planning, unsavedNow, withPlanning } from "./planning";
@@ -32,6 +33,8 @@ export type RestoreRequest = {
   readonly paths?: readonly string[];
   /** The worktree has just been made for this, so it gets every saved file as if each had been named. */
   readonly isFork?: boolean;
+  /** For a received checkpoint: first go to its branch, which is created or fast-forwarded as needed. */
+  readonly switches?: boolean;
 };
 
 export async function planRestore(
@@ -40,40 +43,66 @@ export async function planRestore(
   request: RestoreRequest,
   signal?: AbortSignal,
 ): Promise<Plan> {
-  const { mode, paths } = request;
-  return withPlanning(project, signal, async (planning) => {
+  return withPlanning(request.switches ? withoutHooks(project) : project, signal, async (planning) => {
     const { present, scratch } = planning;
-    const { manifest } = await openSnapshot(project, checkpoint);
-    if (paths) await requireKnown(planning, manifest, paths);
-    const chosen = paths && new Set(paths);
-    const isNamed = (path: string): boolean => request.isFork === true || chosen?.has(path) === true;
-    const isRestorable = restorableIn(project, present, manifest);
-    const isChosen = (path: string): boolean =>
-      isRepoPath(path) && (!chosen || isAtOrBelow(path, chosen)) && (isNamed(path) || isRestorable(path));
-    const since = await readCommitChanges(scratch.repo, manifest.base, present.head);
-    const desired = await desiredFiles(planning, manifest, since, mode, isChosen);
-    const sparing = { paused: checkpoint.paused, savedAt: checkpoint.instant, isNamed };
-    const { allowed, spared } = await spareProtected(planning, manifest, desired, sparing);
-    const kept = mode === "keep-edits" ? spareEditedFiles(planning, allowed) : allowed;
-    const files = await planFiles(planning, `restore of ${checkpoint.id}`, kept);
-    const unseen = (present.unreadable ?? []).filter(isChosen).map((path): LeftOut => ({ path, reason: "unreadable" }));
-    const whole: Plan = {
-      ...files,
-      leftAlone: [...spared, ...files.leftAlone, ...(mode === "keep-edits" ? [] : unseen)],
-      remarks: remarksOn(manifest, present, mode),
-      unsaved: manifest.unsaved.filter(({ path }) =>
-        path === null ? !chosen : isChosen(path) || isChosen(since.renames.get(path) ?? path),
-      ),
-    };
-    const plan = isNamed(SETTINGS_FILE) ? whole : withoutSettingsFile(whole);
-    // What the save could not hold, or the restore must leave on disk, it leaves in the editor too.
-    const passed = new Set([...manifest.leftOut, ...plan.leftAlone].map(({ path }) => path));
-    const texts: DesiredTexts = {
-      saved: await typedTexts(planning, manifest, plan.unsaved, mode === "exact" ? null : since),
-      replaces: ({ path }) => mode !== "keep-edits" && path !== null && isChosen(path) && !isAtOrBelow(path, passed),
-    };
-    return warnOfReplacedEdits(await withTexts(planning, plan, texts), present, mode);
+    const move = request.switches ? await planSwitch(planning.project, checkpoint, present) : null;
+    if (!move) return planOnto(planning, checkpoint, request);
+    await refuseBlockedSwitch(
+      scratch.repo,
+      move,
+      present.entries.map(({ path }) => path),
+    );
+    const plan = await planOnto(await asAfter(planning, move), checkpoint, request);
+    return { ...plan, move, remarks: [await describeMove(scratch.repo, move), ...plan.remarks] };
   });
+}
+
+/** What git will know once the switch is made. No uncommitted change is among the files that it brings. */
+async function asAfter(planning: Planning, { from, to }: HeadMove): Promise<Planning> {
+  const { present, scratch } = planning;
+  const { paths } = await readCommitChanges(scratch.repo, from.commit, to.commit);
+  const [index, brought] = [new Map(present.index), await readEntries(scratch.repo, to.commit, paths)];
+  for (const path of paths) {
+    const entry = brought.get(path);
+    if (entry) index.set(path, { assumedUnchanged: false, skipsWorktree: false, ...index.get(path), ...entry });
+    else index.delete(path);
+  }
+  return { ...planning, present: { ...present, index, head: to.commit, branch: to.branch } };
+}
+
+async function planOnto(planning: Planning, checkpoint: Checkpoint, request: RestoreRequest): Promise<Plan> {
+  const { mode, paths } = request;
+  const { project, present, scratch } = planning;
+  const { manifest } = await openSnapshot(project, checkpoint);
+  if (paths) await requireKnown(planning, manifest, paths);
+  const chosen = paths && new Set(paths);
+  const isNamed = (path: string): boolean => request.isFork === true || chosen?.has(path) === true;
+  const isRestorable = restorableIn(project, present, manifest);
+  const isChosen = (path: string): boolean =>
+    isRepoPath(path) && (!chosen || isAtOrBelow(path, chosen)) && (isNamed(path) || isRestorable(path));
+  const since = await readCommitChanges(scratch.repo, manifest.base, present.head);
+  const desired = await desiredFiles(planning, manifest, since, mode, isChosen);
+  const sparing = { paused: checkpoint.paused, savedAt: checkpoint.instant, isNamed };
+  const { allowed, spared } = await spareProtected(planning, manifest, desired, sparing);
+  const kept = mode === "keep-edits" ? spareEditedFiles(planning, allowed) : allowed;
+  const files = await planFiles(planning, `restore of ${checkpoint.id}`, kept);
+  const unseen = (present.unreadable ?? []).filter(isChosen).map((path): LeftOut => ({ path, reason: "unreadable" }));
+  const whole: Plan = {
+    ...files,
+    leftAlone: [...spared, ...files.leftAlone, ...(mode === "keep-edits" ? [] : unseen)],
+    remarks: remarksOn(manifest, present, mode),
+    unsaved: manifest.unsaved.filter(({ path }) =>
+      path === null ? !chosen : isChosen(path) || isChosen(since.renames.get(path) ?? path),
+    ),
+  };
+  const plan = isNamed(SETTINGS_FILE) ? whole : withoutSettingsFile(whole);
+  // What the save could not hold, or the restore must leave on disk, it leaves in the editor too.
+  const passed = new Set([...manifest.leftOut, ...plan.leftAlone].map(({ path }) => path));
+  const texts: DesiredTexts = {
+    saved: await typedTexts(planning, manifest, plan.unsaved, mode === "exact" ? null : since),
+    replaces: ({ path }) => mode !== "keep-edits" && path !== null && isChosen(path) && !isAtOrBelow(path, passed),
+  };
+  return warnOfReplacedEdits(await withTexts(planning, plan, texts), present, mode);
 }
 
 /** With `since`, each text follows its file's rename, and is merged like a saved edit. */

@@ -9,6 +9,7 @@ import type { PauseChange } from "../../snapshots/manifest";
 import { noteUndo } from "../../turns/taken-back";
 import { reviseCheckpoint } from "../save/update";
 import { type Application, type ApplyOptions, applyPlan } from "./apply";
+import { withoutHooks } from "./head-move";
 import { isEmpty, type Plan, type Planner } from "./model";
 import { planRestore, type RestoreRequest } from "./plan-restore";
 import { planUndo } from "./undo";
@@ -35,16 +36,18 @@ export async function restoreCheckpoint(
     const endsPause = checkpoint.paused && bringsAllBack(plan) && (await choosesAll(project, checkpoint, request));
     return endsPause ? { ...plan, pause: pauseChange(checkpoint, false) } : plan;
   };
-  const application = await applyChange(project, planner, options);
-  if (application.applied && application.plan.pause) await markPaused(project, checkpoint, false);
+  const acting = request.switches ? withoutHooks(project) : project;
+  const application = await applyChange(acting, planner, options);
+  if (application.applied && application.plan.pause) await markPaused(acting, checkpoint, false);
   return application;
 }
 
 export async function undoChanges(
-  project: Project,
+  given: Project,
   id: string | undefined,
   options: ApplyOptions = {},
 ): Promise<Application> {
+  const project = withoutHooks(given);
   let marked: Checkpoint | undefined;
   const planner: Planner = async (signal) => {
     const { pause, ...plan } = await planUndo(project, id, signal);

@@ -63,6 +63,7 @@ export async function takeSafetySnapshot(
     leftOut: [],
     exclude: "",
     pause: plan.pause,
+    move: plan.move,
   };
   // Undo takes the newest, so the order must hold even if the clock stands still or goes back.
   const [previous] = await listUndoPoints(repo);

@@ -2,12 +2,13 @@ import { CheckpointError } from "../../base/errors";
 import { describeAge } from "../../base/text/time";
 import { nameSome } from "../../base/text/words";
 import type { UnsavedText } from "../../editors/model";
-import { type Project, requireRepository } from "../../project/project";
+import type { Project } from "../../project/project";
 import { raw, sameEntry } from "../../snapshots/content";
-import type { Manifest } from "../../snapshots/manifest";
+import type { HeadMove, Manifest } from "../../snapshots/manifest";
 import { readSnapshot, readUnsaved } from "../../snapshots/open";
 import type { SnapshotRef } from "../../snapshots/refs";
 import { readEntries } from "../../snapshots/saved-tree";
+import { describeMove, planSwitchBack, refuseBlockedSwitch, withoutHooks } from "./head-move";
 import type { DesiredFile, Plan, Step } from "./model";
 import { type Planning, withPlanning } from "./planning";
 import { listUndoPoints, writtenId } from "./safety";
@@ -16,10 +17,11 @@ import { withTexts } from "./texts";
 
 /** Returns the paths of one operation, by default the last, to what they were before it. No other path is touched. */
 export function planUndo(project: Project, id?: string, signal?: AbortSignal): Promise<Plan> {
-  const repo = requireRepository(project);
-  return withPlanning(project, signal, async (planning) => {
+  return withPlanning(withoutHooks(project), signal, async (planning) => {
+    const { repo } = planning.scratch;
     const ref = choosePoint(await listUndoPoints(repo), id);
     const { manifest } = await readSnapshot(repo, ref);
+    const move = await planMoveBack(planning, manifest);
     const undone = ref.cause ?? "restore";
     const cause = undone.startsWith(UNDO_OF) ? undone.slice(UNDO_OF.length) : `${UNDO_OF}${undone}`;
     const plan = await withTexts(planning, await planFiles(planning, cause, await filesBefore(planning, manifest)), {
@@ -27,19 +29,37 @@ export function planUndo(project: Project, id?: string, signal?: AbortSignal): P
       replaces: wasTouched(planning, manifest),
     });
     const edited = editedSince(planning, manifest, plan);
-    const hasMoved = manifest.base !== planning.present.head;
+    const hasMoved = !move && manifest.base !== planning.present.head;
     return {
       ...plan,
       remarks: [
         `This undoes the ${undone}, made ${describeAge(ref.at, project.now())}.`,
+        ...(move ? [await describeMove(repo, move)] : []),
         ...(edited.length > 0 ? [`This also takes back your later edits to ${nameSome(edited)}.`] : []),
         ...(hasMoved ? ["HEAD has moved since. The commits stay, and these files go back to what they were."] : []),
         ...plan.remarks,
       ],
       unsaved: manifest.unsaved,
+      move,
       pause: manifest.pause && { ...manifest.pause, paused: !manifest.pause.paused },
     };
   });
+}
+
+async function planMoveBack(
+  { present, scratch: { repo } }: Planning,
+  manifest: Manifest,
+): Promise<HeadMove | undefined> {
+  const move = await planSwitchBack(repo, manifest, present);
+  if (!move) return undefined;
+  // Files that go back first are out of the switch's way by then.
+  const returned = new Set(move.isFirst ? [] : manifest.files.map(({ path }) => path));
+  await refuseBlockedSwitch(
+    repo,
+    move,
+    present.entries.flatMap(({ path }) => (returned.has(path) ? [] : [path])),
+  );
+  return move;
 }
 
 async function filesBefore({ present, scratch: { repo } }: Planning, manifest: Manifest): Promise<DesiredFile[]> {
