@@ -64,5 +64,7 @@ export type EditorError = { readonly path: string; readonly line: number; readon
 export type EditorCapture = {
   readonly state: EditorState;
   readonly unsaved: readonly UnsavedText[];
+  /** The files with unsaved edits in an editor that gives no text, such as a notebook's. */
+  readonly opaque?: readonly string[];
   readonly errors: readonly EditorError[];
 };

@@ -40,9 +40,9 @@ export async function findOpenEditors(root: string): Promise<OpenEditors | "sile
   return remote.length > 0 ? "silent" : null;
 }
 
-/** The unsaved text of every window that is open on the project. Null stands for one that does not answer. */
-export function unsavedInEveryWindow(root: string): Promise<(readonly UnsavedText[] | null)[]> {
-  return Promise.all(cardsOn(root).map(async (card) => (await windowAt(card).capture(root))?.unsaved ?? null));
+/** The editors of every window that is open on the project. Null stands for one that does not answer. */
+export function captureEveryWindow(root: string): Promise<(EditorCapture | null)[]> {
+  return Promise.all(cardsOn(root).map((card) => windowAt(card).capture(root)));
 }
 
 function cardsOn(root: string): WindowCard[] {

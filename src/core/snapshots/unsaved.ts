@@ -1,5 +1,7 @@
+import type { Problem } from "../base/errors";
 import { isRepoPath } from "../base/files/paths";
-import type { UnsavedText } from "../editors/model";
+import { nameSome } from "../base/text/words";
+import type { EditorCapture, UnsavedText } from "../editors/model";
 import { matchIgnoreRules } from "../git/ignored";
 import { readTree } from "../git/objects";
 import type { Status } from "../git/status";
@@ -51,6 +53,12 @@ export async function sortUnsaved(
     held: candidates.filter((candidate) => !reasons.has(candidate)).map(({ editor }) => editor),
     unheld: new Map([...reasons].map(([{ path }, reason]) => [path, reason])),
   };
+}
+
+export function opaqueEditNotices(editors: EditorCapture | null | undefined): Problem[] {
+  const paths = editors?.opaque ?? [];
+  const message = `Left out of the snapshot, as their editors give no text: unsaved edits to ${nameSome(paths, 10)}. Save them to include them.`;
+  return paths.length > 0 ? [{ code: "unsaved-not-held", message }] : [];
 }
 
 export function storeUnsaved(writer: SnapshotWriter, texts: readonly TextCandidate[]): SavedText[] {

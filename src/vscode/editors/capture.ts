@@ -7,7 +7,7 @@ import { captureBreakpoints, trackBreakpoints } from "./breakpoints";
 import { placeInDiff, placeOf, recencyOf, trackCursors } from "./cursors";
 import { diffedFileIn, editorGroups, type FileTab, fileTabsIn, isSameUri, workPathOf } from "./tabs";
 import { captureTerminals } from "./terminals";
-import { captureUnsaved } from "./unsaved";
+import { captureOpaque, captureUnsaved } from "./unsaved";
 
 /** Follows the window from activation on, so that a capture knows the background tabs too. A window has one. */
 export class EditorTracker {
@@ -28,7 +28,13 @@ export class EditorTracker {
       breakpoints: captureBreakpoints(project),
       terminals: captureTerminals(project),
     };
-    return { state: mapTabs(state, (tab) => tab), unsaved: captureUnsaved(project), errors: captureErrors(project) };
+    const unsaved = captureUnsaved(project);
+    return {
+      state: mapTabs(state, (tab) => tab),
+      unsaved,
+      opaque: captureOpaque(project, unsaved),
+      errors: captureErrors(project),
+    };
   }
 }
 

@@ -6,11 +6,20 @@ import { isInNotesFolder } from "../../core/notes/locations";
 import type { Project } from "../../core/project/project";
 import { isOwnFile } from "../../core/snapshots/own-files";
 import type { OpenProject } from "../host";
-import { catchUpWithWindow, columnOf } from "./tabs";
+import { catchUpWithWindow, columnOf, editorGroups, fileTabsIn } from "./tabs";
 
 /** The project's files with unsaved edits, and every untitled editor that holds text. */
 export function captureUnsaved(project: Project): UnsavedText[] {
   return vscode.workspace.textDocuments.flatMap((document) => unsavedIn(project, document) ?? []);
+}
+
+/** The files that are dirty in a notebook or a custom editor, whose text is not among `unsaved`. */
+export function captureOpaque(project: Project, unsaved: readonly UnsavedText[]): string[] {
+  const tabs = editorGroups()
+    .flatMap(fileTabsIn)
+    .filter(({ tab, viewType }) => tab.isDirty && viewType !== undefined);
+  const paths = new Set(tabs.flatMap(({ uri }) => pathOf(project, uri) ?? []));
+  return [...paths].filter((path) => unsaved.every((text) => text.path !== path));
 }
 
 /** Carries out a plan's changes, and names the editors that it had to leave, as when the user typed meanwhile. */

@@ -64,6 +64,21 @@ test("a restore of only text is what undo takes back, and again to redo", async 
   expect(editors.texts()).toEqual({ a: "typed\n", untitled: ["scratch"] });
 });
 
+test("restored text that was saved meanwhile is undone too, but a commit to its file is not", async () => {
+  const { repo, editors, seen } = open({ a: "0\n", b: "0\n" });
+  editors.type({ a: "typed\n", b: "typed\n" });
+  const checkpoint = await save(repo, await seen());
+  editors.discardAll();
+  await restore(repo, checkpoint);
+  editors.typed.delete("b");
+  repo.commit("pulled", { b: "pulled\n" });
+  editors.saveAll();
+  expect((await undo(repo)).remarks.join()).not.toContain("later edits");
+  expect(filesOf(repo)).toEqual({ a: "0\n", b: "pulled\n" });
+  await undo(repo);
+  expect(repo.read("a")).toBe("typed\n");
+});
+
 test("a restore replaces the text typed over its file, or merges it, and undo gives it back", async () => {
   const { repo, editors } = open();
   const checkpoint = await save(repo.write({ a: lines(9, { 1: "saved" }) }));

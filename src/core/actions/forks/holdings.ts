@@ -3,7 +3,7 @@ import { filesIn, lstatOrNull } from "../../base/files/read";
 import { count, nameSome } from "../../base/text/words";
 import { listCheckpoints } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
-import { unsavedInEveryWindow } from "../../editors/window-editors";
+import { captureEveryWindow } from "../../editors/window-editors";
 import { findLanded } from "../../freshness/landed";
 import { hashFiles, lookUpObjects } from "../../git/objects";
 import { readOperation } from "../../git/operation";
@@ -60,8 +60,12 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
 
 /** An untitled editor outlives the folder, so it does not count. */
 async function unsavedWork({ root }: Fork): Promise<string[]> {
-  const windows = await unsavedInEveryWindow(root);
-  const paths = [...new Set(windows.flatMap((unsaved) => unsaved?.flatMap(({ path }) => path ?? []) ?? []))];
+  const windows = await captureEveryWindow(root);
+  const edited = windows.flatMap((window) => [
+    ...(window?.unsaved.map(({ path }) => path) ?? []),
+    ...(window?.opaque ?? []),
+  ]);
+  const paths = [...new Set(edited.filter((path) => path !== null))];
   return [
     ...(paths.length > 0 ? [`unsaved edits in its window (${nameSome(paths)})`] : []),
     ...(windows.includes(null) ? ["an open window that does not answer"] : []),

@@ -2,7 +2,8 @@ import type { TextChange } from "../../editors/window-client";
 import { blobId } from "../../git/objects";
 import type { Repository } from "../../git/repository";
 import { type Project, requireRepository } from "../../project/project";
-import { type DiskFile, rawEntryOf } from "../../snapshots/disk";
+import { type DiskFile, lookAtPaths, rawEntryOf } from "../../snapshots/disk";
+import { decideLeftOut, markEncrypted } from "../../snapshots/leave-out";
 import { MANIFEST_VERSION, type Manifest, type SavedText } from "../../snapshots/manifest";
 import { listSnapshotRefs, refName, type SnapshotRef, worktreeNameOf } from "../../snapshots/refs";
 import { SnapshotWriter } from "../../snapshots/store";
@@ -36,7 +37,8 @@ export async function takeSafetySnapshot(
   const replaced = plan.steps.flatMap(({ work, found, workBefore }) =>
     work !== undefined && found.kind === "file" ? [{ found, id: workBefore?.id }] : [],
   );
-  const ids = await writer.addFiles(replaced.map(({ found }) => found));
+  const beneath = await filesBeneathTexts(project, plan);
+  const ids = await writer.addFiles([...replaced.map(({ found }) => found), ...beneath.map(({ source }) => source)]);
   if (replaced.some(({ found, id }) => ids.get(found) !== id)) return null;
   // The index is about to name these, and this saves a process.
   for (const { stagedBytes } of plan.steps) if (stagedBytes) writer.addBytes(stagedBytes);
@@ -51,13 +53,19 @@ export async function takeSafetySnapshot(
     version: MANIFEST_VERSION,
     base: plan.head,
     branch: plan.branch,
-    files: plan.steps.map(({ path, work, staged, workBefore, stagedBefore, sparseBefore }) => ({
-      path,
-      work: work === undefined ? undefined : workBefore,
-      staged: staged === undefined ? undefined : stagedBefore,
-      left: work ? (onDisk.get(path) ?? work.id) : work,
-      sparse: (work && sparseBefore) || undefined,
-    })),
+    files: [
+      ...plan.steps.map(({ path, work, staged, workBefore, stagedBefore, sparseBefore }) => ({
+        path,
+        work: work === undefined ? undefined : workBefore,
+        staged: staged === undefined ? undefined : stagedBefore,
+        left: work ? (onDisk.get(path) ?? work.id) : work,
+        sparse: (work && sparseBefore) || undefined,
+      })),
+      ...beneath.map(({ path, source }) => {
+        const id = ids.get(source) ?? "";
+        return { path, work: { mode: source.mode, id, permissions: source.permissions }, left: id };
+      }),
+    ],
     unsaved: textsOf(plan.texts, "before", (text) => writer.addBytes(Buffer.from(text))),
     written: textsOf(plan.texts, "after", (text) => writtenId(repo, text)),
     leftOut: [],
@@ -78,6 +86,23 @@ export async function takeSafetySnapshot(
   const ref = refName("safety", newSnapshotId());
   await writer.commit([{ ref, label, note: null, holds: manifest }]);
   return ref;
+}
+
+/** The files that only get unsaved text. It may be saved over them before the undo, as with Auto Save. */
+async function filesBeneathTexts(
+  project: Project,
+  { steps, texts }: Plan,
+): Promise<{ path: string; source: DiskFile }[]> {
+  const planned = new Set(steps.map(({ path }) => path));
+  const look = lookAtPaths(project.root, []);
+  const found = texts.flatMap(({ path, after }) => {
+    if (path === null || after === null || planned.has(path)) return [];
+    const source = look(path);
+    return source.kind === "file" ? [{ path, source, tracked: true }] : [];
+  });
+  const files = await markEncrypted(requireRepository(project), found);
+  const leftOut = decideLeftOut(project.settings, files);
+  return files.filter((file) => !leftOut.has(file));
 }
 
 function textsOf(

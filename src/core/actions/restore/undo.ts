@@ -65,7 +65,13 @@ async function planMoveBack(
 async function filesBefore({ present, scratch: { repo } }: Planning, manifest: Manifest): Promise<DesiredFile[]> {
   const paths = manifest.base === present.head ? [] : manifest.files.map(({ path }) => path);
   const [base, head] = [await readEntries(repo, manifest.base, paths), await readEntries(repo, present.head, paths)];
-  return manifest.files.map(({ path, work, staged, sparse }) => ({
+  const typedOver = new Set(manifest.written?.map(({ path }) => path));
+  const dirty = new Set(present.entries.map(({ path }) => path));
+  // A file that only got unsaved text goes back if that was saved, and not because a commit has changed it.
+  const files = manifest.files.filter(
+    ({ path, work, left }) => !typedOver.has(path) || !work || left !== work.id || dirty.has(path),
+  );
+  return files.map(({ path, work, staged, sparse }) => ({
     path,
     sparse,
     tracked: true,
@@ -87,13 +93,13 @@ function wasTouched({ scratch }: Planning, { files, unsaved, written = [] }: Man
 function editedSince({ present, scratch }: Planning, { files, written = [] }: Manifest, plan: Plan): string[] {
   const left = new Map(files.map((file) => [file.path, file.left]));
   const dirty = new Set(present.entries.map(({ path }) => path));
+  const leftText = new Map(written.map(({ path, id }) => [path, id]));
   const isEdited = ({ path, work, workBefore }: Step): boolean =>
     work !== undefined &&
     workBefore !== null &&
     dirty.has(path) &&
     left.get(path) !== undefined &&
-    left.get(path) !== workBefore.id;
-  const leftText = new Map(written.map(({ path, id }) => [path, id]));
+    ![left.get(path), leftText.get(path)].includes(workBefore.id);
   const typed = plan.texts.flatMap(({ path, before }) =>
     path !== null && before !== null && leftText.get(path) !== writtenId(scratch.repo, before) ? [path] : [],
   );

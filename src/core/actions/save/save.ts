@@ -26,6 +26,7 @@ import { type Project, requireRepository } from "../../project/project";
 import type { NoteFormat } from "../../project/settings";
 import { findCheckpoint } from "../../select/by-name";
 import { newSnapshotId, takeSnapshot } from "../../snapshots/take";
+import { opaqueEditNotices } from "../../snapshots/unsaved";
 import { filesOfTask, inheritedChecks, inheritedWords, stepsOfTask } from "./inherit";
 import { observe } from "./observe";
 import { keepWordsOnFailure } from "./partial";
@@ -154,6 +155,7 @@ async function write(project: Project, prepared: Prepared): Promise<SaveResult> 
     try {
       const [note, unsaved] = [{ path: file.path, bytes }, request.editors?.unsaved ?? []];
       notices.push(...(await takeSnapshot(project, { id, status, unsaved, note, signal: request.signal })).notices);
+      notices.push(...opaqueEditNotices(request.editors));
     } catch (error) {
       // These exist for their snapshot's sake. Any other note is worth keeping alone.
       if (request.paused || request.automatic || request.signal?.aborted) {

@@ -22,6 +22,7 @@ import { type Revision, WORD_LISTS } from "../../notes/model";
 import { reviseNote } from "../../notes/write/revise";
 import { type Project, requireRepository } from "../../project/project";
 import { newSnapshotId, replaceNoteCopy, takeSnapshot } from "../../snapshots/take";
+import { opaqueEditNotices } from "../../snapshots/unsaved";
 import { placesNow, stepsOfTask } from "./inherit";
 import { type ItemChanges, type ItemRevision, reviseItems } from "./items";
 import { observe } from "./observe";
@@ -110,6 +111,7 @@ export async function updateCheckpoint(
         const [note, unsaved] = [{ path: old.path, bytes: revised.bytes }, editors?.unsaved ?? []];
         try {
           notices.push(...(await takeSnapshot(project, { id, status, unsaved, note, signal })).notices);
+          notices.push(...opaqueEditNotices(editors));
         } catch (error) {
           if (signal?.aborted) throw error;
           [revised, replaced] = [revise(undefined), undefined];
