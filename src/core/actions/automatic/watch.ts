@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE } from "../../base/text/time";
 import { askOpenWindow } from "../../editors/window-client";
-import { headStamp } from "../../git/head";
+import { headStamp, listHeadMoves } from "../../git/head";
 import { readStatus } from "../../git/status";
 import type { AutomaticTrigger } from "../../notes/model";
 import { type Project, requireRepository } from "../../project/project";
@@ -70,7 +70,16 @@ export class Watcher {
     const editors = await askOpenWindow(this.project);
     const result = await saveAutomatic(this.project, { trigger, editors }).catch((error: unknown) => this.fail(error));
     if (result) this.isFailing = false;
-    if (result?.kind === "saved") this.options.onSaved(result);
+    if (result?.kind !== "saved") return;
+    this.options.onSaved(result);
+    await this.passOverOwnWrite().catch((error: unknown) => this.fail(error));
+  }
+
+  /** A reftable holds all refs together, so a save looks like a move of HEAD. */
+  private async passOverOwnWrite(): Promise<void> {
+    const stamp = this.reflogStamp();
+    const [last] = await listHeadMoves(requireRepository(this.project));
+    if (last?.to === this.seen.head) this.reflog = stamp;
   }
 
   private async triggerNow(): Promise<AutomaticTrigger | null> {
