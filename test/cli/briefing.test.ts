@@ -42,11 +42,11 @@ test("gives a step's place in the file that its function moved to, and an update
   expect(json(repo, "update").nextStep).toBe("Return null at src/find.ts:5");
 });
 
-test("every reading command lists a file's regions, changed or not", () => {
+test("show, check and resume list a file's regions, changed or not", () => {
   const repo = withRouter();
   run(repo, "save", "Routing", "--file", "src/router.ts:9");
   const regions = [{ name: "carrierFor", line: 8, change: "unchanged", movedTo: null }];
-  for (const { freshness } of [json(repo, "show"), json(repo, "check"), json(repo, "resume"), ...json(repo, "list")])
+  for (const { freshness } of [json(repo, "show"), json(repo, "check"), json(repo, "resume")])
     expect(freshness.files).toEqual([{ path: "src/router.ts", change: "unchanged", renamedTo: null, regions }]);
 });
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { fullJson, type Listing, listMatching } from "../../core/actions/list";
+import { checkpointJson, type Listing, listMatching } from "../../core/actions/list";
 import { describeAge } from "../../core/base/text/time";
 import { count, oneLine } from "../../core/base/text/words";
 import { describeLostNotes } from "../../core/checkpoints/recoverable";
@@ -33,7 +33,7 @@ export function addListCommand(program: Command): void {
       const listing = await listMatching(project, { branch, verdicts: verdict, search, limit });
       const { whyNoRepo } = project;
       return {
-        json: () => fullJson(project, listing.checkpoints),
+        json: () => listing.checkpoints.map((checkpoint) => checkpointJson(checkpoint)),
         text: () => describeListing(project, listing),
         notices: [
           ...listing.notices,

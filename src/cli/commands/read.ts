@@ -27,7 +27,7 @@ export function addReadCommands(program: Command): void {
       const { project, args } = call;
       const { checkpoint, notices } = await select(call, "read", args[0]);
       return {
-        json: async () => (await fullJson(project, [checkpoint]))[0],
+        json: () => fullJson(project, checkpoint),
         text: () => `${describeVerdict(checkpoint, project.now())}\n\n${maskCredentials(checkpoint.note.body).trim()}`,
         notices: [...notices, ...checkpoint.note.problems],
       };
@@ -54,7 +54,7 @@ export function addReadCommands(program: Command): void {
       const { project, args } = call;
       const { checkpoint, notices } = await select(call, "read", args[0]);
       return {
-        json: async () => (await fullJson(project, [checkpoint]))[0],
+        json: () => fullJson(project, checkpoint),
         text: () => describeVerdict(checkpoint, project.now()),
         notices: [...notices, ...checkpoint.note.problems],
         exitCode: EXIT_FOR[checkpoint.freshness.verdict],

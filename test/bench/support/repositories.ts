@@ -50,7 +50,7 @@ function generatedText(index: number, revision: number, functions: number) {
   const parts = Array.from(
     { length: functions },
     (_, part) =>
-      `\nexport function step${part}(input: number) {\n  const scaled = input * ${index};\n` +
+      `\nexport function step${index}_${part}(input: number) {\n  const scaled = input * ${index};\n` +
       `  if (scaled < 0) throw new Error("Below zero");\n  return scaled + ${part + 1 === changed ? revision : 0};\n}\n`,
   );
   return `export const value${index} = ${changed === 0 ? revision : 0};\n${parts.join("")}`;

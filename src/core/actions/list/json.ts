@@ -69,14 +69,14 @@ function fieldsOf(checkpoint: JudgedCheckpoint, problems: readonly Problem[]) {
   };
 }
 
-/** The same with the regions of unchanged files too, which takes reading them. */
-export async function fullJson(project: Project, checkpoints: readonly JudgedCheckpoint[]): Promise<CheckpointJson[]> {
-  return (await withEveryRegion(project, checkpoints)).map((checkpoint) => checkpointJson(checkpoint));
+/** The same with the regions of unchanged files too, which a long list cannot afford to read. */
+export async function fullJson(project: Project, checkpoint: JudgedCheckpoint): Promise<CheckpointJson> {
+  return checkpointJson(await withEveryRegion(project, checkpoint));
 }
 
 /** And with the commits since, for a briefing. */
 export async function briefingJson(project: Project, checkpoint: JudgedCheckpoint): Promise<CheckpointJson> {
-  const [json] = (await fullJson(project, [checkpoint])) as [CheckpointJson];
+  const json = await fullJson(project, checkpoint);
   const commits = checkpoint.freshness.commits.map(({ at, ...commit }) => ({
     ...commit,
     at: momentOf(new Date(at)).iso,

@@ -20,8 +20,20 @@ const NAMES = [
   new RegExp(String.raw`^[^(={]*?(${NAME})(?:\[\w*\])*[?!]?\s*[:=;]`, "u"),
 ];
 
+const MOST_KEPT = 2000;
+
+// The versions of a file share nearly all of their headers.
+const known = new Map<string, string>();
+
 /** What to call a region, from its first line or two after any decorators. */
 export function nameOf(header: string): string {
+  const name = known.get(header) ?? findName(header);
+  if (known.size >= MOST_KEPT) known.clear();
+  known.set(header, name);
+  return name;
+}
+
+function findName(header: string): string {
   const start = oneLine(header.slice(0, 200)).replace(/^(?:@[\w.]+(?:\([^)]*\))? )+/, "");
   for (const pattern of NAMES) {
     const name = pattern.exec(start)?.[1];
