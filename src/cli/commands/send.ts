@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { fullJson } from "../../core/actions/list";
+import { checkpointJson } from "../../core/actions/list";
 import {
   contentsOf,
   describeUnsent,
@@ -140,7 +140,7 @@ export function addSendCommands(program: Command): void {
       const { source, offers, added, notices } = received;
       const now = project.now();
       return {
-        json: () => (list ? offers.map(offerJson) : fullJson(project, added)),
+        json: () => (list ? offers.map(offerJson) : added.map((each) => checkpointJson(each))),
         text: () =>
           list
             ? offers.map((offer) => describeOffer(offer, now)).join("\n") || `Nothing waits on ${source}.`
