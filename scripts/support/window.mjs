@@ -13,6 +13,8 @@ const QUIT_DEADLINE = 30_000;
 const TEST_SETTINGS = {
   "workbench.reduceMotion": "on",
   "editor.cursorBlinking": "solid",
+  // Opening a script would otherwise run npm.
+  "typescript.disableAutomaticTypeAcquisition": true,
   // The desktop would draw these natively, where no test can see them.
   "files.simpleDialog.enable": true,
   "window.dialogStyle": "custom",
@@ -77,7 +79,13 @@ async function openInBrowser(editor, { profile, cleanUps, env }, { open, vsix, t
   cleanUps.push(server.stop);
   // Playwright's own handlers would close the browser and leave this process running.
   const signals = { handleSIGTERM: false, handleSIGHUP: false };
-  const browser = await chromium.launch({ executablePath: findChromium(), timeout: LOAD_DEADLINE, ...signals });
+  // An emulated graphics card costs more than drawing without one.
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu"],
+    timeout: LOAD_DEADLINE,
+    ...signals,
+  });
   cleanUps.push(() => browser.close());
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await browser.newPage({ viewport: VIEWPORT, deviceScaleFactor: scale, permissions });
