@@ -78,7 +78,10 @@ export async function startModel() {
     const prompts = (body.messages ?? body.input ?? body.contents).filter(({ role }: Event) => role === "user");
     // A request for a title repeats the prompt, but has no tools, or asks for a format.
     const isSideJob = !body.tools?.length || body.text?.format;
-    const script = isSideJob ? null : ([...JSON.stringify(prompts).matchAll(/SCRIPT-(\w+)/g)].at(-1)?.[1] ?? null);
+    // In quotes, it is a hook that speaks of an earlier prompt.
+    const script = isSideJob
+      ? null
+      : ([...JSON.stringify(prompts).matchAll(/SCRIPT-(\w+)\b(?!\\")/g)].at(-1)?.[1] ?? null);
     requests.push({ script, text: sent });
     const steps = scripts.get(script ?? "") ?? [];
     // An agent tries again after an error, so the error stays.

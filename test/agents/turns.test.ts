@@ -132,10 +132,12 @@ test.each(["Claude Code", "Codex"])("%s, resumed with nothing changed, holds one
   expect(times("Verdict: ", (await play("three", []))[0])).toBe(1);
 });
 
-test("Claude Code's /compact shows no command line, and is followed by a briefing", async () => {
-  const { play, prompt } = await session(DRIVERS["Claude Code"]);
+test("Claude Code's /compact shows no command line, and is followed by a checkpoint and a briefing", async () => {
+  const { repo, play, prompt, rolling } = await session(DRIVERS["Claude Code"]);
   await play("one", []);
+  repo.write({ "a.txt": "edited\n" });
   const printed = await prompt("/compact");
+  await rolling();
   const [after] = await play("two", []);
   expect(after).toContain("Try staging");
   expect(printed + after).not.toContain("checkpoint hook claude-code");

@@ -3,8 +3,31 @@ import { TestRepo } from "../support/repo";
 import { useWorkbench } from "./support/suite";
 
 const SETTINGS = '{\n  // mine\n  "model": "sonnet"\n}\n';
-const repo = TestRepo.create({ ".claude/settings.json": SETTINGS });
+const OLD_HOOK = [{ hooks: [{ type: "command", command: "checkpoint hook codex" }] }];
+const repo = TestRepo.create({
+  ".claude/settings.json": SETTINGS,
+  ".codex/hooks.json": JSON.stringify({ hooks: { SessionStart: OLD_HOOK, Stop: OLD_HOOK } }),
+});
 const workbench = useWorkbench(() => ({ open: repo.root, settings: { "chat.disableAIFeatures": false } }));
+
+test("offers an earlier set-up the hooks for turns", async () => {
+  // The toast may have faded by now.
+  await workbench.run("Notifications: Show Notifications");
+  const list = workbench.page.locator(".notifications-center");
+  await list.getByText(/needs new hooks in Codex for this project/).waitFor();
+  await list.locator(".monaco-button", { hasText: "Add Hooks…" }).click();
+  await workbench.answerModal("Set Up");
+  await expect.poll(() => repo.read(".codex/hooks.json")).toContain("UserPromptSubmit");
+  await expect.poll(() => repo.exists(".agents/skills/checkpoint-resume/SKILL.md")).toBe(true);
+  await workbench.run("Notifications: Show Notifications");
+  await list
+    .getByText(/Set up Codex/)
+    .first()
+    .waitFor();
+  expect(await list.getByText(/needs new hooks/).count()).toBe(0);
+  await workbench.run("Notifications: Clear All Notifications");
+  repo.commit("No more Codex", { ".codex": null, ".agents": null });
+});
 
 test("sets up the agent in use after showing the change, and removes it again", async () => {
   await workbench.run("Checkpoint: Set Up Coding Agents");
@@ -30,5 +53,5 @@ test("the editor starts the MCP server and finds its tools", async () => {
   await workbench.run("MCP: List Servers");
   await workbench.quickInput.pick("Checkpoint");
   await workbench.quickInput.pick("Start Server");
-  await workbench.page.getByText(/Discovered\s8\stools/).waitFor();
+  await workbench.page.getByText(/Discovered\s12\stools/).waitFor();
 });

@@ -140,6 +140,14 @@ test("both are told where nothing can be saved", () => {
   ]);
 });
 
+test("from above, a loop or a pattern reaches each repository", () => {
+  const { repo, before, agentRuns, follow } = scene(withRepositories("api"));
+  repo.write({ "api/a.ts": "edited\n" });
+  expect(before("rm -rf a*").user).toMatch(/If this command removes \S+api.\.git/);
+  follow(agentRuns('for each in */; do git -C "$each" checkout -- .; done'));
+  expect(repo.read("api/a.ts")).toBe("edited\n");
+});
+
 test("a session above several repositories is followed in each, and told once of one that is not", () => {
   const { repo, run, send } = scene(withRepositories("api", "web", "odd"));
   repo.git("-C", "odd", "config", "core.fsmonitor", "echo >ran");

@@ -14,6 +14,8 @@ export type Hook = {
   readonly matcher?: string;
   /** The agent's own limit, where it refuses a longer one. */
   readonly seconds?: number;
+  /** Still answered for a set-up that has it, but no longer installed. */
+  readonly isRetired?: boolean;
 };
 
 // opencode's names are the words of our own plugin. VS Code ignores matchers.
@@ -29,7 +31,11 @@ const PLAIN: readonly Hook[] = [
 
 export const HOOKS: Readonly<Record<Agent, readonly Hook[]>> = {
   "claude-code": [
-    ...narrowed({ shell: "Bash|PowerShell", edit: "Edit|Write|MultiEdit|NotebookEdit" }),
+    // Its /compact prints that hook's whole command line. The start that follows finds the same files.
+    ...narrowed({ shell: "Bash|PowerShell", edit: "Edit|Write|MultiEdit|NotebookEdit" }).map((hook) => ({
+      ...hook,
+      isRetired: hook.kind === "compact",
+    })),
     { name: "StopFailure", kind: "stop" },
     { name: "SessionEnd", kind: "end" },
   ],

@@ -19,6 +19,7 @@ export type AgentEvent = {
   readonly isSubagent: boolean;
   /** The conversation goes on with all that it was told before. */
   readonly isResumed: boolean;
+  readonly isCompacted: boolean;
   /** The agent had stopped, and another hook sent it back to work. */
   readonly isContinued: boolean;
   /** Where the agent works. Empty when it does not say. */
@@ -57,6 +58,7 @@ export function readAgentEvent(configuredFor: Agent, payload: unknown): AgentEve
     turn: sessionIdOf(fields.prompt_id ?? fields.turn_id ?? fields.generation_id),
     isSubagent: textOf(fields.agent_id) !== "",
     isResumed: fields.source === "resume",
+    isCompacted: fields.source === "compact",
     isContinued: fields.stop_hook_active === true,
     folders: pathsAmong(textOf(fields.cwd) ? [fields.cwd] : listOf(fields.workspace_roots)),
     prompt: kind === "prompt" ? textOf(fields.prompt).replace(ADDED_CONTEXT, "") : null,

@@ -27,7 +27,7 @@ export async function keepWork(
 
 /** Some agents send nothing on Esc, so that turn's end is known only from the next prompt or the session's end. */
 function endsWork(project: Project, event: AgentEvent): boolean {
-  if (event.kind === "compact") return true;
+  if (event.kind === "compact" || event.isCompacted) return true;
   if (event.isSubagent) return false;
   return event.kind === "stop" || ((event.kind === "prompt" || event.kind === "end") && hasRunningTurn(project, event));
 }

@@ -5,9 +5,9 @@ import type { Project } from "../../project/project";
 import { hookNamed } from "../agents/event-names";
 import type { AgentEvent } from "../agents/payload";
 import { type Answer, joinAnswers, SILENCE, toBoth } from "../agents/reply";
-import { withoutRepeats } from "./briefed";
 import { keepWork } from "./keep";
 import { openOwn, projectsOf } from "./projects";
+import { withoutRepeats } from "./repeats";
 import type { HookTask } from "./task";
 import { unlessWarned } from "./untold";
 
@@ -18,7 +18,7 @@ const AGENTS_SECONDS = 30;
 export function perform(task: HookTask, isBriefing: boolean): Promise<Answer> {
   const { event, discards } = task;
   const limit = (hookNamed(event.agent, event.name)?.seconds ?? AGENTS_SECONDS) * 1000;
-  const signal = AbortSignal.timeout(limit * 0.6);
+  const signal = AbortSignal.timeout(limit * 0.7);
   const work = discards.length > 0 ? protectFrom(task, signal) : followSession(task, isBriefing, signal);
   const what = discards.length > 0 ? "The work that this command discards" : "The present work";
   const late = toBoth(`${what} may not be saved: the hook ran out of time. To see what is, run: checkpoint list`);
@@ -51,11 +51,9 @@ async function followIn(
   signal: AbortSignal,
 ): Promise<Followed> {
   const status = project.repo ? readStatus(project.repo, signal) : null;
-  const [trouble, briefing] = await Promise.all([
-    status && keepWork(project, event, status, signal),
-    isBriefing ? briefFrom(project, event, status) : null,
-  ]);
-  return { project, briefing, trouble };
+  // First, as the briefing may be about the checkpoint that this saves.
+  const trouble = status && (await keepWork(project, event, status, signal));
+  return { project, trouble, briefing: isBriefing ? await briefFrom(project, event, status) : null };
 }
 
 async function briefFrom(

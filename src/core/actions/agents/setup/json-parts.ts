@@ -103,11 +103,12 @@ function jsonPart(path: string, add: Edit, remove: Edit): Part {
 }
 
 function addHooks(file: JsonFile, agent: Agent, { command }: Handler, entryFor: (hook: Hook) => object): string[] {
+  const wanted = HOOKS[agent].filter(({ isRetired }) => !isRetired);
   for (const hook of HOOKS[agent]) {
     const found = findHook(file, agent, hook.name);
     if (found && isOutdated(file.get(found), entryFor(hook), hook)) file.delete(found);
   }
-  const missing = HOOKS[agent].filter(({ name }) => !findHook(file, agent, name));
+  const missing = wanted.filter(({ name }) => !findHook(file, agent, name));
   for (const hook of missing) file.append(["hooks", hook.name], entryFor(hook));
   return missing.length > 0
     ? [`+ hooks for ${missing.map(({ name }) => name).join(", ")}`, `+ each runs: ${command}`]

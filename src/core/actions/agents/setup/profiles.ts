@@ -56,11 +56,7 @@ export const PROFILES: Readonly<Record<Agent, Profile>> = {
     signs: ["CLAUDE.md"],
     skills: (_, folder) => join(folder, "skills"),
     parts: (place, folder) => [
-      groupedHooks(join(folder, "settings.json"), "claude-code", {
-        ...handler("claude-code", place.platform),
-        // Shown in place of the command line.
-        statusMessage: "Checkpoint",
-      }),
+      groupedHooks(join(folder, "settings.json"), "claude-code", handler("claude-code", place.platform)),
       jsonServer(
         join(moved(place, "CLAUDE_CONFIG_DIR") ?? place.base, place.scope === "user" ? ".claude.json" : ".mcp.json"),
         "mcpServers",

@@ -8,11 +8,12 @@ import { openProject, type Project, requireRepository } from "../../../project/p
 import { isOwnFile } from "../../../snapshots/own-files";
 import { refuseForeignCode } from "../../agents/foreign";
 import { type Answer, joinAnswers, SILENCE, toBoth } from "../../agents/reply";
+import { repositoriesBelow } from "../../agents/repositories-below";
 import type { HookTask } from "../task";
 import { keepFiles } from "./files";
 import { nameIgnored } from "./ignored";
 import { keepNotes } from "./notes";
-import { type Danger, reaches, removesStore, rootsReached, threatsTo } from "./reach";
+import { type Danger, mayRemoveStore, reaches, removesStore, rootsReached, threatsTo } from "./reach";
 import { keepStashes } from "./stashes";
 
 const MOST_REPOSITORIES = 16;
@@ -53,7 +54,7 @@ export async function protect(task: HookTask, own: readonly Project[], signal: A
   };
   const roots = rootsReached(
     task.discards,
-    own.flatMap(({ repo }) => repo?.root ?? []),
+    own.flatMap(({ repo, root }) => (repo ? root : repositoriesBelow(root))),
   );
   const answers = await Promise.all(roots.slice(0, MOST_REPOSITORIES).map((root) => protectIn(root, [])));
   const apart = task.discards.flatMap(({ gitDir }) =>
@@ -82,7 +83,11 @@ async function keepAll(danger: Danger, own: readonly Project[]): Promise<Answer>
   // Tracked edits go first, as time may run out.
   const files = await keepFiles(danger);
   const rest = await Promise.all([keepStashes(danger), keepNotes(danger), nameIgnored(danger)]);
-  const answer = joinAnswers([files, ...rest]);
+  const isInDoubt = files.context !== null && mayRemoveStore(commonDir, task.discards);
+  const doubt = isInDoubt
+    ? toBoth(`If this command removes ${commonDir}, what was just saved there goes too.`)
+    : SILENCE;
+  const answer = joinAnswers([files, ...rest, doubt]);
   const isSibling = where !== "" && own.some(({ repo }) => repo?.commonDir === commonDir);
   return answer.context && isSibling
     ? joinAnswers([answer, { context: "Once that worktree is gone, leave out -C." }])

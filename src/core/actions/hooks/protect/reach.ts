@@ -83,6 +83,15 @@ export function removesStore(commonDir: string, discards: readonly Discard[]): b
   });
 }
 
+/** Whether a pattern or a variable, as in `rm -rf *`, may stand for the whole repository. */
+export function mayRemoveStore(commonDir: string, discards: readonly Discard[]): boolean {
+  const above = dirname(dirname(commonDir));
+  return discards.some(
+    ({ isRemoval, onlyIfChanged, paths }) =>
+      isRemoval && !onlyIfChanged && paths.some((path) => isInside(realPathOf(path), above)),
+  );
+}
+
 function isInside(folder: string, path: string): boolean {
   return relativeInside(folder, path) !== null;
 }
