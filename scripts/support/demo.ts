@@ -22,6 +22,8 @@ export function createDemo() {
   run(repo, 78, "finish", "--yes");
   save(repo, 77, "Try a queue", { next: "Compare two brokers" });
   run(repo, 77, "delete", "Try a queue", "--yes");
+  repo.write({ "src/postcodes.js": "export const isPostcode = (text) => /^\\d{5}$/.test(text);\n" });
+  run(repo, 76.5, "pause", "Validate postcodes", "--next", "Accept British postcodes too", "--yes");
   repo.git("checkout", "-q", "-b", "labels");
   repo.write({ "src/labels.js": "export const SIZE = [100, 150];\n" });
   commit(repo, 76, "Start on shipping labels");
@@ -47,9 +49,6 @@ export function createDemo() {
     "\nexport class UnknownCarrier extends Error {}\n\nfunction normalize",
   );
   commit(repo, 30, "Add Seaway, and an error for unknown carriers");
-
-  repo.write({ "src/postcodes.js": "export const isPostcode = (text) => /^\\d{5}$/.test(text);\n" });
-  run(repo, 28, "pause", "Validate postcodes", "--next", "Accept British postcodes too", "--yes");
 
   save(repo, 26, DEMO_TITLES.drifted, {
     goal: "Stop asking carriers about parcels that have already arrived.",

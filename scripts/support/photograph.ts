@@ -6,7 +6,7 @@ import { createDemo, DEMO_TITLES } from "./demo";
 const WINDOW = { width: 1480, height: 800 };
 const NARROW = { width: 760, height: 1100 };
 const WIDE = { width: 1480, height: 1100 };
-const PATIENCE = 180_000;
+const PATIENCE = 90_000;
 const RESUMED_AT = /^Ln 21,/;
 const SETTINGS = {
   "breadcrumbs.enabled": false,
