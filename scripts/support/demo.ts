@@ -81,7 +81,7 @@ function commit(repo: TestRepo, hoursAgo: number, subject: string) {
   const date = new Date(Date.now() - hoursAgo * HOUR).toISOString();
   // The developer's own signing and hooks have no business with a throwaway repository.
   const plainly = ["-c", "commit.gpgSign=false", "commit", "-q", "--no-verify"];
-  repo.gitWith({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date }, ...plainly, "-m", subject);
+  repo.gitWith({ GIT_AUTHOR_NAME: "Demo", GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date }, ...plainly, "-m", subject);
 }
 
 function save(repo: TestRepo, hoursAgo: number, title: string, fields: Record<string, string>) {

@@ -85,11 +85,13 @@ async function showPreview(workbench: Workbench) {
   await tree.click(DEMO_TITLES.stale);
   await workbench.webview.getByText("What changed").waitFor();
   for (const row of [DEMO_TITLES.stale, /touch(?:es)? this work/]) await tree.expand(row);
+  // A selected row shows its buttons in place of its words.
+  await workbench.page.keyboard.press("Escape");
   await workbench.run("Notifications: Clear All Notifications");
 }
 
 async function resumeBeside(workbench: Workbench) {
-  await workbench.tree.clickInlineAction(DEMO_TITLES.stale, /Resume/);
+  await workbench.webview.getByRole("button", { name: "Resume" }).click();
   await workbench.page.getByText(RESUMED_AT).waitFor();
   await workbench.tab(new RegExp(DEMO_TITLES.stale)).click();
   await workbench.run("View: Move Editor into Left Group");

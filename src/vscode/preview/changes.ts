@@ -58,7 +58,7 @@ function renderCode({ region, lines, omitted }: ChangedCode, path: string, actio
   const heading = region && html`<div class="region">${row(describeRegion(region), place)}</div>`;
   const text = lines.map(({ sign, text }) => html`<${LINE_TAGS[sign]}>${sign} ${text}\n</${LINE_TAGS[sign]}>`);
   const cut = omitted > 0 && html`<span class="muted">  and ${count(omitted, "more line")}</span>`;
-  return html`${heading}${lines.length > 0 && html`<pre class="diff scrolls" tabindex="0"><code>${text}${cut}</code></pre>`}`;
+  return html`${heading}${lines.length > 0 && html`<pre class="diff"><code>${text}${cut}</code></pre>`}`;
 }
 
 export function renderCommits({ checkpoint: { freshness }, now }: PageFacts, actions: Actions): Content {

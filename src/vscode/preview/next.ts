@@ -22,7 +22,7 @@ export function renderNext(facts: PageFacts, actions: Actions): Html {
   const render = ({ kind, text, shown }: ShownItem, label?: string): Html => {
     const action = { kind: "command", command: "closeItem", with: { kind, text } } as const;
     const box = mayClose && actions.button(action, "", "box", `Mark as done: ${asLine(asPlain(shown), 80)}`);
-    const lead = label && html`<span class="muted lead">${label}</span>`;
+    const lead = label && html`<span class="muted lead">${label}:</span>`;
     return html`${box}${lead}<div class="words" dir="auto">${renderer.blocks(shown)}</div>`;
   };
   const next = items.find(({ kind }) => kind === "next");

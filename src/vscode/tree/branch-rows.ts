@@ -26,8 +26,10 @@ export function branchRows(open: OpenProject, state: ProjectState, loaded: Loade
     icon: "git-branch",
     folded: false,
   });
-  const children = (): Row[] =>
-    current.checkpoints.length > 0 ? workRows(open, current, state, loaded) : [invitationRow(root)];
+  const children = (): Row[] => {
+    const rows = workRows(open, current, state, loaded);
+    return rows.length > 0 ? rows : [invitationRow(root)];
+  };
   const others: OtherBranch[] = [
     ...worktrees.map((worktree) => {
       const { branch } = worktree;

@@ -97,6 +97,6 @@ export function commitRows(shown: Shown): Row[] {
 function commitRow(shown: Shown, { id, subject, author, at }: CommitSummary): Row {
   const now = shown.open.project.now();
   const click = ["checkpoints.showCommit", { root: shown.ref.root, commit: id }] as const;
-  const look: Look = { id: `commit/${id}`, label: subject, description: briefAge(at, now), click };
+  const look: Look = { id: `commit/${id}`, label: subject, description: briefAge(at, now), icon: "git-commit", click };
   return rowBelow(shown, look, subject, joinFacts(author, describeAge(at, now), shortCommit(id)));
 }
