@@ -17,8 +17,8 @@ export async function findHarm(
 ): Promise<Harm> {
   const byName = new Map(listed.map((ref) => [ref.name, ref]));
   const refs = (await listRefNames(repo, folders)).map((ref) => byName.get(ref.name) ?? damagedRef(ref));
-  // A turns' ref has no label, so it looks damaged, and is its own contents.
-  const contentsOf = (ref: SnapshotRef): string => (ref.name.startsWith(TURNS_PREFIX) ? ref.commit : ref.contents);
+  // Of a ref that was not listed only its commit is known. For the turns' ref, that is also its contents.
+  const contentsOf = (ref: SnapshotRef): string => (byName.has(ref.name) ? ref.contents : ref.commit);
   const missing = await missingAmong(
     repo,
     refs.flatMap((ref) => [contentsOf(ref), ref.base ?? []].flat()),
@@ -27,7 +27,8 @@ export async function findHarm(
   const judged = refs.filter((ref) => ref.kind !== "damaged" || !byName.has(ref.name));
   const broken = judged.filter((ref) => !hasCommits(ref));
   const incomplete: Incomplete[] = [];
-  const rest = judged.filter(hasCommits);
+  // Any other was saved after the listing.
+  const rest = judged.filter((ref) => hasCommits(ref) && (byName.has(ref.name) || ref.name.startsWith(TURNS_PREFIX)));
   for (const ref of (await areWhole(repo, rest.map(contentsOf))) ? [] : rest) {
     const lost = await lostFrom(repo, contentsOf(ref));
     if (lost?.length === 0) continue;

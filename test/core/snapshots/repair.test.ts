@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { applyCleanup, planCleanup, planRemoval, removeEverything, runDoctor } from "../../../src/core/actions/doctor";
 import { survey } from "../../../src/core/checkpoints/survey";
 import { openProject, requireRepository } from "../../../src/core/project/project";
+import { findHarm } from "../../../src/core/snapshots/broken";
 import { listSnapshotRefs } from "../../../src/core/snapshots/refs";
 import { keepBlobs } from "../../../src/core/turns/keep";
 import { TestRepo } from "../../support/repo";
@@ -97,4 +98,12 @@ test("the turns' ref is no damage, and goes when everything is removed", async (
   const project = await openProject(repo.root);
   await removeEverything(project, await planRemoval(project));
   expect(refsOf(repo)).toEqual([]);
+});
+
+test("a snapshot that is saved while doctor looks is no damage", async () => {
+  const repo = TestRepo.create({ a: "1\n" });
+  const opened = requireRepository(await openProject(repo.root));
+  const listed = await listSnapshotRefs(opened);
+  await save(repo.write({ a: "2\n" }));
+  expect(await findHarm(opened, ["refs/checkpoints/"], listed)).toEqual({ broken: [], incomplete: [] });
 });
