@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { nameSome } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
+import { otherOwnerOf } from "../../core/checkpoints/owner";
 import type { CheckpointRef, Host, Target } from "../host";
 import { asLabel } from "../shell/inert";
 import { logFailure } from "../shell/messages";
@@ -50,7 +51,16 @@ function entryOf(target: Target): Entry {
   const { title, note, freshness, basis } = target.checkpoint;
   const renamed = freshness.files.flatMap((file) => file.renamedTo ?? []);
   const paths = [...new Set([...basis.files.map((file) => file.path), ...renamed])];
-  const text = [title, note.words.goal, ...note.words.next, note.branch, note.author, freshness.verdict, ...paths];
+  const text = [
+    title,
+    note.words.goal,
+    ...note.words.next,
+    target.checkpoint.branch,
+    note.author,
+    otherOwnerOf(target.checkpoint)?.name,
+    freshness.verdict,
+    ...paths,
+  ];
   return { ...target, paths, text: fold(text.join("\n")) };
 }
 

@@ -12,9 +12,9 @@ const BACK = "checkpoints.back";
 export class Reminder implements vscode.Disposable {
   private shown: vscode.Disposable | undefined;
 
-  show(target: Target): void {
+  async show(target: Target): Promise<void> {
     const { open, checkpoint } = target;
-    const next = nextStepFor(target);
+    const next = await nextStepFor(target);
     const text = next ? describeStep(next) : `Resumed ${checkpoint.title}`;
     const tooltip = textTooltip(text, "Click to preview the checkpoint.");
     tooltip.appendMarkdown(`\n\n[Go Back to Previous Editors](command:${BACK})`).isTrusted = {

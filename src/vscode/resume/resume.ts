@@ -5,7 +5,7 @@ import { judgeOne } from "../../core/freshness/check";
 import { missingWork } from "../../core/freshness/reasons";
 import { reopenTerminals } from "../editors/terminals";
 import type { Host, ProjectState, Target } from "../host";
-import { asLine } from "../shell/inert";
+import { asLine, asPlain } from "../shell/inert";
 import { inform, showFailure, warn } from "../shell/messages";
 import { stateOf } from "../shell/pick";
 import { canUpdate, describeStep, isStale, mayBeDone, nextStepFor } from "../shell/verdicts";
@@ -34,7 +34,7 @@ export async function resumeInWindow(host: Host, chosen: Target, reminder: Remin
   if (paused || chosen.checkpoint.paused) reopenTerminals(open, plan.editors.terminals);
   await openPlanned(host, open, plan);
   if (plan.editors.groups.length === 0) await run("preview", target);
-  else reminder.show(target);
+  else await reminder.show(target);
   const canRestore = !paused && isStale(target.checkpoint) && (await holdsEdits(open.project, target.checkpoint));
   report(target, plan, canRestore).catch((error: unknown) => showFailure(host.log, error));
 }
@@ -53,12 +53,12 @@ async function report(target: Target, plan: ResumePlan, canRestore: boolean): Pr
     if (unopened && (await inform(unopened, "Preview"))) await run("preview", target);
     return;
   }
-  const next = nextStepFor(target);
+  const next = await nextStepFor(target);
   const overtaken = mayBeDone(target.checkpoint);
   const sentences = [
     `"${asLine(title, 80)}" is stale: ${freshness.summary}.`,
     unopened,
-    next && asLine(overtaken ? `Its next step may be done: ${next.text}` : describeStep(next)),
+    next && asLine(overtaken ? `Its next step may be done: ${asPlain(next.text)}` : describeStep(next)),
   ];
   // The first button is the prominent one, which a restore deserves only when the saved edits are gone.
   const isWorkMissing = missingWork(freshness).length > 0;

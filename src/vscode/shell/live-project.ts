@@ -9,7 +9,7 @@ import type { HeadChange, OpenProject, ProjectState } from "../host";
 import { FolderWatch } from "./folder-watch";
 import { readState } from "./read-state";
 import { type Pace, Scheduler } from "./scheduler";
-import { expiresBetween, fileRules, isGitWriting, mayChangeChecks, pathsInPlay, projectRules } from "./triggers";
+import { checksDependOn, expiresBetween, fileRules, isGitWriting, pathsInPlay, projectRules } from "./triggers";
 import { uriInWorkspace, uriOfFile } from "./uris";
 
 const PACE: Pace = { quietMilliseconds: 300, longestMilliseconds: 1500 };
@@ -28,6 +28,7 @@ export class LiveProject implements OpenProject {
   firstRows: ProjectState | null = null;
   private catalog: Catalog;
   private inPlay: ReadonlySet<string> = new Set();
+  private mayChangeChecks: (path: string) => boolean = () => false;
   private head: HeadChange["from"] | null = null;
   private judgedAt = 0;
   private disposed = false;
@@ -61,7 +62,7 @@ export class LiveProject implements OpenProject {
 
   /** A file or folder of the project was written, created or deleted. */
   noticeChange(path: string): void {
-    if (this.inPlay.has(path) || mayBeNote(this.project.settings, path) || mayChangeChecks(this.state, path))
+    if (this.inPlay.has(path) || mayBeNote(this.project.settings, path) || this.mayChangeChecks(path))
       this.scheduler.request();
   }
 
@@ -103,6 +104,7 @@ export class LiveProject implements OpenProject {
     this.state = state;
     this.firstRows = null;
     this.inPlay = pathsInPlay(state.checkpoints);
+    this.mayChangeChecks = checksDependOn(state);
     // The editor reports changes inside the workspace only, which may be a small part of the repository.
     this.filesWatch.follow(fileRules(this.project.root, this.inPlay, (folder) => !uriInWorkspace(folder)));
     this.listener.onRefresh(this);

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { CheckpointError } from "../../core/base/errors";
 import { realPathOf } from "../../core/base/files/paths";
 import { describeAge } from "../../core/base/text/time";
+import { otherOwnerOf } from "../../core/checkpoints/owner";
 import { defaultCheckpoint } from "../../core/select/rule";
 import type { OpenProject, PickOptions, ProjectState, Target } from "../host";
 import { asLabel, asPlain } from "./inert";
@@ -101,7 +102,15 @@ export function itemFor(target: Target): CheckpointItem {
   const [next] = note.words.next;
   return {
     label: `$(${lookOf(target.checkpoint).icon}) ${asLabel(title)}`,
-    description: asLabel(joinFacts(paused ? "paused" : freshness.verdict, automatic && "automatic", age, branch)),
+    description: asLabel(
+      joinFacts(
+        paused ? "paused" : freshness.verdict,
+        automatic && "automatic",
+        otherOwnerOf(target.checkpoint)?.name,
+        age,
+        branch,
+      ),
+    ),
     detail: next && asLabel(`Next: ${asPlain(next)}`),
     target,
   };

@@ -65,11 +65,11 @@ export function pathsInPlay(checkpoints: readonly JudgedCheckpoint[]): Set<strin
 }
 
 /** Any edit outdates a check's result, and undoing the edits that git lists brings it back. */
-export function mayChangeChecks(state: ProjectState | null, path: string): boolean {
-  const results = state?.latest?.checks.filter(({ run }) => run) ?? [];
-  if (results.length === 0 || !isRepoPath(path)) return false;
-  const stands = results.some(({ status }) => status !== "outdated");
-  return stands || state?.status?.entries.some((entry) => entry.path === path) === true;
+export function checksDependOn({ checkpoints, status }: ProjectState): (path: string) => boolean {
+  const results = checkpoints.flatMap(({ checks }) => checks).filter(({ run }) => run);
+  if (results.some((check) => check.status !== "outdated")) return (path) => isRepoPath(path);
+  const edited = new Set(results.length > 0 ? status?.entries.map(({ path }) => path) : []);
+  return (path) => edited.has(path);
 }
 
 export function expiresBetween(checkpoints: readonly JudgedCheckpoint[], from: number, to: number): boolean {

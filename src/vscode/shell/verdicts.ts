@@ -1,6 +1,8 @@
+import { atPresentPlaces } from "../../core/actions/resume";
 import { describeAge } from "../../core/base/text/time";
 import { count } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
+import { holderOf } from "../../core/checkpoints/items";
 import { otherOwnerOf } from "../../core/checkpoints/owner";
 import { type NextStep, nextStepIn, taskOf } from "../../core/checkpoints/task";
 import type { CommitSummary, FileFreshness, Freshness, JudgedCheckpoint, Verdict } from "../../core/freshness/model";
@@ -38,8 +40,13 @@ export function mayBeDone({ freshness }: JudgedCheckpoint): boolean {
   return freshness.madeHere && (freshness.commitsSince ?? 0) > 0;
 }
 
-export function nextStepFor({ open, checkpoint }: Target): NextStep | null {
-  return nextStepIn(taskOf(open.state?.checkpoints ?? [], checkpoint));
+/** With each `path:line` at its present place. */
+export async function nextStepFor({ open, checkpoint }: Target): Promise<NextStep | null> {
+  const task = taskOf(open.state?.checkpoints ?? [], checkpoint);
+  const [step, writer] = [nextStepIn(task), holderOf(task, "next")];
+  if (!step || !writer) return null;
+  const [text = step.text] = await atPresentPlaces(open.project, writer, [step.text]);
+  return { ...step, text };
 }
 
 /** An earlier checkpoint's step may be done by now, so it never passes for this one's. */
