@@ -54,7 +54,9 @@ test("a click opens the turn, and a file's menu names the prompts that changed i
   await workbench.page.locator(".monaco-menu .action-item.focused", { hasText: "Show Prompts" }).waitFor();
   await workbench.page.keyboard.press("Enter");
   await workbench.quickInput.waitFor("Prompts that changed router.js");
-  await expect.poll(() => workbench.quickInput.labels()).toEqual([SECOND, FIRST]);
+  await expect
+    .poll(() => workbench.quickInput.labels())
+    .toEqual([SECOND, "plan.txt and src/router.js", FIRST, "src/missing.js and src/router.js"]);
   await workbench.quickInput.pick(SECOND);
   await expect.poll(() => workbench.activeTab()).toBe(`router.js (${SECOND})`);
   await workbench.run("View: Close All Editors");
@@ -78,7 +80,7 @@ test("Take Back reverses the first turn alone, and Undo brings it back", async (
 
 test("the user's file stays out of a take-back until its own row is chosen", async () => {
   await workbench.tree.chooseFromContextMenu(FIRST, "Take Back with Later Turns");
-  expect((await workbench.modal()).detail).toMatch(/Left out, as also changed by you.*plan\.txt/);
+  expect((await workbench.modal()).detail).toMatch(/Leaves out plan\.txt: also changed by you/);
   await workbench.screenshot("turns dialog");
   await workbench.answerModal("Take Back");
   await expect.poll(() => workbench.tree.description(SECOND)).toMatch(/^taken back/);
@@ -90,8 +92,8 @@ test("the user's file stays out of a take-back until its own row is chosen", asy
 
 test("another session has a group of its own, above the older one", async () => {
   playTurn(repo, "Write the docs", { "docs.txt": "docs\n" }, { session_id: "s2" });
-  await expect
-    .poll(async () => (await workbench.tree.labels()).join("|"))
-    .toContain("Claude Code|Write the docs|Claude Code");
+  // The helper orders the rows of both views as if they were one list.
+  const labels = async () => (await workbench.tree.labels()).filter((label) => /^(?:Claude|Write|Log)/.test(label));
+  await expect.poll(labels).toEqual(["Claude Code", "Write the docs", "Claude Code", SECOND]);
   await workbench.screenshot("turns sessions");
 });

@@ -84,8 +84,7 @@ export function remarksOn(settings: Settings, turn: Turn): string[] {
 export function describeShared(files: readonly Pick<TurnFile, "path" | "sharedWith">[], opening = ""): string[] {
   return Object.entries(SHARERS).flatMap(([sharer, { reason }]) => {
     const paths = files.filter(({ sharedWith }) => sharedWith === sharer).map(({ path }) => path);
-    const sentence = `${opening}${reason}: ${nameSome(paths, 5)}.`;
-    return paths.length > 0 ? [sentence.charAt(0).toUpperCase() + sentence.slice(1)] : [];
+    return paths.length > 0 ? [`${opening}${nameSome(paths, 5)}: ${reason}.`] : [];
   });
 }
 

@@ -64,8 +64,8 @@ export async function prepareTakeBack(project: Project, request: TakeBackRequest
   const cause = `take-back of ${nameOf(turn)}${turn.prompt === null ? "" : ` (${turn.id})`}${more}`;
   const change = { cause, files: reversals.map((each) => each.change), label: "before the turn" };
   const remarks = [
-    ...describeShared(sharedAmong(wanted), "Taken back whole, though "),
-    ...describeShared(skipped, "Left out, as "),
+    ...describeShared(sharedAmong(wanted), "Reverses everyone's changes to "),
+    ...describeShared(skipped, "Leaves out "),
     ...remarksOnAll(project, turns),
   ];
   const planner: Planner = async (signal) => {
