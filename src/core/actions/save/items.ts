@@ -67,7 +67,7 @@ export function reviseItems(task: readonly [Checkpoint, ...Checkpoint[]], change
 
 export function withBlocker(words: Partial<Words>, blocked: string | null | undefined): Partial<Words> {
   const text = oneLine(blocked ?? "");
-  return text ? { ...words, open: [...(words.open ?? []), BLOCKED_LEAD + text] } : words;
+  return text ? { ...words, open: [...new Set([...(words.open ?? []), BLOCKED_LEAD + text])] } : words;
 }
 
 /** All of an item's text wins over a part of another's. Items that say the very same close together. */
