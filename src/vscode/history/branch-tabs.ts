@@ -119,7 +119,7 @@ export class BranchTabs {
     if (this.following.get(open)?.branch !== editors.branch || showsSameFiles(state, editors.state)) return;
     this.withdrawOffer();
     const names = tabsOf(editors.state).map(({ path }) => path.slice(path.lastIndexOf("/") + 1));
-    const text = `Reopen ${count(names.length, "editor")}`;
+    const text = `Reopen ${count(names.length, "editor")} of ${editors.branch}`;
     const tooltip = textTooltip(`Last open on ${editors.branch}: ${nameSome(names, 5)}`);
     const { root } = open.project;
     const command = { command: "checkpoints.restoreBranchEditors", title: text, arguments: [{ root }] };
