@@ -109,7 +109,11 @@ export const CheckpointPlugin = async ({ directory, client }) => {
 // For opencode 2.
 async function setup({ location, session, tool, event }) {
   const sessions = follow(location.directory, () => {});
-  await session.hook("prompt", ({ sessionID, prompt }) => sessions.prompted(sessionID, prompt.text));
+  await session.hook("prompt", async ({ sessionID, prompt }) => {
+    // The event that names a subagent's parent comes only after its prompt.
+    sessions.created(sessionID, await session.get({ sessionID }).then(({ parentID }) => parentID, () => undefined));
+    await sessions.prompted(sessionID, prompt.text);
+  });
   await session.hook("context", async ({ sessionID, system }) => {
     for (const text of await sessions.context(sessionID)) system.push({ type: "text", text });
   });
@@ -123,7 +127,6 @@ async function setup({ location, session, tool, event }) {
   const unloaded = new AbortController();
   const listen = async () => {
     for await (const { type, data } of event.subscribe({ signal: unloaded.signal })) {
-      if (type === "session.created") sessions.created(data.sessionID, data.parentID);
       // A turn that fails or is interrupted never becomes idle.
       if (/^session\\.execution\\.(?:failed|interrupted)$/.test(type)) void sessions.stopped(data.sessionID);
     }
