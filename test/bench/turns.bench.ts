@@ -91,9 +91,9 @@ async function measureManyTurns(): Promise<Figure[]> {
   ];
 }
 
-/** The whole git folder as the disk counts it, after a plain `git gc`, which keeps what has only lately been let go. */
+/** The whole git folder as the disk counts it. What has been let go is packed too, as git does by itself from 2.41 on. */
 function packedMegabytes(repo: TestRepo) {
-  repo.git("gc", "-q");
+  repo.git("gc", "-q", "--cruft");
   const entries = readdirSync(repo.path(".git"), { recursive: true, withFileTypes: true });
   const sizes = entries.map(({ parentPath, name }) => statSync(join(parentPath, name)).blocks * 512);
   return sizes.reduce((total, size) => total + size, 0) / 2 ** 20;
