@@ -45,11 +45,13 @@ export async function deriveFingerprints(
   for (const { claim, base, commit, file } of wanted) {
     const { path } = file;
     // A note cannot name the commit that it goes into, so it names the one before, and describes the work beside it.
+    // A file of the next step is work to come, which that commit may well have done.
+    const isToDo = claim.checkpoint.note.words.next.some((step) => step.includes(posix.basename(path)));
     const withNote =
-      base.kind === "stated" && !file.uncommitted
+      base.kind === "stated" && !file.uncommitted && !isToDo
         ? history.versionWithNote(commit, path, claim.checkpoint.path, claim.checkpoint.modifiedAt + DAY)
         : undefined;
-    const before = withNote === undefined ? atBase(commit, path) : withNote;
+    const before = withNote ?? atBase(commit, path);
     if (before === undefined) continue;
     const [working, committed] = [tree.working(path), history.firstVersion(commit, path, before)];
     const cameWithNote = base.kind === "inferred" && base.broughtWith?.has(path);

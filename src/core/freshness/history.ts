@@ -90,15 +90,17 @@ export class History {
   }
 
   /** What became of a file in the commits right after the base that each also wrote this note, and are not too late. */
-  versionWithNote(base: string, path: string, note: string, latest: number): string | null | undefined {
+  versionWithNote(base: string, path: string, note: string, latest: number): string | undefined {
     const writings = new Map(this.stepsSince(base, this.steps.get(note)).map((step) => [step.position, step.change]));
-    let version: string | null | undefined;
+    let version: string | undefined;
     for (const { position, change } of this.stepsSince(base, this.steps.get(path))) {
       const { parents, at = Infinity } = this.source.commits[position] as GraphCommit;
       const writing = writings.get(position);
       // An old note may be swept into any commit, so its first one counts only when it is the very next.
       if (!writing || at > latest || (writing.isNewPath && parents[0] !== base)) break;
-      version = change.path === path ? change.id : null;
+      // A note that names a file was not written with that file gone.
+      if (change.path !== path || change.id === null) break;
+      version = change.id;
     }
     return version;
   }
