@@ -110,6 +110,8 @@ test("either side can be killed at any step, and the next try finishes the job",
     checkpoint(there.root, ["receive"]);
     const [{ id }, ...others] = checkpoint(there.root, ["list", "--json"]).json;
     checkpoint(there.root, ["restore", id, "--switch", "--yes"]);
+    // A kill may leave a temporary folder beside the notes, which git ignores.
+    there.write({ ".agents": null });
     expect([step, others, stateOf(there)]).toEqual([step, [], before]);
     if (!signal) return expect(step).toBeGreaterThan(3);
   }
