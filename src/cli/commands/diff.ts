@@ -12,10 +12,12 @@ import {
   readPatch,
   unsavedTextNotices,
 } from "../../core/actions/compare";
+import { compareFork, compareForks, type Fork, findFork, forkNamed } from "../../core/actions/forks";
 import { showPath } from "../../core/actions/restore";
 import { compareTurn, namesTurn, noSuchTurn, openTurn } from "../../core/actions/turns";
 import { CheckpointError, type Problem } from "../../core/base/errors";
 import { count } from "../../core/base/text/words";
+import type { JudgedCheckpoint } from "../../core/freshness/model";
 import type { Repository } from "../../core/git/repository";
 import { requireRepository } from "../../core/project/project";
 import { readUnsaved } from "../../core/snapshots/open";
@@ -27,13 +29,15 @@ import { print, type Style, say, sayNotices, styled } from "../output";
 export function addDiffCommand(program: Command): void {
   addCommand<{ stat?: boolean; unsaved?: boolean }>(program, {
     usage: "diff [id] [other-id] [paths...]",
-    summary: "Show what changed since a checkpoint, between two, or in a turn",
+    summary: "Show what changed since a checkpoint, between two, in a turn or in a fork",
     details: "Commits and uncommitted work both count. Paths go after --.",
     examples: [
       "checkpoint diff --stat",
       "checkpoint diff chat-routing -- src",
       "checkpoint diff auth-1 auth-2",
       "checkpoint diff t3f9a1c    # what one prompt changed",
+      "checkpoint diff auth-fork-1    # what a fork changed",
+      "checkpoint diff auth-fork-1 auth-fork-2",
     ],
     addOptions: (command) =>
       command
@@ -90,6 +94,8 @@ async function compareNamed(call: Call<unknown>, ids: Operands["ids"], paths: Op
     const comparison = await compareTurn(project, turn, paths);
     return { comparison, sides: { turn: turn.id }, notices: comparison.notices };
   }
+  if (first !== undefined && ids.some((id) => forkNamed(project, id, call.folder)))
+    return compareWithFork(call, first, second, paths);
   const { checkpoint: from, notices } = await select(call, "read", first).catch((error: unknown) => {
     const isMissing = error instanceof CheckpointError && error.code === "not-found";
     throw isMissing && first !== undefined && TURN_ID.test(first) ? noSuchTurn(first) : error;
@@ -101,6 +107,26 @@ async function compareNamed(call: Call<unknown>, ids: Operands["ids"], paths: Op
     sides: { from: from.id, to: to?.id ?? null },
     notices: [...notices, ...comparison.notices, ...unsavedTextNotices(comparison, from.id)],
   };
+}
+
+async function compareWithFork(
+  call: Call<unknown>,
+  first: string,
+  second: string | undefined,
+  paths: Operands["paths"],
+): Promise<Compared> {
+  const { project, folder } = call;
+  const named = async (id: string): Promise<Fork | JudgedCheckpoint> =>
+    forkNamed(project, id, folder) ?? (await select(call, "read", id)).checkpoint;
+  const nameOf = (side: Fork | JudgedCheckpoint): string => ("isGone" in side ? side.branch : side.id);
+  if (second === undefined) {
+    const fork = findFork(project, first, folder);
+    const comparison = await compareFork(project, fork, { paths });
+    return { comparison, sides: { fork: fork.branch }, notices: comparison.notices };
+  }
+  const [from, to] = [await named(first), await named(second)];
+  const comparison = await compareForks(project, from, to, { paths });
+  return { comparison, sides: { from: nameOf(from), to: nameOf(to) }, notices: comparison.notices };
 }
 
 /** A pipe gets the very bytes, so that git apply can take them. A terminal gets colours, and no control character. */

@@ -1,6 +1,9 @@
 import { realPathOf } from "../base/files/paths";
 import type { Repository } from "./repository";
 
+/** In a linked worktree's own git folder, it says that we made that worktree, and from which snapshot. */
+export const FORK_MARKER = "checkpoint-fork.json";
+
 export type Worktree = { readonly root: string; readonly branch: string | null; readonly head: string | null };
 
 /** Every worktree that still exists, this one included, the main checkout first. */
@@ -18,15 +21,18 @@ export async function listWorktrees(repo: Repository): Promise<Worktree[]> {
   });
 }
 
-/** Checks a branch out in a new worktree, which stays locked, with this reason, until `unlockWorktree`. */
+/** Adds a worktree with no files yet, which stays locked, with this reason, until `unlockWorktree`. */
 export async function addLockedWorktree(
   repo: Repository,
   { root, branch, reason }: { readonly root: string; readonly branch: string; readonly reason: string },
   signal?: AbortSignal,
 ): Promise<void> {
-  await repo.git.porcelain((git) => git.raw("worktree", "add", "--lock", "--reason", reason, "--", root, branch), {
-    signal,
-  });
+  await repo.git.porcelain(
+    (git) => git.raw("worktree", "add", "--no-checkout", "--lock", "--reason", reason, "--", root, branch),
+    {
+      signal,
+    },
+  );
 }
 
 export async function unlockWorktree(repo: Repository, root: string): Promise<void> {

@@ -1,6 +1,9 @@
+import { join } from "node:path";
+import { readTextOrNull } from "../base/files/read";
 import { DAY } from "../base/text/time";
 import { hasItsNote, promisedUntil, trashSnapshot } from "../checkpoints/trash";
 import type { Repository } from "../git/repository";
+import { FORK_MARKER } from "../git/worktrees";
 import { automaticFolderOf } from "../notes/locations";
 import { type Project, requireRepository } from "../project/project";
 import { DEFAULT_SETTINGS } from "../project/settings";
@@ -63,7 +66,7 @@ export function expiredRefs(project: Project, refs: readonly SnapshotRef[]): Sna
   return refs.filter((ref) => {
     if (ref.kind === "trash") {
       const isSurplus = ref.cause === "superseded" && countNewer(ref) >= MOST_SUPERSEDED;
-      return (isSurplus || isPast(ref)) && !standsInForSnapshot(repo, ref, refs);
+      return (isSurplus || isPast(ref)) && !standsInForSnapshot(repo, ref, refs) && !beganFork(repo, ref);
     }
     if (ref.kind !== "safety") return false;
     const newer = countNewer(ref);
@@ -79,6 +82,12 @@ export function isAutomaticRef({ settings }: Project, ref: SnapshotRef): boolean
 /** A note that came back without us, as from git, finds its snapshot in the trash. */
 function standsInForSnapshot(repo: Repository, ref: SnapshotRef, refs: readonly SnapshotRef[]): boolean {
   return hasItsNote(repo, ref) && !refs.some(({ kind, id }) => kind === "saved" && id === ref.id);
+}
+
+/** A fork's changes are measured from the snapshot that it began as, for as long as the fork lives. */
+function beganFork({ commonDir }: Repository, { worktree, id }: SnapshotRef): boolean {
+  const marker = worktree === null ? null : readTextOrNull(join(commonDir, "worktrees", worktree, FORK_MARKER));
+  return marker?.includes(id) ?? false;
 }
 
 function isOlder(project: Project, { at }: SnapshotRef, days: number): boolean {

@@ -67,7 +67,7 @@ async function showComparison(open: OpenProject, from: JudgedCheckpoint, to?: Ju
   showNotices(comparison.notices.filter(({ code }) => code === "no-snapshot"));
 }
 
-function changesOf(open: OpenProject, { differences, untitled, withNow }: Comparison): Change[] {
+export function changesOf(open: OpenProject, { differences, untitled, withNow }: Comparison): Change[] {
   const files = differences.map(({ path, before, after }): Change => {
     // The real file can be edited in the diff, and shows its unsaved text.
     const isOpenable = withNow && isFileInside(open.project.root, path);

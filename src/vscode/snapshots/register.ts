@@ -2,12 +2,13 @@ import * as vscode from "vscode";
 import type { Host } from "../host";
 import { showFailure } from "../shell/messages";
 import { compareWithAnother, compareWithNow } from "./compare";
+import { adoptFork, compareChosenFork, removeChosenFork } from "./forks";
 import { pause } from "./pause";
 import { putBackChosen } from "./put-back";
 import { restore, restoreFiles } from "./restore";
 import { SAVED_FILE_SCHEME, SavedFiles } from "./saved-files";
 import { undo } from "./undo";
-import { arriveInFork, fork, openWorktree, removeChosenFork } from "./worktrees";
+import { arriveInFork, fork, openWorktree } from "./worktrees";
 
 const COMMANDS = {
   compare: compareWithNow,
@@ -17,6 +18,8 @@ const COMMANDS = {
   undo,
   pause,
   fork,
+  compareFork: compareChosenFork,
+  adoptFork,
   removeFork: removeChosenFork,
   openWorktree,
   putBack: putBackChosen,

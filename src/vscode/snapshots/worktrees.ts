@@ -4,12 +4,9 @@ import {
   claimArrival,
   createForks,
   describeOtherWorktrees,
-  findFork,
   listForks,
   planFork,
-  planForkRemoval,
-  removeFork,
-  requireRemovable,
+  reconnect,
   resumeWhenOpened,
 } from "../../core/actions/forks";
 import { planRestore, previewPlan, restoreCheckpoint } from "../../core/actions/restore";
@@ -18,7 +15,7 @@ import { formatBytes } from "../../core/base/text/words";
 import { holdsEdits } from "../../core/checkpoints/snapshot-of";
 import type { Host, OpenProject } from "../host";
 import { asLabel, asLine } from "../shell/inert";
-import { ask, flash, inform, withProgress } from "../shell/messages";
+import { ask, flash, inform, showNotices, withProgress } from "../shell/messages";
 import { textField } from "../shell/pick";
 import { listLine } from "./plan-lines";
 import { pickTarget } from "./target";
@@ -38,6 +35,10 @@ export async function fork(host: Host, argument: unknown): Promise<void> {
       ? "It opens in a new window. This one stays as it is."
       : "It has no snapshot, so only its commit and note are copied.",
     ...listLine("Not copied:", plan.snapshot?.manifest.leftOut.map(({ path }) => path) ?? []),
+    ...listLine(
+      "From .worktreeinclude:",
+      plan.included.map(({ path }) => path),
+    ),
   ];
   if (!(await ask(`Fork "${title}" into a new worktree?`, lines.join("\n"), "Fork"))) return;
   const forks = await withProgress(`Forking "${title}"`, (signal, onProgress) =>
@@ -48,6 +49,7 @@ export async function fork(host: Host, argument: unknown): Promise<void> {
     flash(`Forked into ${made.branch}`);
     await openWindow(made.root);
   }
+  showNotices(plan.notices.filter(({ code }) => code === "empty-submodule"));
   await open.refresh();
 }
 
@@ -81,33 +83,11 @@ export async function openWorktree(host: Host, argument: unknown): Promise<void>
       "It may have been removed.",
     );
   }
+  for (const each of listForks(open.project)) if (each.root === root) reconnect(open.project, each);
   await openWindow(root);
 }
 
-export async function removeChosenFork(host: Host, argument: unknown): Promise<void> {
-  const open = await host.pickProject(argument);
-  if (!open) return;
-  const { project } = open;
-  const others = listForks(project).filter(({ root }) => root !== project.root);
-  const root =
-    textField(argument, "worktree") ?? (await pickRoot(others, "Remove Fork", "There is no fork to remove."));
-  if (root === undefined) return;
-  const chosen = findFork(project, root);
-  const removal = await withProgress("Looking at the fork", () => planForkRemoval(project, chosen));
-  requireRemovable(removal, true);
-  const withIgnored = removal.ignored.length > 0;
-  const detail = [
-    `This deletes ${chosen.root} and its branch.`,
-    "It holds no work, and its checkpoints go to the Trash.",
-    ...listLine("Its ignored files cannot be brought back:", removal.ignored),
-  ];
-  if (!(await ask(`Remove the fork ${chosen.branch}?`, detail.join("\n"), "Remove"))) return;
-  await withProgress("Removing the fork", () => removeFork(project, chosen, { withIgnored }));
-  flash(`Removed ${chosen.branch}`);
-  await open.refresh();
-}
-
-async function pickRoot(
+export async function pickRoot(
   worktrees: readonly { readonly root: string; readonly branch: string | null }[],
   title: string,
   whenNone: string,

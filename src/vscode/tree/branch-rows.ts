@@ -1,5 +1,7 @@
 import { basename } from "node:path";
+import { describeProgress, type ForkProgress } from "../../core/actions/forks";
 import { describeAge } from "../../core/base/text/time";
+import { describeCheckStatus } from "../../core/checkpoints/checks";
 import type { OpenProject, ProjectState } from "../host";
 import { asPlain } from "../shell/inert";
 import { textTooltip } from "../shell/tooltip";
@@ -65,15 +67,36 @@ function otherBranchRow(open: OpenProject, other: OtherBranch, state: ProjectSta
   }
   const { latest, isFork } = worktree;
   const argument = { root, worktree: worktree.root };
+  const progress = isFork ? loaded.forks.get(worktree.root) : null;
+  const checks = progress?.checks.map((check) => `${asPlain(check.command)}: ${describeCheckStatus(check)}`) ?? [];
+  const since = progress ? [`Since it was made: ${describeProgress(progress)}`, ...checks] : [];
   const item = itemOf({
     id: `${root}/worktree/${worktree.root}`,
-    label: branch ?? basename(worktree.root),
+    // Forks of one checkpoint differ only in their number, and the whole name would leave no room for the figures.
+    label: (isFork && siblingName(worktree, loaded.worktrees)) || (branch ?? basename(worktree.root)),
     description: joinFacts(isFork ? "fork" : "worktree", latest && briefAge(latest.instant, now())),
     icon: isFork ? "repo-forked" : "window",
+    ...(progress && lookOfFork(progress)),
     traits: ["worktree", isFork && "fork"],
     ...(children ? { folded: true } : { click: ["checkpoints.openWorktree", argument] }),
   });
-  return { ...argument, item, children, tooltip: () => textTooltip(...describeWorktree(worktree, now())) };
+  return { ...argument, item, children, tooltip: () => textTooltip(...since, ...describeWorktree(worktree, now())) };
+}
+
+/** "fork-2", while all the forks share the rest of their names. */
+function siblingName({ branch }: OtherWorktree, all: readonly OtherWorktree[]): string | undefined {
+  const [, stem, name] = /^(.+-)(fork-\d+)$/.exec(branch ?? "") ?? [];
+  const forks = all.filter(({ isFork }) => isFork);
+  return forks.length > 1 && forks.every((fork) => fork.branch?.replace(/fork-\d+$/, "") === stem) ? name : undefined;
+}
+
+function lookOfFork(progress: ForkProgress): Partial<Look> {
+  const { checks } = progress;
+  const failed = checks.some(({ status }) => status === "failed");
+  const passed = checks.length > 0 && checks.every(({ status }) => status === "passed");
+  const verdict = failed ? "failed" : passed ? "passed" : checks.some(({ run }) => run) ? "outdated" : undefined;
+  const color = failed ? "testing.iconFailed" : passed ? "testing.iconPassed" : undefined;
+  return { description: joinFacts(describeProgress(progress), verdict), color };
 }
 
 function describeWorktree({ root, latest }: OtherWorktree, now: Date): (string | undefined)[] {

@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 import { listArchive, listMemory } from "../../core/actions/finish";
-import { describeOtherWorktrees } from "../../core/actions/forks";
+import { describeOtherWorktrees, type ForkProgress, listForks, progressOf } from "../../core/actions/forks";
 import { listRecoverable, type Recoverable } from "../../core/checkpoints/recoverable";
 import type { JudgedCheckpoint } from "../../core/freshness/model";
 import { sessionsWithTurns } from "../../core/turns/records";
@@ -12,6 +12,8 @@ export type OtherWorktree = Awaited<ReturnType<typeof describeOtherWorktrees>>[n
 
 export type Loaded = {
   readonly worktrees: readonly OtherWorktree[];
+  /** By the fork's root. */
+  readonly forks: ReadonlyMap<string, ForkProgress | null>;
   readonly finished: ReturnType<typeof listArchive>;
   readonly memories: ReturnType<typeof listMemory>;
   readonly trash: readonly Recoverable[];
@@ -22,6 +24,7 @@ export type Loaded = {
 
 export const NOTHING_LOADED: Loaded = {
   worktrees: [],
+  forks: new Map(),
   finished: [],
   memories: [],
   trash: [],
@@ -33,6 +36,7 @@ export const NOTHING_LOADED: Loaded = {
 export class Extras {
   private readonly loadedFor = new WeakMap<OpenProject, ProjectState>();
   private readonly loaded = new WeakMap<OpenProject, Loaded>();
+  private readonly forks = new WeakMap<OpenProject, Map<string, ForkProgress | null>>();
   private readonly steps = new PresentSteps(
     () => this.onLoad(),
     (error) => logFailure(this.log, error),
@@ -59,8 +63,11 @@ export class Extras {
     ]);
     if (this.loadedFor.get(open) !== state) return;
     const hasSessions = state.checkpoints.some(({ automatic, note }) => automatic && note.state?.session);
+    const forks = this.forks.get(open) ?? new Map<string, ForkProgress | null>();
+    this.forks.set(open, forks);
     this.loaded.set(open, {
       worktrees,
+      forks,
       finished,
       memories,
       trash,
@@ -68,6 +75,21 @@ export class Extras {
       stepOf: (writer, text) => this.steps.of(project, writer, text),
     });
     this.onLoad();
+    if (worktrees.some(({ isFork }) => isFork)) void this.measureForks(open, forks);
+  }
+
+  /** One at a time, after the rows are up. Each keeps its last figures meanwhile. */
+  private async measureForks(open: OpenProject, forks: Map<string, ForkProgress | null>): Promise<void> {
+    const state = this.loadedFor.get(open);
+    // Those with no figures go first, so that quick refreshes starve none.
+    const waiting = listForks(open.project).sort((a, b) => Number(forks.has(a.root)) - Number(forks.has(b.root)));
+    for (const fork of waiting) {
+      const [progress = null] = await this.orNone(async () => [await progressOf(open.project, fork)]);
+      const isSame = JSON.stringify(progress) === JSON.stringify(forks.get(fork.root));
+      forks.set(fork.root, progress);
+      if (!isSame) this.onLoad();
+      if (this.loadedFor.get(open) !== state) return;
+    }
   }
 
   private async orNone<T>(list: () => T[] | Promise<T[]>): Promise<T[]> {

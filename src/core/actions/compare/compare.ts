@@ -53,14 +53,24 @@ export type CompareRequest = {
   readonly signal?: AbortSignal;
 };
 
-type Side = SavedTree & Pick<Comparison, "unsaved" | "notices"> & { readonly typed: readonly Typed[] };
+export type Side = SavedTree & Pick<Comparison, "unsaved" | "notices"> & { readonly typed: readonly Typed[] };
 
 /** Writes nothing in the repository. Notes, and what a snapshot leaves out, are not compared. */
 export async function compare(project: Project, request: CompareRequest): Promise<Comparison> {
-  const { from, to, paths, unsavedNow } = request;
-  const repo = requireRepository(project);
+  const { from, to } = request;
   const before = await sideOf(project, from);
   const after = to ? await sideOf(project, to) : await sideOfNow(project, before, request);
+  return { ...(await compareSides(project, before, after, request)), withNow: !to };
+}
+
+export async function compareSides(
+  project: Project,
+  before: Side,
+  after: Side,
+  request: Omit<CompareRequest, "from" | "to">,
+): Promise<Omit<Comparison, "withNow">> {
+  const { paths, unsavedNow } = request;
+  const repo = requireRepository(project);
   const [oldText, newText] = unsavedNow ? [before.typed, after.typed] : [[], []];
   const chosen = paths && new Set(paths);
   const isChosen = (path: string): boolean => !chosen || isAtOrBelow(path, chosen);
@@ -93,7 +103,6 @@ export async function compare(project: Project, request: CompareRequest): Promis
   return {
     differences: await withScratch(repo, (scratch) => keepDifferent(scratch, pairs), { signal: request.signal }),
     untitled: chosen ? [] : compareUntitled(oldText, newText),
-    withNow: !to,
     unsaved: before.unsaved.filter(({ path }) => (path === null ? !chosen : isChosen(path))),
     notices: [...before.notices, ...after.notices, ...describeLeftOut(project.settings, leftOut, "Not compared")],
   };
@@ -125,7 +134,7 @@ async function withoutNotes(project: Project, sides: readonly Side[], paths: rea
   return paths.filter((path) => !isNote(project, path, () => tracked.has(path)));
 }
 
-async function sideOf(project: Project, checkpoint: JudgedCheckpoint): Promise<Side> {
+export async function sideOf(project: Project, checkpoint: JudgedCheckpoint): Promise<Side> {
   const ref = await snapshotRefOf(project, checkpoint);
   if (ref) {
     const { manifest } = await readSnapshot(requireRepository(project), ref);
@@ -143,10 +152,10 @@ async function sideOf(project: Project, checkpoint: JudgedCheckpoint): Promise<S
   return { ...commitAsTree(baseCommit), unsaved: [], typed: [], notices: [{ code: "no-snapshot", message }] };
 }
 
-async function sideOfNow(
+export async function sideOfNow(
   project: Project,
   other: SavedTree,
-  { signal, unsavedNow = [] }: CompareRequest,
+  { signal, unsavedNow = [] }: Pick<CompareRequest, "signal" | "unsavedNow">,
 ): Promise<Side> {
   const repo = requireRepository(project);
   const status = await readStatus(repo, signal);

@@ -2,9 +2,10 @@ import { CheckpointError } from "../../base/errors";
 import { nameSome } from "../../base/text/words";
 import { isOurs } from "../../checkpoints/catalog";
 import type { Project } from "../../project/project";
+import { listForks } from "../forks/find";
 import { holdingsOf } from "../forks/holdings";
 import type { Fork } from "../forks/marker";
-import { listForks, removeFork } from "../forks/remove";
+import { removeFork } from "../forks/remove";
 import type { Kept } from "./removal";
 
 /** Tells the forks that hold nothing of their own from those that must stay. `forGood`: no trash will hold their notes. */

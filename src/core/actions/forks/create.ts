@@ -1,12 +1,12 @@
 import { mkdir, readFile, rm, rmdir, writeFile } from "node:fs/promises";
-import { dirname, join, posix } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
 import { throwIfCancelled, writeFailure } from "../../base/errors";
 import { lstatOrNull, readTextOrNull } from "../../base/files/read";
 import { makeFolder, replaceFile } from "../../base/files/write";
 import type { Checkpoint } from "../../checkpoints/model";
 import { makeRoomForNote } from "../../checkpoints/put-back";
 import { createBranch } from "../../git/branches";
-import { addLockedWorktree, removeWorktree, unlockWorktree } from "../../git/worktrees";
+import { addLockedWorktree, FORK_MARKER, removeWorktree, unlockWorktree } from "../../git/worktrees";
 import { isNotePath, PRIVATE_FOLDER } from "../../notes/locations";
 import { reviseNote } from "../../notes/write/revise";
 import { type Project, requireRepository } from "../../project/project";
@@ -17,7 +17,9 @@ import { newSnapshotId } from "../../snapshots/take";
 import { applyPlan, type Progress } from "../restore/apply";
 import { planRestore } from "../restore/plan-restore";
 import { listUndoPoints } from "../restore/safety";
-import { FORK_MARKER, type ForkMarker, projectAt, unfinishedReason, withForksLocked } from "./marker";
+import { blame, checkOutFork } from "./check-out";
+import { copyIncluded } from "./included";
+import { type ForkMarker, projectAt, unfinishedReason, withForksLocked } from "./marker";
 import { type ForkPlan, type ForkSite, freeSites } from "./plan";
 
 export type CreatedFork = ForkSite & { readonly notePath: string };
@@ -40,13 +42,17 @@ async function createAll(project: Project, plan: ForkPlan, { signal, onProgress 
       throwIfCancelled(signal);
       onProgress?.(`Making ${site.branch}`);
       await addWorktree(project, plan, site, reversals, signal);
+      const fork = requireRepository(projectAt(project, site.root));
+      await checkOutFork(repo, fork, plan, signal);
+      // Opened again, since only now does it have its settings file.
       forks.push({ ...site, notePath: await fill(projectAt(project, site.root), plan, site, note, reversals, signal) });
+      await copyIncluded(fork, plan.included, signal);
       await unlockWorktree(repo, site.root);
     }
     return forks;
   } catch (error) {
     for (const reverse of reversals.reverse()) await reverse().catch(() => {});
-    throw writeFailure(error, plan.into);
+    throw writeFailure(blame(error), plan.into);
   }
 }
 
@@ -80,7 +86,7 @@ async function addWorktree(
 /** Restores the snapshot there, and gives the fork a note and a snapshot of its own. Returns the note's path. */
 async function fill(
   fork: Project,
-  { checkpoint, snapshot }: ForkPlan,
+  { checkpoint, snapshot, base }: ForkPlan,
   { branch }: ForkSite,
   note: Buffer,
   reversals: Reversal[],
@@ -88,7 +94,7 @@ async function fill(
 ): Promise<string> {
   const repo = requireRepository(fork);
   const id = snapshot && newSnapshotId();
-  const marker: ForkMarker = { version: 1, branch, snapshot: id };
+  const marker: ForkMarker = { version: 1, branch, snapshot: id, base, place: relative(repo.mainRoot, repo.root) };
   await writeFile(join(repo.gitDir, FORK_MARKER), `${JSON.stringify(marker)}\n`);
   if (snapshot) {
     // Keeping edits spares whatever a post-checkout hook has just made.

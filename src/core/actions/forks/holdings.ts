@@ -16,12 +16,22 @@ import { readSnapshot } from "../../snapshots/open";
 import { findSnapshotRef } from "../../snapshots/refs";
 import { stillAsSaved } from "../restore/pause";
 import { type GitState, readGitState } from "../restore/present";
-import { type Fork, projectAt } from "./marker";
+import { openFork } from "./find";
+import { withoutCopies } from "./included";
+import type { Fork } from "./marker";
+import { hasOwnCommits, openSubmodule } from "./submodules";
 
 /** What would go with a fork. */
 export type Holdings = {
   /** Whatever exists only there, in words. The edits that it was forked with are not among it. */
   readonly work: readonly string[];
+  /** The paths of its uncommitted changes. */
+  readonly edited: readonly string[];
+  /** The newest of the commits that only it has. */
+  readonly tips: readonly string[];
+  /** The part of `work` that is neither a file nor a commit of this repository, so that no snapshot can hold it. */
+  readonly obstacles: readonly string[];
+  /** Unchanged copies are not among them. */
   readonly ignored: readonly string[];
   /** Its notes that git does not have. */
   readonly checkpoints: readonly Checkpoint[];
@@ -30,13 +40,13 @@ export type Holdings = {
 export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings> {
   const main = requireRepository(project);
   const origin = await findSnapshotRef(main, fork.snapshot ?? undefined);
-  const commits = await countOwnCommits(main, fork, origin?.base ?? null);
+  const { commits, tips } = await ownCommits(main, fork, origin?.base ?? null);
   const work = commits > 0 ? [`${count(commits, "commit")} on no other branch`] : [];
   const isLocked = lstatOrNull(join(main.commonDir, "worktrees", fork.name, "locked")) !== null;
-  if (isLocked && !fork.isUnfinished) work.push("a lock from git worktree lock");
-  if (fork.isGone) return { work, ignored: [], checkpoints: [] };
+  const obstacles = isLocked && !fork.isUnfinished ? ["a lock from git worktree lock"] : [];
+  if (fork.isGone) return { work: [...work, ...obstacles], edited: [], tips, obstacles, ignored: [], checkpoints: [] };
 
-  const there = projectAt(project, fork.root);
+  const there = openFork(project, fork);
   const repo = requireRepository(there);
   const [present, ignored] = await Promise.all([readGitState(repo), listIgnored(repo)]);
   const listed = new Set([...present.entries.map(({ path }) => path), ...ignored]);
@@ -48,18 +58,47 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
   const kept = new Set([automatic, ...checkpoints.map(({ path }) => path), ...forkedWith]);
   const isOnlyHere = (path: string): boolean =>
     !kept.has(path) && !(posix.basename(path) === ".gitignore" && isNotePath(there.settings, path));
-  const edited = [...present.entries.map(({ path }) => path), ...(await hiddenWork(repo, present))].filter(isOnlyHere);
+  const edited = [...present.entries.map(({ path }) => path), ...(await hiddenEdits(repo, present))].filter(isOnlyHere);
 
   const operation = await readOperation(repo);
   if (edited.length > 0) work.push(`uncommitted changes (${nameSome(edited)})`);
-  work.push(...(await unsavedWork(fork)));
-  if (operation) work.push(`a ${operation === "am" ? "git am" : operation} in progress`);
+  const inside = await inSubmodules(main, repo, present);
+  if (inside.changed.length > 0) obstacles.push(`work in a submodule (${nameSome(inside.changed)})`);
+  obstacles.push(...(await unsavedWork(fork)));
+  if (operation) obstacles.push(`a ${operation === "am" ? "git am" : operation} in progress`);
+  work.push(...obstacles);
   if (checkpoints.some(({ paused }) => paused)) work.push("paused work");
-  return { work, ignored: ignored.filter(isOnlyHere), checkpoints };
+  const own = await withoutCopies(main, repo, ignored.filter(isOnlyHere));
+  return { work, edited, tips, obstacles, ignored: [...own, ...inside.ignored], checkpoints };
+}
+
+/** A submodule's repository goes with the fork, and status may have been told not to look into it. */
+async function inSubmodules(
+  here: Repository | null,
+  repo: Repository,
+  { index }: GitState,
+): Promise<{ changed: string[]; ignored: string[] }> {
+  const [changed, ignored]: [string[], string[]] = [[], []];
+  for (const [path, { mode }] of index) {
+    if (mode !== SUBMODULE_MODE || filesIn(join(repo.root, path)).length === 0) continue;
+    const submodule = await openSubmodule(repo, path);
+    if (!submodule) {
+      changed.push(path);
+      continue;
+    }
+    const [present, counterpart] = await Promise.all([readGitState(submodule), here && openSubmodule(here, path)]);
+    const inner = await inSubmodules(counterpart, submodule, present);
+    // A clone that was cut off before its checkout has nothing but its .git folder.
+    const edits =
+      filesIn(submodule.root).length > 1 ? [...present.entries, ...(await hiddenEdits(submodule, present))] : [];
+    if (edits.length + inner.changed.length > 0 || (await hasOwnCommits(submodule, counterpart))) changed.push(path);
+    ignored.push(...[...(await listIgnored(submodule)), ...inner.ignored].map((each) => `${path}/${each}`));
+  }
+  return { changed, ignored };
 }
 
 /** An untitled editor outlives the folder, so it does not count. */
-async function unsavedWork({ root }: Fork): Promise<string[]> {
+export async function unsavedWork({ root }: Fork): Promise<string[]> {
   const windows = await captureEveryWindow(root);
   const edited = windows.flatMap((window) => [
     ...(window?.unsaved.map(({ path }) => path) ?? []),
@@ -88,7 +127,7 @@ async function halfWritten(fork: Project, { entries }: GitState, saved: readonly
   const toConvert = new Map<string, string>();
   for (const { path, head } of entries) {
     const found = look(path);
-    if (found.kind === "absent" || found.kind === "folder") paths.push(path);
+    if (found.kind === "absent" || found.kind === "folder" || head?.mode === SUBMODULE_MODE) paths.push(path);
     if (found.kind !== "file" || (!head && !savedWork.has(path))) continue;
     const id = await hashRaw(repo, found);
     if (id === head?.id || id === savedWork.get(path)?.id) paths.push(path);
@@ -99,13 +138,20 @@ async function halfWritten(fork: Project, { entries }: GitState, saved: readonly
 }
 
 /** Commits that were squashed or rebased into HEAD are not among them. */
-async function countOwnCommits(repo: Repository, { name, branch }: Fork, base: string | null): Promise<number> {
+async function ownCommits(
+  repo: Repository,
+  { name, branch }: Fork,
+  base: string | null,
+): Promise<{ commits: number; tips: string[] }> {
   const [head, ...found] = await lookUpObjects(repo, ["HEAD", `worktrees/${name}/HEAD`, `refs/heads/${branch}`]);
   const all = found.flatMap((tip) => tip?.id ?? []);
   const landed = head && (await findLanded(repo, head.id, all));
   const tips = all.filter((tip) => !landed?.has(tip));
   const elsewhere = [`--exclude=${branch}`, "--branches", "--remotes", "--tags", ...(base ? [base] : [])];
-  return Number(await repo.git.text(["rev-list", "--count", "--ignore-missing", ...tips, "--not", ...elsewhere]));
+  const own = (await repo.git.text(["rev-list", "--ignore-missing", ...tips, "--not", ...elsewhere]))
+    .split("\n")
+    .filter(Boolean);
+  return { commits: own.length, tips: [...new Set(tips)].filter((tip) => own.includes(tip)) };
 }
 
 /** A folder that a rule matches is one entry, with a slash at its end. */
@@ -121,16 +167,14 @@ async function listIgnored(repo: Repository): Promise<string[]> {
   return output.split("\0").flatMap((record) => (record.startsWith("! ") ? [record.slice(2)] : []));
 }
 
-/** What status does not show: edits under a flag, and submodules, whose commits would go with the worktree. */
-async function hiddenWork(repo: Repository, { index }: GitState): Promise<string[]> {
+/** What status does not show: edits under a flag. */
+async function hiddenEdits(repo: Repository, { index }: GitState): Promise<string[]> {
   const look = lookAtPaths(repo.root, []);
-  const hidden: string[] = [];
   const flagged = new Map<string, string>();
-  for (const [path, { mode, id, assumedUnchanged, skipsWorktree }] of index) {
-    if (mode === SUBMODULE_MODE && filesIn(join(repo.root, path)).length > 0) hidden.push(path);
+  for (const [path, { id, assumedUnchanged, skipsWorktree }] of index) {
     const found = assumedUnchanged || skipsWorktree ? look(path) : null;
     if (found?.kind === "file" && found.mode !== LINK_MODE) flagged.set(path, id);
   }
   const ids = await hashFiles(repo, [...flagged.keys()]);
-  return [...hidden, ...[...flagged].filter(([path, id]) => ids.get(path) !== id).map(([path]) => path)];
+  return [...flagged].filter(([path, id]) => ids.get(path) !== id).map(([path]) => path);
 }

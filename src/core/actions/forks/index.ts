@@ -1,6 +1,11 @@
+export { planAdoption } from "./adopt";
 export { claimArrival, resumeWhenOpened } from "./arrival";
+export { compareFork, compareForks } from "./changes";
 export { createForks } from "./create";
+export { findFork, forkNamed, listForks, reconnect } from "./find";
 export { holdingsOf } from "./holdings";
+export type { Fork } from "./marker";
 export { planFork } from "./plan";
-export { findFork, listForks, planForkRemoval, removeFork, requireRemovable } from "./remove";
+export { describeProgress, type ForkProgress, progressOf } from "./progress";
+export { planForkRemoval, removeFork, requireRemovable } from "./remove";
 export { describeOtherWorktrees } from "./worktrees";

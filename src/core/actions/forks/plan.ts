@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { CheckpointError, type Problem } from "../../base/errors";
 import { realPathOf, relativeInside } from "../../base/files/paths";
 import { lstatOrNull, nearestExisting } from "../../base/files/read";
-import { count, formatBytes, shortCommit } from "../../base/text/words";
+import { count, formatBytes, nameSome, shortCommit } from "../../base/text/words";
 import { snapshotRefOf } from "../../checkpoints/snapshot-of";
 import type { JudgedCheckpoint } from "../../freshness/model";
 import { listBranches } from "../../git/branches";
@@ -13,7 +13,9 @@ import { slugOf } from "../../notes/write/names";
 import { type Project, requireRepository } from "../../project/project";
 import { describeLeftOut } from "../../snapshots/leave-out";
 import { readSnapshot, type Snapshot } from "../../snapshots/open";
+import { type IncludedFile, listIncluded } from "./included";
 import { defaultForkFolder } from "./marker";
+import { listSubmodules, type Submodule } from "./submodules";
 
 const MOST_FORKS = 16;
 const BLOCK = 4096;
@@ -33,6 +35,8 @@ export type ForkPlan = {
   readonly into: string;
   /** The names that are free now. */
   readonly sites: readonly ForkSite[];
+  readonly included: readonly IncludedFile[];
+  readonly submodules: readonly Submodule[];
   /** An estimate for all of them together. */
   readonly bytes: number;
   readonly notices: readonly Problem[];
@@ -67,10 +71,20 @@ export async function planFork(
   if (relativeInside(repo.commonDir, into) !== null) {
     throw new CheckpointError("bad-folder", "A fork cannot be made inside the .git folder.", "Choose another folder.");
   }
-  const bytes = amount * (await sizeOfOne(repo, base, snapshot));
+  const [included, submodules] = await Promise.all([listIncluded(project), listSubmodules(repo, base)]);
+  let size = (await sizeOfOne(repo, base, snapshot)) + onDisk(included.map((file) => file.size));
+  for (const { source, commit } of submodules) if (commit) size += await sizeOfOne(source, commit, null);
+  const bytes = amount * size;
   requireSpace(into, bytes, amount);
   const sites = await freeSites(repo, into, checkpoint.title, amount);
-  return { checkpoint, snapshot, base, into, sites, bytes, notices: noticesFor(project, checkpoint, snapshot, base) };
+  const notices = [...noticesFor(project, checkpoint, snapshot, base), ...describeEmpty(submodules)];
+  return { checkpoint, snapshot, base, into, sites, included, submodules, bytes, notices };
+}
+
+function describeEmpty(submodules: readonly Submodule[]): Problem[] {
+  const paths = submodules.filter(({ commit }) => commit === null).map(({ path }) => path);
+  const message = `Left empty, because the submodule here lacks the commit: ${nameSome(paths)}. In the fork, run git submodule update.`;
+  return paths.length > 0 ? [{ code: "empty-submodule", message }] : [];
 }
 
 export async function freeSites(repo: Repository, into: string, title: string, amount: number): Promise<ForkSite[]> {
@@ -92,7 +106,10 @@ async function sizeOfOne(repo: Repository, base: string, snapshot: Snapshot | nu
     repo,
     snapshot?.manifest.files.flatMap(({ work }) => (work ? [work.id] : [])) ?? [],
   );
-  const sizes = [...committed.split("\n").map(Number), ...saved.map((object) => object?.size)];
+  return onDisk([...committed.split("\n").map(Number), ...saved.map((object) => object?.size)]);
+}
+
+function onDisk(sizes: readonly (number | undefined)[]): number {
   return sizes.reduce((sum: number, size) => sum + Math.ceil((size || 0) / BLOCK) * BLOCK, 0);
 }
 

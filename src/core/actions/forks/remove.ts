@@ -1,47 +1,32 @@
 import { rmdir } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
 import { CheckpointError } from "../../base/errors";
-import { realPathOf } from "../../base/files/paths";
-import { filesIn, lstatOrNull, readTextOrNull } from "../../base/files/read";
 import { nameSome } from "../../base/text/words";
+import type { Checkpoint } from "../../checkpoints/model";
 import { deleteCheckpoints } from "../../checkpoints/trash";
 import { deleteBranch } from "../../git/branches";
 import { WORKING_TREE_LOCK, withLock } from "../../git/lock";
+import type { Repository } from "../../git/repository";
 import { removeWorktree } from "../../git/worktrees";
 import { type Project, requireRepository } from "../../project/project";
-import { dropRefs, listSnapshotRefs } from "../../snapshots/refs";
+import { dropRefs, listSnapshotRefs, worktreeNameOf } from "../../snapshots/refs";
+import { relabel } from "../../snapshots/relabel";
+import { trashWork, unstorableIn } from "./discard";
+import { findFork, openFork, reconnect } from "./find";
 import { type Holdings, holdingsOf } from "./holdings";
-import { defaultForkFolder, type Fork, projectAt, readForkMarker, withForksLocked } from "./marker";
+import { defaultForkFolder, type Fork, withForksLocked } from "./marker";
 
-export type ForkRemoval = Holdings & { readonly fork: Fork };
+export type ForkRemoval = Holdings & {
+  readonly fork: Fork;
+  /** The part of its work that the Trash cannot take, in words. */
+  readonly unstorable: readonly string[];
+};
 
-/** The worktrees that we made, also those whose folder has been deleted. Starts no process. */
-export function listForks(project: Project): Fork[] {
-  return filesIn(join(requireRepository(project).commonDir, "worktrees")).flatMap((gitDir) => {
-    const [marker, link] = [readForkMarker(gitDir), readTextOrNull(join(gitDir, "gitdir"))?.trim()];
-    if (!marker || !link) return [];
-    const root = realPathOf(dirname(resolve(gitDir, link)));
-    return [{ ...marker, name: basename(gitDir), root, isGone: !lstatOrNull(root) }];
-  });
-}
-
-/** `query` is a fork's branch, its folder's name, or a path to it from `folder`. */
-export function findFork(project: Project, query: string, folder = project.root): Fork {
-  const forks = listForks(project);
-  const path = realPathOf(resolve(folder, query));
-  const fork =
-    forks.find(({ root }) => root === path) ??
-    forks.find(({ root, branch }) => [branch, basename(root)].includes(query));
-  if (fork) return fork;
-  const hint =
-    forks.length > 0
-      ? `The forks are ${nameSome(
-          forks.map(({ branch }) => branch),
-          8,
-        )}.`
-      : "This repository has none.";
-  throw new CheckpointError("not-found", `"${query}" is not a fork that Checkpoint made.`, hint);
-}
+export type RemovalOptions = {
+  readonly withIgnored?: boolean;
+  /** Its work goes to the Trash, instead of keeping the fork. */
+  readonly discard?: boolean;
+};
 
 export async function planForkRemoval(project: Project, fork: Fork): Promise<ForkRemoval> {
   if (fork.root === project.root) {
@@ -51,16 +36,27 @@ export async function planForkRemoval(project: Project, fork: Fork): Promise<For
       "Remove it from another one.",
     );
   }
-  return { fork, ...(await holdingsOf(project, fork)) };
+  const holdings = await holdingsOf(project, fork);
+  return { fork, ...holdings, unstorable: await unstorableIn(project, fork, holdings) };
 }
 
 /** Throws when the fork must be kept. */
-export function requireRemovable({ fork, work, ignored }: ForkRemoval, withIgnored: boolean): void {
-  if (work.length > 0) {
+export function requireRemovable(
+  { fork, work, ignored, unstorable }: ForkRemoval,
+  { withIgnored, discard }: RemovalOptions,
+): void {
+  if (work.length > 0 && !discard) {
     throw new CheckpointError(
       "fork-holds-work",
       `${fork.branch} is kept, because it holds ${nameSome(work)}.`,
-      "Merge that work elsewhere, or discard it there, and try again.",
+      "To send that work to the Trash, add --discard. If you want it here, run checkpoint adopt first.",
+    );
+  }
+  if (unstorable.length > 0) {
+    throw new CheckpointError(
+      "fork-holds-work",
+      `${fork.branch} is kept, because the Trash cannot take ${nameSome(unstorable, unstorable.length)}.`,
+      "Keep that elsewhere, or take it out of the fork, and try again.",
     );
   }
   if (ignored.length > 0 && !withIgnored) {
@@ -72,27 +68,43 @@ export function requireRemovable({ fork, work, ignored }: ForkRemoval, withIgnor
   }
 }
 
-/** Removes its folder and branch, after one more look. Its checkpoints stay recoverable. */
-export function removeFork(project: Project, { root }: Fork, { withIgnored = false } = {}): Promise<void> {
-  return withForksLocked(requireRepository(project), () => removeNow(project, findFork(project, root), withIgnored));
+/** Removes its folder and branch, after one more look. Gives the checkpoints in the Trash that hold what it discarded. */
+export function removeFork(project: Project, { root }: Fork, options: RemovalOptions = {}): Promise<Checkpoint[]> {
+  return withForksLocked(requireRepository(project), () =>
+    removeNow(project, reconnect(project, findFork(project, root)), options),
+  );
 }
 
-async function removeNow(project: Project, fork: Fork, withIgnored: boolean): Promise<void> {
+async function removeNow(project: Project, fork: Fork, options: RemovalOptions): Promise<Checkpoint[]> {
   const repo = requireRepository(project);
-  const there = fork.isGone ? null : projectAt(project, fork.root);
-  const remove = async (): Promise<void> => {
+  const there = fork.isGone ? null : openFork(project, fork);
+  const remove = async (): Promise<Checkpoint[]> => {
     const removal = await planForkRemoval(project, fork);
-    requireRemovable(removal, withIgnored);
+    requireRemovable(removal, options);
+    const discarded = removal.work.length > 0 ? await trashWork(project, fork, removal) : [];
     if (there) await deleteCheckpoints(there, removal.checkpoints);
     await removeWorktree(repo, fork.root, { evenIfLocked: fork.isUnfinished });
+    return discarded;
   };
-  await (there ? withLock(requireRepository(there), WORKING_TREE_LOCK, remove) : remove());
+  const discarded = await (there ? withLock(requireRepository(there), WORKING_TREE_LOCK, remove) : remove());
   await deleteBranch(repo, fork.branch);
-  // A later worktree may get the same name, and must not find something to undo.
-  const refs = await listSnapshotRefs(repo);
+  await releaseName(repo, fork);
+  if (dirname(fork.root) === defaultForkFolder(repo)) await rmdir(dirname(fork.root)).catch(() => {});
+  return discarded;
+}
+
+/** A later worktree may get the same name. It must find nothing to undo, and must not take this one's Trash with it. */
+async function releaseName(repo: Repository, { name }: Fork): Promise<void> {
+  const refs = (await listSnapshotRefs(repo)).filter(({ worktree }) => worktree === name);
   await dropRefs(
     repo,
-    refs.filter(({ kind, worktree }) => kind === "safety" && worktree === fork.name),
+    refs.filter(({ kind }) => kind === "safety"),
   );
-  if (dirname(fork.root) === defaultForkFolder(repo)) await rmdir(dirname(fork.root)).catch(() => {});
+  const worktree = worktreeNameOf(repo);
+  await relabel(
+    repo,
+    refs.flatMap((from) =>
+      from.kind === "trash" ? [{ from, ref: from.name, label: { ...from, worktree }, note: null }] : [],
+    ),
+  );
 }
