@@ -23,8 +23,10 @@ test("unsaved text that is then saved and committed is drifted", async () => {
   await workbench.run("File: Save");
   await expect.poll(() => repo.read("notes.txt")).toBe("typed one\n");
   repo.commit("As typed");
-  await stateOf("Typing").toMatch(/^drifted/);
-  await expect.poll(() => workbench.tree.row("Typing").getAttribute("aria-label")).toMatch(/commit/);
+  expect(checkpoint(repo.root, ["check", "--json"]).json.freshness).toMatchObject({
+    verdict: "drifted",
+    commitsSince: 1,
+  });
   await stateOf("Typing").toMatch(/^drifted/);
   await workbench.run("View: Close All Editors");
 });
@@ -52,7 +54,7 @@ test("a rename and a deletion are both named", async () => {
     .toMatch(/gone\.txt was deleted[\s\S]*old\.txt \(now new\.txt\) was renamed/);
   await workbench.tree.expand("Tidying");
   await expect.poll(() => workbench.tree.description("gone.txt")).toContain("deleted");
-  await expect.poll(() => workbench.tree.description(/^(old|new)\.txt/)).toMatch(/renamed|old\.txt/);
+  await expect.poll(() => workbench.tree.description(/^(old|new)\.txt/)).toBe("moved");
 });
 
 test("a file's row names the function that changed", async () => {
