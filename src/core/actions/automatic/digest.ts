@@ -32,7 +32,7 @@ export function isWork(project: Project, { path, code }: StatusEntry): boolean {
 }
 
 export async function digestOf(project: Project, status: Status, unsaved: readonly UnsavedText[]): Promise<Digest> {
-  const parts: unknown[] = [status.head, status.branch];
+  const parts: unknown[] = [status.head, status.branch, ...(status.postponed ? [status.postponed.length] : [])];
   const budget = { files: MOST_FILES_READ, bytes: MOST_BYTES_READ };
   const files = await mapYielding(workIn(project, status), (entry) => {
     const file = join(project.root, entry.path);

@@ -75,13 +75,15 @@ async function saveIfChanged(project: Project, request: AutomaticRequest, status
   const session = request.session ?? undefined;
   const unsaved = editors?.unsaved ?? [];
   const all = listCheckpoints(project);
-  const digest = await digestOf(project, status, unsaved);
-  const same = await findSaveOfSameState(project, { all, status, digest, trigger });
+  const first = secondsForFlood === undefined ? status : withoutFlood(status);
+  const digest = await digestOf(project, first, unsaved);
+  // Even a look at each file of a flood would hold up the tracked edits, so it is never known to be unchanged.
+  const same = first === status && (await findSaveOfSameState(project, { all, status, digest, trigger }));
   if (same) {
     return { kind: "skipped", why: "unchanged", message: `Nothing has changed since ${same.id}.`, checkpoint: same };
   }
   const carried = await carryWords(project, all, status, session);
-  const first = secondsForFlood === undefined ? status : withoutFlood(status);
+  const started = performance.now();
   const saved = await saveCheckpoint(project, {
     title: request.title || TITLES[trigger],
     words: carried?.words,
@@ -92,9 +94,19 @@ async function saveIfChanged(project: Project, request: AutomaticRequest, status
     signal,
     automatic: { trigger, digest: formatDigest(digest), ...(carried && { carried: carried.origin }) },
   });
-  if (first === status) return { kind: "saved", ...saved };
-  const limits = [AbortSignal.timeout((secondsForFlood ?? 0) * 1000), ...(signal ? [signal] : [])];
+  const allowed = (secondsForFlood ?? 0) * 1000;
+  if (first === status || timeForFlood(first, performance.now() - started) > allowed)
+    return { kind: "saved", ...saved };
+  const limits = [AbortSignal.timeout(allowed), ...(signal ? [signal] : [])];
   return { kind: "saved", ...(await addFlood(project, saved, { status, unsaved, signal: AbortSignal.any(limits) })) };
+}
+
+/**
+ * A guess from the time that the first save took, about half of which any save takes. Looking at files cannot be
+ * interrupted, so what will not finish must not be begun.
+ */
+function timeForFlood({ entries, postponed = [] }: Status, firstTook: number): number {
+  return (firstTook / 2) * (1 + postponed.length / entries.length);
 }
 
 function describeRetentionFailure(error: unknown): Problem[] {
