@@ -96,12 +96,7 @@ test("Compare with Now lists a binary file, and shows unsaved text as an edit", 
 test("a save names the unsaved edits of a notebook, which it cannot hold", async () => {
   repo.write({ "study.ipynb": JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 }) });
   await workbench.openFile(repo.path("study.ipynb"));
-  await workbench.page
-    .locator(".editor-group-container.active")
-    .getByText("Markdown")
-    .filter({ visible: true })
-    .first()
-    .click();
+  await workbench.page.getByText("Markdown").filter({ visible: true }).first().click();
   await expect.poll(dirtyTabs).toContain("study.ipynb");
   expect((await inTerminal("save", "Study")).stderr).toContain("unsaved edits to study.ipynb");
 });
