@@ -311,7 +311,7 @@ describe("the sidebar", () => {
       ]) {
         await describes(repo, title, /^unreadable/);
         assert.match(labelsAt(repo.root, "main", title).join(), problem);
-        assert.equal(rowAt(repo.root, "main", title).item.contextValue, "checkpoint");
+        assert.equal(rowAt(repo.root, "main", title).item.contextValue, "checkpoint foreign");
       }
       assert.equal(statusItem.text, "$(pass) Good");
     });

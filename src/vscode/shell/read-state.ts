@@ -1,6 +1,6 @@
 import { CheckpointError } from "../../core/base/errors";
 import { mapYielding } from "../../core/base/yielding";
-import type { Catalog } from "../../core/checkpoints/catalog";
+import { Catalog } from "../../core/checkpoints/catalog";
 import type { Checkpoint } from "../../core/checkpoints/model";
 import { survey } from "../../core/checkpoints/survey";
 import { judgeCheckpoints } from "../../core/freshness/check";
@@ -27,7 +27,8 @@ export async function readState(project: Project, catalog: Catalog, options: Rea
     return await readAndJudge(project, catalog, options);
   } catch (error) {
     if (!project.repo || !(error instanceof CheckpointError)) throw error;
-    return readAndJudge({ ...project, repo: null, whyNoRepo: error }, catalog, { previous: null });
+    const withoutGit = { ...project, repo: null, whyNoRepo: error };
+    return readAndJudge(withoutGit, new Catalog(withoutGit), { previous: null });
   }
 }
 
