@@ -50,6 +50,8 @@ test("sets up the agent in use after showing the change, and removes it again", 
 });
 
 test("the editor starts the MCP server and finds its tools", async () => {
+  // Where the last dialog left it, the pointer raises a tooltip over the list.
+  await workbench.page.mouse.move(0, 0);
   await workbench.run("MCP: List Servers");
   await workbench.quickInput.pick("Checkpoint");
   await workbench.quickInput.pick("Start Server");
