@@ -207,6 +207,7 @@ describe("in a repository", () => {
       "Invoices",
       ...["Add them", "Send them", "File them"].flatMap((step) => ["--next", step]),
     ]);
+    await workbench.tree.show();
     await workbench.tree.click("Invoices");
     await workbench.tree.expand("Invoices");
     await workbench.tree.row("Add them").locator(".monaco-checkbox").click();
