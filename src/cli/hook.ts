@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { answerHook } from "../core/actions/hooks";
+import { answerHook, type LastWord } from "../core/actions/hooks";
 import { describeFailure } from "../core/base/errors";
 import { readPayload } from "./hook-input";
 
@@ -8,18 +8,20 @@ const DEADLINE_MS = 28_000;
 
 /** `checkpoint hook AGENT`. Whatever happens, it prints one JSON object and exits with 0: anything else may block. */
 export async function runHook(args: string[]): Promise<void> {
+  let lastWord: LastWord = () => ({});
+  const giveUp = (error: unknown): void =>
+    finish(lastWord(describeFailure(error)), `checkpoint hook: ${describeFailure(error)}\n`);
   process.on("uncaughtException", giveUp);
   setTimeout(() => giveUp(new Error("The hook ran out of time.")), DEADLINE_MS);
   try {
     const folder = args.includes("-C") ? args[args.indexOf("-C") + 1] : undefined;
-    finish(await answerHook(args, readPayload, folder ?? "."));
+    const onDanger = (given: LastWord): void => {
+      lastWord = given;
+    };
+    finish(await answerHook(args, readPayload, folder ?? ".", onDanger));
   } catch (error) {
     giveUp(error);
   }
-}
-
-function giveUp(error: unknown): void {
-  finish({}, `checkpoint hook: ${describeFailure(error)}\n`);
 }
 
 function finish(reply: object, complaint = ""): void {

@@ -1,17 +1,24 @@
 import { CheckpointError } from "../../base/errors";
 import { AGENTS, isAgent } from "../agents/names";
 import { readAgentEvent } from "../agents/payload";
-import { joinAnswers, replyFor, SILENCE } from "../agents/reply";
+import { joinAnswers, replyFor, SILENCE, toBoth } from "../agents/reply";
 import { noteToolUse } from "../turns/tool-use";
 import { isBriefingDue } from "./briefed";
 import { taskFor } from "./task";
 import { withUntold } from "./untold";
 
-/** The reply to one event of the agent named among `words`. Most events start no process, and load nothing of notes. */
+/** The reply for a hook that fails or is cut short, for the reason given. */
+export type LastWord = (cause: string) => object;
+
+/**
+ * The reply to one event of the agent named among `words`. Most events start no process, and load nothing of notes.
+ * `onDanger` hears of a command that discards work, when even a failure must not be silent.
+ */
 export async function answerHook(
   words: readonly string[],
   readPayload: () => Promise<unknown>,
   folder: string,
+  onDanger?: (lastWord: LastWord) => void,
 ): Promise<object> {
   const agent = words.find(isAgent);
   if (!agent) throw new CheckpointError("usage", "Name the agent.", `Use one of ${AGENTS.join(", ")}.`);
@@ -19,6 +26,9 @@ export async function answerHook(
   if (!event) return {};
   const task = taskFor(event, folder);
   if (event.agent !== agent && (await import("./echo")).isEcho(event, task.folders)) return {};
+  if (task.discards.length > 0) {
+    onDanger?.((cause) => replyFor(event, toBoth(`The work that this command discards may not be saved. ${cause}`)));
+  }
   const isTool = event.kind === "shell" || event.kind === "edit" || event.kind === "tool";
   if (isTool) noteToolUse(event, task.folders);
   const isBriefing = isBriefingDue(event);

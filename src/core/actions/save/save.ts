@@ -1,4 +1,4 @@
-import { rm } from "node:fs/promises";
+import { rmSync } from "node:fs";
 import { CheckpointError, describeFailure, type Problem, throwIfCancelled } from "../../base/errors";
 import { replaceFile } from "../../base/files/write";
 import { momentOf } from "../../base/text/time";
@@ -152,14 +152,18 @@ async function write(project: Project, prepared: Prepared): Promise<SaveResult> 
   notices.push(...rendered.notices, ...missingFileNotices(project, request.files ?? []));
   const id = draft.state.snapshot;
   if (id !== undefined && status) {
+    // These exist for their snapshot's sake. Any other note is worth keeping alone.
+    const needsSnapshot = request.paused || request.automatic;
+    const withdraw = (): void => rmSync(file.absolutePath, { force: true });
+    // A hook that is out of time exits in the middle of this.
+    if (needsSnapshot) process.once("exit", withdraw);
     try {
       const [note, unsaved] = [{ path: file.path, bytes }, request.editors?.unsaved ?? []];
       notices.push(...(await takeSnapshot(project, { id, status, unsaved, note, signal: request.signal })).notices);
       notices.push(...opaqueEditNotices(request.editors));
     } catch (error) {
-      // These exist for their snapshot's sake. Any other note is worth keeping alone.
-      if (request.paused || request.automatic || request.signal?.aborted) {
-        await rm(file.absolutePath, { force: true });
+      if (needsSnapshot || request.signal?.aborted) {
+        withdraw();
         throw error;
       }
       const alone = { ...draft, state: { ...draft.state, snapshot: undefined } };
@@ -167,6 +171,8 @@ async function write(project: Project, prepared: Prepared): Promise<SaveResult> 
       // If this fails too, the note names a snapshot that is not there, which costs it only that part.
       await replaceFile(file.absolutePath, bytes).catch(() => {});
       notices.push(snapshotFailed(error));
+    } finally {
+      process.off("exit", withdraw);
     }
   }
   if (project.whyNoRepo) {
