@@ -9,6 +9,7 @@ import { automaticFolderOf, folderFor, isNotePath, mayBeNote, PRIVATE_FOLDER } f
 import { type Project, requireRepository } from "../project/project";
 import { NOTE_FORMATS } from "../project/settings";
 import { damagedSnapshot } from "../snapshots/manifest";
+import { filterFails } from "../snapshots/note-copy";
 import { readNoteCopies } from "../snapshots/open";
 import { dropRefs, findSnapshotRef, refName, worktreeNameOf } from "../snapshots/refs";
 import { relabel } from "../snapshots/relabel";
@@ -20,11 +21,13 @@ import { hasItsNote } from "./trash";
 export async function putBack(project: Project, { ref, checkpoint }: Recoverable): Promise<string> {
   const repo = requireRepository(project);
   const [bytes] = await readNoteCopies(repo, [ref], Infinity);
+  if (!bytes && ref.noteFilter) throw filterFails(ref.notePath, "The note cannot be put back yet");
   if (!bytes) throw damagedSnapshot("it has no copy of the note");
   // The file's time is what dates a note that gives no time of its own.
   const isExact = checkpoint.hasOwnDate && checkpoint.note.createdAt?.precision !== "day";
   const time = ref.noteTime ?? (isExact ? null : ref.at);
-  const path = await writeUnderFreeName(project, checkpoint.path, bytes, { time, mode: ref.noteMode });
+  // An earlier release did not record who could read the note.
+  const path = await writeUnderFreeName(project, checkpoint.path, bytes, { time, mode: ref.noteMode ?? 0o600 });
   const saved = await findSnapshotRef(repo, ref.id);
   const name = refName("saved", ref.id);
   const servesAnotherNote = saved?.kind === "saved" && saved.notePath !== path && hasItsNote(repo, saved);
@@ -41,7 +44,7 @@ async function writeUnderFreeName(
   project: Project,
   wanted: string,
   bytes: Buffer,
-  { time, mode }: { readonly time: number | null; readonly mode?: number },
+  { time, mode }: { readonly time: number | null; readonly mode: number },
 ): Promise<string> {
   const { settings } = project;
   const stem = posix.basename(wanted).replace(TEXT_ENDING, "");

@@ -1,20 +1,18 @@
 import { readFileSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
 import { CheckpointError, errnoOf, writeFailure } from "../base/errors";
 import { readTextOrNull } from "../base/files/read";
 import { DAY } from "../base/text/time";
 import type { Repository } from "../git/repository";
-import { PRIVATE_FOLDER } from "../notes/locations";
 import { type Project, requireRepository } from "../project/project";
 import {
   dropRefs,
   findSnapshotRef,
   listSnapshotRefs,
+  placesOfNote,
   refName,
   type SnapshotRef,
   worktreeNameOf,
-  worktreeRootOf,
 } from "../snapshots/refs";
 import { type Relabelling, relabel } from "../snapshots/relabel";
 import { newSnapshotId } from "../snapshots/take";
@@ -51,14 +49,9 @@ export async function deleteCheckpoints(
     repo,
     doomed.map(({ checkpoint, note, from }) => {
       const worktree = checkpoint.inMainCheckout ? null : worktreeNameOf(repo);
-      const label = {
-        worktree,
-        notePath: checkpoint.path,
-        cause,
-        noteTime: checkpoint.modifiedAt,
-        noteMode: permissionsOf(checkpoint),
-      };
-      return { ...toTrash(project, from, label), note };
+      const label = { worktree, notePath: checkpoint.path, cause, noteTime: checkpoint.modifiedAt };
+      // An automatic checkpoint is kept for its code, and must be able to make room for the next.
+      return { ...toTrash(project, from, label), note, needsCopy: !checkpoint.automatic };
     }),
   );
   for (const { checkpoint, note } of doomed) {
@@ -88,17 +81,14 @@ export async function trashSnapshot(project: Project, id: string, cause: TrashCa
 }
 
 /** Whether the note that the ref was made for is in its place, in whichever worktree, and still names it. */
-export function hasItsNote(repo: Repository, { worktree, notePath, id }: SnapshotRef): boolean {
-  if (notePath === null) return false;
-  // A linked worktree may keep its notes in the main checkout's private folder.
-  const roots = [worktreeRootOf(repo, worktree), ...(notePath.startsWith(`${PRIVATE_FOLDER}/`) ? [repo.mainRoot] : [])];
-  return roots.some((root) => root !== null && readTextOrNull(join(root, notePath))?.includes(id));
+export function hasItsNote(repo: Repository, ref: SnapshotRef): boolean {
+  return placesOfNote(repo, ref).some((file) => readTextOrNull(file)?.includes(ref.id));
 }
 
 function toTrash(
   project: Project,
   from: SnapshotRef | null,
-  label: Pick<SnapshotRef, "worktree" | "notePath" | "cause" | "noteTime" | "noteMode">,
+  label: Pick<SnapshotRef, "worktree" | "notePath" | "cause" | "noteTime">,
 ): Relabelling {
   // Copies of a note share its snapshot's id, so each deletion gets a name of its own.
   const ref = `${refName("trash", from?.id ?? newSnapshotId())}-${newSnapshotId()}`;

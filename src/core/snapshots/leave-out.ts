@@ -3,7 +3,7 @@ import type { Problem } from "../base/errors";
 import { isRepoPath } from "../base/files/paths";
 import { MEGABYTE } from "../base/files/sizes";
 import { nameSome } from "../base/text/words";
-import { findEncrypted } from "../git/encrypted";
+import { findCiphers } from "../git/encrypted";
 import type { Repository } from "../git/repository";
 import { SETTINGS_FILE, type Settings } from "../project/settings";
 import { type DiskEntry, type DiskFile, LINK_MODE } from "./disk";
@@ -61,9 +61,16 @@ export function isTooLarge(settings: Settings, size: number, tracked: boolean): 
 
 /** Asks git what `decideLeftOut` cannot see on the disk. Whatever is about to be stored goes through both. */
 export async function markEncrypted<T extends Candidate>(repo: Repository, candidates: readonly T[]): Promise<T[]> {
-  const paths = candidates.map(({ path }) => path).filter((path) => isRepoPath(path));
-  const encrypted = await findEncrypted(repo, paths);
-  return candidates.map((each) => (encrypted.has(each.path) ? { ...each, encrypted: true } : each));
+  return withCiphers(candidates, await ciphersOf(repo, candidates));
+}
+
+export function ciphersOf(repo: Repository, files: readonly { readonly path: string }[]): Promise<Map<string, string>> {
+  const paths = files.map(({ path }) => path).filter((path) => isRepoPath(path));
+  return findCiphers(repo, paths);
+}
+
+export function withCiphers<T extends Candidate>(candidates: readonly T[], ciphers: ReadonlyMap<string, string>): T[] {
+  return candidates.map((each) => (ciphers.has(each.path) ? { ...each, encrypted: true } : each));
 }
 
 /** The one decision of what a snapshot does not hold. It hashes nothing, as an object written is a secret stored. */

@@ -1,5 +1,6 @@
 import { MEGABYTE } from "../base/files/sizes";
 import type { UnsavedText } from "../editors/model";
+import { decrypt } from "../git/encrypted";
 import type { Repository } from "../git/repository";
 import { NOTE_SIZE_LIMIT } from "../notes/model";
 import { readBlobsWithin, requireBlobs } from "./blobs";
@@ -20,14 +21,20 @@ export async function readSnapshot(repo: Repository, ref: SnapshotRef): Promise<
   return { ref, manifest };
 }
 
-/** Each ref's copy of its note; null where it has none, or one above `limit`. */
-export function readNoteCopies(
+/** Each ref's copy of its note; null where it has none, one above `limit`, or one that cannot be decrypted now. */
+export async function readNoteCopies(
   repo: Repository,
   refs: readonly SnapshotRef[],
   limit = NOTE_SIZE_LIMIT,
 ): Promise<(Buffer | null)[]> {
   const names = refs.map(({ commit, contents }) => `${contents || commit}:${NOTE_FILE}`);
-  return readBlobsWithin(repo, names, limit);
+  const copies = await readBlobsWithin(repo, names, limit);
+  for (const [index, ref] of refs.entries()) {
+    const stored = copies[index];
+    if (stored && ref.noteFilter !== undefined)
+      copies[index] = await decrypt(repo, ref.noteFilter, ref.notePath ?? "", stored);
+  }
+  return copies;
 }
 
 export async function readUnsaved(repo: Repository, texts: readonly SavedText[]): Promise<UnsavedText[]> {

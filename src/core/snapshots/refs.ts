@@ -8,6 +8,7 @@ import { parseObject } from "../base/text/json";
 import { GitFailure } from "../git/failures";
 import { lookUpObjects } from "../git/objects";
 import type { Repository } from "../git/repository";
+import { PRIVATE_FOLDER } from "../notes/locations";
 
 export const REF_PREFIX = "refs/checkpoints/";
 
@@ -32,8 +33,10 @@ export type Label = {
   readonly until?: number;
   /** For trash, when its note's file was last changed, which dates a note that has no date. */
   readonly noteTime?: number;
-  /** For trash, the permissions that its note had. */
+  /** The permissions that its note had. */
   readonly noteMode?: number;
+  /** The git filter that encrypted its copy of the note. */
+  readonly noteFilter?: string;
 };
 
 export type SnapshotRef = Label & {
@@ -138,14 +141,17 @@ function parseRef(record: string): SnapshotRef {
 }
 
 function parseLabel(body: string): Label | null {
-  const { worktree, at, notePath, edits, cause, until, noteTime, noteMode } = parseObject(body) ?? {};
+  const { worktree, at, notePath, edits, cause, until, noteTime, noteMode, noteFilter } = parseObject(body) ?? {};
   if (!isInstant(at)) return null;
   if (worktree !== null && (typeof worktree !== "string" || !isRepoPath(worktree))) return null;
   if (notePath !== null && (typeof notePath !== "string" || !isRepoPath(notePath))) return null;
   if (edits !== null && typeof edits !== "number") return null;
   const times = { ...(isInstant(until) && { until }), ...(isInstant(noteTime) && { noteTime }) };
-  const mode = typeof noteMode === "number" && { noteMode: noteMode & 0o777 };
-  return { worktree, at, notePath, edits, cause: typeof cause === "string" ? cause : null, ...times, ...mode };
+  const copy = {
+    ...(typeof noteMode === "number" && { noteMode: noteMode & 0o777 }),
+    ...(typeof noteFilter === "string" && /^\S+$/.test(noteFilter) && { noteFilter }),
+  };
+  return { worktree, at, notePath, edits, cause: typeof cause === "string" ? cause : null, ...times, ...copy };
 }
 
 function isInstant(value: unknown): value is number {
@@ -164,6 +170,13 @@ export function worktreeRootOf(repo: Repository, worktree: string | null): strin
   const gitDir = join(repo.commonDir, "worktrees", worktree);
   const link = readTextOrNull(join(gitDir, "gitdir"))?.trim();
   return link && lstatOrNull(resolve(gitDir, link)) ? realPathOf(dirname(resolve(gitDir, link))) : null;
+}
+
+/** Where its note may be. A linked worktree may keep its notes in the main checkout's private folder. */
+export function placesOfNote(repo: Repository, { worktree, notePath }: Pick<Label, "worktree" | "notePath">): string[] {
+  if (notePath === null) return [];
+  const roots = [worktreeRootOf(repo, worktree), notePath.startsWith(`${PRIVATE_FOLDER}/`) ? repo.mainRoot : null];
+  return roots.flatMap((root) => (root === null ? [] : join(root, notePath)));
 }
 
 /** Deletes refs for good. One that is already gone is no failure. */

@@ -9,8 +9,17 @@ import type { Repository } from "../git/repository";
 import type { Status } from "../git/status";
 import { type Project, requireRepository } from "../project/project";
 import { type DiskEntry, type DiskFile, lookAtPaths } from "./disk";
-import { type Candidate, decideLeftOut, describeLeftOut, type LeftOut, markEncrypted } from "./leave-out";
+import {
+  type Candidate,
+  ciphersOf,
+  decideLeftOut,
+  describeLeftOut,
+  type LeftOut,
+  markEncrypted,
+  withCiphers,
+} from "./leave-out";
 import { MANIFEST_VERSION, type Manifest, type SavedFile, type WorkEntry } from "./manifest";
+import { storedFormOf } from "./note-copy";
 import { isOwnFile } from "./own-files";
 import { findSnapshotRef, refName, worktreeNameOf } from "./refs";
 import { relabel } from "./relabel";
@@ -47,7 +56,7 @@ export function newSnapshotId(): string {
 export async function takeSnapshot(project: Project, request: SnapshotRequest): Promise<{ notices: Problem[] }> {
   for (let attempt = 1; ; attempt++) {
     try {
-      const { leftOut } = await store(project, request);
+      const leftOut = await store(project, request);
       const notices = describeLeftOut(project.settings, leftOut, "Left out of the snapshot");
       return { notices: request.status.trackedOnly ? [...notices, UNTRACKED_IN_HOME] : notices };
     } catch (error) {
@@ -58,14 +67,15 @@ export async function takeSnapshot(project: Project, request: SnapshotRequest): 
   }
 }
 
-async function store(project: Project, request: SnapshotRequest): Promise<Manifest> {
+/** Gives what it left out. */
+async function store(project: Project, request: SnapshotRequest): Promise<readonly LeftOut[]> {
   const { id, status, unsaved, note, signal } = request;
   const repo = requireRepository(project);
-  const files = [
-    ...(await fileCandidates(project, status)),
-    ...(await markEncrypted(repo, hiddenCandidates(project, status))),
-  ];
-  const texts = await markEncrypted(repo, await unsavedCandidates(project, status, unsaved));
+  const onDisk = [...(await listedCandidates(project, status)), ...hiddenCandidates(project, status)];
+  const inEditors = await unsavedCandidates(project, status, unsaved);
+  const ciphers = await ciphersOf(repo, [...onDisk, ...inEditors, note]);
+  const files = [...withCiphers(onDisk, ciphers), ...unseenCandidates(status)];
+  const texts = withCiphers(inEditors, ciphers);
   const reasons = decideLeftOut<Candidate>(project.settings, [...files, ...texts]);
   const isKept = (candidate: Candidate): boolean => !reasons.has(candidate);
   const kept = files.filter(isKept);
@@ -94,17 +104,24 @@ async function store(project: Project, request: SnapshotRequest): Promise<Manife
   };
   const edits = manifest.files.length + manifest.unsaved.length;
   const at = project.now().getTime();
-  const label = { worktree: worktreeNameOf(repo), at, notePath: note.path, edits, cause: null };
-  await writer.commit([{ ref: refName("saved", id), label, note: note.bytes, holds: manifest }]);
-  return manifest;
+  const place = { worktree: worktreeNameOf(repo), notePath: note.path };
+  const copy = await storedFormOf(repo, { ...place, bytes: note.bytes }, ciphers);
+  const label = { ...place, at, edits, cause: null, ...copy?.label };
+  await writer.commit([{ ref: refName("saved", id), label, note: copy?.bytes ?? null, holds: manifest }]);
+  return copy ? manifest.leftOut : [...manifest.leftOut, { path: note.path, reason: "encrypted" }];
 }
 
-function entryOf({ mode, permissions }: DiskFile, id: string): WorkEntry {
+export function entryOf({ mode, permissions }: DiskFile, id: string): WorkEntry {
   return { mode, id, permissions };
 }
 
 /** Every changed path that is work, and every place where git could not see whether there is any. */
 export async function fileCandidates(project: Project, status: Status): Promise<FileCandidate[]> {
+  const listed = await markEncrypted(requireRepository(project), await listedCandidates(project, status));
+  return [...listed, ...unseenCandidates(status)];
+}
+
+async function listedCandidates(project: Project, status: Status): Promise<FileCandidate[]> {
   const entries = status.entries.filter(({ path }) => !isOwnFile(project, path));
   const look = lookAtPaths(
     project.root,
@@ -116,14 +133,14 @@ export async function fileCandidates(project: Project, status: Status): Promise<
     requireRepository(project).git,
     removed.map(({ path }) => path),
   );
-  const listed = entries.map(({ path, isRepository, code }) => {
+  return entries.map(({ path, isRepository, code }) => {
     const source: DiskEntry = isRepository ? { kind: "repository" } : look(path);
     return { path, source, tracked: code !== "??", ignored: ignored.has(path) };
   });
-  const unseen = (status.unreadable ?? []).map(
-    (path): FileCandidate => ({ path, source: { kind: "unreadable" }, tracked: false }),
-  );
-  return [...(await markEncrypted(requireRepository(project), listed)), ...unseen];
+}
+
+function unseenCandidates({ unreadable = [] }: Status): FileCandidate[] {
+  return unreadable.map((path) => ({ path, source: { kind: "unreadable" }, tracked: false }));
 }
 
 /**

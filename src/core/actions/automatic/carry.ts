@@ -6,10 +6,12 @@ import { judgeCheckpoints } from "../../freshness/check";
 import { claimOf } from "../../freshness/claims";
 import type { JudgedCheckpoint } from "../../freshness/model";
 import { withLinesInPlay } from "../../freshness/regions/named-lines";
+import { findEncrypted } from "../../git/encrypted";
 import { isObjectId } from "../../git/objects";
 import type { Status } from "../../git/status";
+import { automaticFolderOf } from "../../notes/locations";
 import type { CarriedWords, Words } from "../../notes/model";
-import type { Project } from "../../project/project";
+import { type Project, requireRepository } from "../../project/project";
 import { defaultCheckpoint, isWrittenOn } from "../../select/rule";
 
 export type Carried = { readonly words: Pick<Words, "goal" | "next">; readonly origin: CarriedWords };
@@ -23,7 +25,8 @@ export async function carryWords(
 ): Promise<Carried | null> {
   const task = lastTaskWithWords(all, status.branch, session);
   const writers = [task.find(({ note }) => note.words.next.length > 0), writerOfGoal(task)];
-  const judged = await judgeCheckpoints(project, [...new Set(writers.filter((each) => each !== undefined))], status);
+  const quotable = await quotableAmong(project, [...new Set(writers.filter((each) => each !== undefined))]);
+  const judged = await judgeCheckpoints(project, quotable, status);
   const [ofNext, ofGoal] = writers.map((writer) => judged.find((each) => each.absolutePath === writer?.absolutePath));
   const source = ofNext ?? ofGoal;
   if (!source) return null;
@@ -41,6 +44,14 @@ export async function carryWords(
       fingerprints: withLinesInPlay(source, withoutMissingEdits(source)),
     },
   };
+}
+
+/** The words of a note that git encrypts go only into another such note. */
+async function quotableAmong(project: Project, notes: readonly Checkpoint[]): Promise<Checkpoint[]> {
+  if (notes.length === 0) return [];
+  const own = `${automaticFolderOf(project.settings)}/note.md`;
+  const encrypted = await findEncrypted(requireRepository(project), [own, ...notes.map(({ path }) => path)]);
+  return notes.filter(({ path }) => encrypted.has(own) || !encrypted.has(path));
 }
 
 /** Edits that are gone by now were never the new checkpoint's. The one that holds them goes on saying so. */

@@ -11,8 +11,9 @@ import { unchangedOnDisk } from "../../checkpoints/same-version";
 import type { Survey } from "../../checkpoints/survey";
 import { deleteCheckpoints, permissionsOf, removeNoteFile } from "../../checkpoints/trash";
 import type { JudgedCheckpoint } from "../../freshness/model";
-import type { Git } from "../../git/gateway";
+import { findEncrypted } from "../../git/encrypted";
 import { matchIgnoreRules } from "../../git/ignored";
+import type { Repository } from "../../git/repository";
 import { slugOf } from "../../notes/write/names";
 import type { Project } from "../../project/project";
 import { sweepStore } from "../../retention/sweep";
@@ -115,7 +116,8 @@ async function archive(project: Project, plan: FinishPlan, outcome: string | nul
   const document = written.reduceRight<Plan | null>((found, each) => found ?? planOf(project, each), null);
   const facts = { ...plan, task: written, finishedAt, outcome, plan: document?.path ?? null };
   const git = project.repo?.git.at(root);
-  const needsOwnRule = git !== undefined && (await wouldExpose(git, written, join(root, archiveFolder, `${stem}.md`)));
+  const copies = [`${archiveFolder}/${stem}.md`, `${archiveFolder}/${stem}/note.md`];
+  const needsOwnRule = project.repo && git && (await wouldExpose({ ...project.repo, root, git }, written, copies));
   const mode = written.reduce((narrowest, each) => narrowest & ((permissionsOf(each) ?? 0o666) | 0o600), 0o666);
   for (let attempt = 1; ; attempt++) {
     const name = attempt === 1 ? stem : `${stem}-${attempt}`;
@@ -137,13 +139,16 @@ async function archive(project: Project, plan: FinishPlan, outcome: string | nul
   }
 }
 
-/** Whether git ignores any of the notes, and would not ignore a summary that quotes them. */
-async function wouldExpose(git: Git, notes: readonly Checkpoint[], summary: string): Promise<boolean> {
-  const paths = [summary, ...notes.map(({ absolutePath }) => absolutePath)].flatMap(
-    (file) => toRepoPath(git.folder, file) ?? [],
-  );
-  const ignored = await matchIgnoreRules(git, paths);
-  return ignored.size > 0 && !ignored.has(paths[0] ?? "");
+/** Whether git ignores or encrypts any of the notes, and would commit in plain text a file that quotes them. */
+async function wouldExpose(
+  repo: Repository,
+  notes: readonly Checkpoint[],
+  copies: readonly string[],
+): Promise<boolean> {
+  const paths = [...copies, ...notes.flatMap(({ absolutePath }) => toRepoPath(repo.root, absolutePath) ?? [])];
+  const [ignored, encrypted] = await Promise.all([matchIgnoreRules(repo.git, paths), findEncrypted(repo, paths)]);
+  const isKeptOut = (path: string): boolean => ignored.has(path) || (ignored.size === 0 && encrypted.has(path));
+  return ignored.size + encrypted.size > 0 && !copies.every(isKeptOut);
 }
 
 /** Inside the notes' folder it is as private as they are, also when this is what makes that folder. */

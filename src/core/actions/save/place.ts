@@ -90,8 +90,12 @@ function givesWay(occupant: Checkpoint, format: NoteFormat, draft: NoteDraft): b
 /** One of ours goes to the trash. Another tool's, or one that git cannot keep, stays under a name of its own. */
 async function retire(project: Project, occupant: Checkpoint): Promise<Problem[]> {
   if (project.repo && isOurs(occupant)) {
-    await deleteCheckpoints(project, [occupant], "replaced");
-    return [];
+    try {
+      await deleteCheckpoints(project, [occupant], "replaced");
+      return [];
+    } catch (error) {
+      if (!(error instanceof CheckpointError && error.code === "not-encrypted")) throw error;
+    }
   }
   const { absolutePath, title, instant } = occupant;
   for (const name of noteNames("agent-handoff", { title, createdAt: momentOf(new Date(instant)), kind: "snapshot" })) {

@@ -11,6 +11,7 @@ import { deleteCheckpoints } from "../../checkpoints/trash";
 import { NOTE_SIZE_LIMIT } from "../../notes/model";
 import { type Project, requireRepository } from "../../project/project";
 import type { Manifest } from "../../snapshots/manifest";
+import { storedFormOf } from "../../snapshots/note-copy";
 import { refName, type SnapshotRef, worktreeNameOf } from "../../snapshots/refs";
 import { readEntries } from "../../snapshots/saved-tree";
 import { SnapshotWriter } from "../../snapshots/store";
@@ -70,8 +71,10 @@ export async function keep(project: Project, holding: Holding, parcel: Parcel, {
   const unfinished = all.find((each) => each.note.state?.snapshot === id);
   if (isReplaced) await deleteCheckpoints(project, [earlier], "replaced");
   const path = unfinished?.path ?? (await writeNote(project, arrived.path, note, all));
-  const label = { worktree: worktreeNameOf(repo), at: arrived.instant, notePath: path, edits, cause: null };
-  await writer.commit([{ ref: refName("saved", id), label, note, holds: manifest }]);
+  const place = { worktree: worktreeNameOf(repo), notePath: path };
+  const copy = await storedFormOf(repo, { ...place, bytes: note });
+  const label = { ...place, at: arrived.instant, edits, cause: null, ...copy?.label };
+  await writer.commit([{ ref: refName("saved", id), label, note: copy?.bytes ?? null, holds: manifest }]);
   return path;
 }
 

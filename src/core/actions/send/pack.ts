@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
 import { CheckpointError } from "../../base/errors";
+import { showPath } from "../../base/text/words";
 import { isReadable } from "../../checkpoints/catalog";
 import { snapshotRefOf } from "../../checkpoints/snapshot-of";
 import type { JudgedCheckpoint } from "../../freshness/model";
@@ -35,6 +36,13 @@ export async function pack(
 ): Promise<Packed> {
   if (!isReadable(checkpoint)) {
     throw new CheckpointError("unreadable", `${checkpoint.path} cannot be read as a note.`, "Open it as text.");
+  }
+  if ((await findEncrypted(holding.repo, [checkpoint.path])).size > 0) {
+    throw new CheckpointError(
+      "not-encrypted",
+      `Nothing was sent. Git encrypts ${showPath(checkpoint.path)}, and a sent note travels in plain text.`,
+      "To hand it over encrypted, share the note, commit it with the work, and push.",
+    );
   }
   const stored = await snapshotRefOf(project, checkpoint);
   const manifest = await whatMayLeave(
