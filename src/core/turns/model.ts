@@ -3,11 +3,12 @@ import { isRecord } from "../base/text/json";
 import { isObjectId } from "../git/objects";
 import type { TreeEntry } from "../git/status";
 import type { LeftOut } from "../snapshots/leave-out";
+import type { WorkEntry } from "../snapshots/manifest";
 
 export const TURN_FORMAT = 1;
 
 /** A `raw` blob is a file's bytes on disk; a `committed` one must go through git's checkout conversion. */
-export type Version = TreeEntry & { readonly form: "raw" | "committed" };
+export type Version = WorkEntry & { readonly form: "raw" | "committed" };
 
 /** Who else may have changed a file while the turn ran. `commits` is a pull or the like that cannot be told from it. */
 export type Sharer = "user" | "session" | "commits";

@@ -11,11 +11,13 @@ import type { Status, TreeEntry } from "../git/status";
 import { type Project, requireRepository } from "../project/project";
 import { type DiskFile, hashRaw, LINK_MODE, readWhole } from "../snapshots/disk";
 import { decideLeftOut, type LeftOut } from "../snapshots/leave-out";
-import { fileCandidates } from "../snapshots/take";
+import type { WorkEntry } from "../snapshots/manifest";
+import { entryOf, fileCandidates } from "../snapshots/take";
 import { isEntryOrNull, isIdOrNull, isListOfPaths } from "./model";
 
-export type DirtyFile = Record<"work" | "index" | "head", TreeEntry | null> & {
+export type DirtyFile = Record<"index" | "head", TreeEntry | null> & {
   readonly path: string;
+  readonly work: WorkEntry | null;
   readonly isInConflict?: true;
 };
 
@@ -71,7 +73,7 @@ async function readOnce(project: Project, status: Status, identify: Identify): P
     branch: status.branch,
     files: kept.map(({ path, source }) => ({
       path,
-      work: source.kind === "file" ? { mode: source.mode, id: idOf.get(source) ?? "" } : null,
+      work: source.kind === "file" ? entryOf(source, idOf.get(source) ?? "") : null,
       index: listed.get(path)?.index ?? null,
       head: listed.get(path)?.head ?? null,
       ...(listed.get(path)?.conflict && { isInConflict: true }),

@@ -1,3 +1,4 @@
+import { findEncrypted } from "../../git/encrypted";
 import type { Repository } from "../../git/repository";
 import type { TreeEntry } from "../../git/status";
 import { type Content, committed, type Scratch, sameEntry, withScratch } from "../../snapshots/content";
@@ -53,11 +54,17 @@ async function mergeIn(
   const bases = await write(({ change }) => committed(from, change.from));
   const incoming = await write(({ change }) => committed(to, change.to));
   const earlier = await write(({ file }) => contentOf(file.before, from ?? to));
+  const encrypted = await findEncrypted(
+    scratch.repo,
+    contested.map(({ file }) => file.path),
+  );
   const merged: TurnFile[] = [];
   for (const { file, change } of contested) {
     const sides = { base: bases.get(file.path), saved: incoming.get(file.path), ours: earlier.get(file.path) };
     const { take, conflict } = await mergeFile(scratch, sides, { joinsTouching: true }, file.path);
-    if (conflict) merged.push({ ...file, sharedWith: "commits" });
+    // The merge of an encrypted file is plain text, which may not be stored.
+    if (conflict || (typeof take !== "string" && encrypted.has(file.path)))
+      merged.push({ ...file, sharedWith: "commits" });
     else if (take === "saved") merged.push({ ...file, before: asCommitted(change.to) });
     else if (take !== "ours" && take.form === "merged") {
       const [id = ""] = await identify(scratch.repo, [await scratch.writeBytes(take.bytes, take.mode)]);

@@ -18,7 +18,7 @@ export async function turnSoFar(
   // A log or a build that is too large to hold may change all day.
   const hasChanges =
     files.length > 0 ||
-    leftOut.some(({ reason }) => reason === "secret") ||
+    leftOut.some(({ reason }) => reason === "secret" || reason === "encrypted") ||
     (headMoves.length > 0 && start.head !== end.head);
   if (!hasChanges) return null;
   return {
