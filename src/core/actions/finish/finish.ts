@@ -116,7 +116,9 @@ async function archive(project: Project, plan: FinishPlan, outcome: string | nul
   const document = written.reduceRight<Plan | null>((found, each) => found ?? planOf(project, each), null);
   const facts = { ...plan, task: written, finishedAt, outcome, plan: document?.path ?? null };
   const git = project.repo?.git.at(root);
-  const copies = [`${archiveFolder}/${stem}.md`, `${archiveFolder}/${stem}/note.md`];
+  const copies = [`${stem}.md`, `${stem}/note.md`].flatMap(
+    (name) => toRepoPath(root, join(root, archiveFolder, name)) ?? [],
+  );
   const needsOwnRule = project.repo && git && (await wouldExpose({ ...project.repo, root, git }, written, copies));
   const mode = written.reduce((narrowest, each) => narrowest & ((permissionsOf(each) ?? 0o666) | 0o600), 0o666);
   for (let attempt = 1; ; attempt++) {
