@@ -25,6 +25,8 @@ export type Placement = {
   /** The notes that were there a moment ago. */
   readonly existing: readonly Checkpoint[];
   readonly people: People;
+  /** Hears each name just before it is claimed. */
+  readonly onClaim: (absolutePath: string) => void;
 };
 
 /** Writes a new note under the first free name. */
@@ -55,6 +57,7 @@ export async function placeNote(
         const isNews = await keepOwnNotesPrivate(project, path, { existing, people });
         if (isNews) notices.push(privateByDefault(home));
       }
+      placement.onClaim(absolutePath);
       if (!(await createFile(absolutePath, bytes))) continue;
       if (draft.kind === "current" && name !== "current.md") notices.push(currentKept(name));
       const inMainCheckout = root !== project.root;

@@ -27,6 +27,7 @@ import type { NoteFormat } from "../../project/settings";
 import { findCheckpoint } from "../../select/by-name";
 import { newSnapshotId, takeSnapshot } from "../../snapshots/take";
 import { opaqueEditNotices } from "../../snapshots/unsaved";
+import { type ExitGuard, guardAgainstExit } from "./exit-guard";
 import { filesOfTask, inheritedChecks, inheritedWords, stepsOfTask } from "./inherit";
 import { observe } from "./observe";
 import { keepWordsOnFailure } from "./partial";
@@ -124,7 +125,8 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
       },
     };
     throwIfCancelled(signal);
-    return write(project, { request, format, draft, status, existing, people });
+    const guard = guardAgainstExit(automatic ? draft.state.snapshot : undefined);
+    return write(project, { request, format, draft, status, existing, people, guard }).finally(guard.release);
   });
 }
 
@@ -141,29 +143,26 @@ type Prepared = {
   readonly status: Status | null;
   readonly existing: readonly Checkpoint[];
   readonly people: People;
+  readonly guard: ExitGuard;
 };
 
 /** The note goes first: its name is settled only by creating it, and the snapshot records that name. */
 async function write(project: Project, prepared: Prepared): Promise<SaveResult> {
-  const { request, format, draft, status, existing, people } = prepared;
+  const { request, format, draft, status, existing, people, guard } = prepared;
   const rendered = renderNote(format, draft, { scaffold: request.scaffold });
   let bytes = Buffer.from(rendered.text);
-  const { file, notices } = await placeNote(project, { format, draft, bytes, existing, people });
+  const { file, notices } = await placeNote(project, { format, draft, bytes, existing, people, onClaim: guard.watch });
   notices.push(...rendered.notices, ...missingFileNotices(project, request.files ?? []));
   const id = draft.state.snapshot;
   if (id !== undefined && status) {
-    // These exist for their snapshot's sake. Any other note is worth keeping alone.
-    const needsSnapshot = request.paused || request.automatic;
-    const withdraw = (): void => rmSync(file.absolutePath, { force: true });
-    // A hook that is out of time exits in the middle of this.
-    if (needsSnapshot) process.once("exit", withdraw);
     try {
       const [note, unsaved] = [{ path: file.path, bytes }, request.editors?.unsaved ?? []];
       notices.push(...(await takeSnapshot(project, { id, status, unsaved, note, signal: request.signal })).notices);
       notices.push(...opaqueEditNotices(request.editors));
     } catch (error) {
-      if (needsSnapshot || request.signal?.aborted) {
-        withdraw();
+      // These exist for their snapshot's sake. Any other note is worth keeping alone.
+      if (request.paused || request.automatic || request.signal?.aborted) {
+        rmSync(file.absolutePath, { force: true });
         throw error;
       }
       const alone = { ...draft, state: { ...draft.state, snapshot: undefined } };
@@ -171,10 +170,9 @@ async function write(project: Project, prepared: Prepared): Promise<SaveResult> 
       // If this fails too, the note names a snapshot that is not there, which costs it only that part.
       await replaceFile(file.absolutePath, bytes).catch(() => {});
       notices.push(snapshotFailed(error));
-    } finally {
-      process.off("exit", withdraw);
     }
   }
+  guard.release();
   if (project.whyNoRepo) {
     const message = `${project.whyNoRepo.message} The note has no snapshot, and cannot be checked against HEAD.`;
     notices.push({ code: project.whyNoRepo.code, message });
