@@ -18,10 +18,7 @@ test.each(SITUATIONS)("the command line, the MCP server and the hook agree when 
   const run = async (args, given) => expect(runIn(repo, args, given)).toMatchObject({ status: 0 });
   await arrange(stepsIn(repo, run), repo);
   const listed = runIn(repo, ["list", "--json"]).json;
-  const named = (text: string) => {
-    const mentioned = listed.filter(({ id }) => text.includes(id));
-    return mentioned.sort((a, b) => text.indexOf(a.id) - text.indexOf(b.id)).map(titleOf)[0] ?? null;
-  };
+  const named = (id?: string) => listed.filter((each) => each.id === id).map(titleOf)[0] ?? null;
   const branch = repo.git("branch", "--show-current");
   const { call } = await connect(repo.root);
 
@@ -39,15 +36,15 @@ test.each(SITUATIONS)("the command line, the MCP server and the hook agree when 
       check: shown(cli(["check"])),
       mcpResume: shown(await mcp("resume")),
       mcpCheck: shown(await mcp("check")),
-      hook: named(reply.hookSpecificOutput.additionalContext),
+      hook: named(/checkpoint show (\S+)/.exec(reply.hookSpecificOutput.additionalContext)?.[1]),
     };
     const change = {
-      restore: named(cli(["restore", "--dry-run"]).id ?? ""),
-      mcpRestore: named((await mcp("restore")).id ?? ""),
+      restore: named(cli(["restore", "--dry-run"]).id),
+      mcpRestore: named((await mcp("restore")).id),
     };
     const rewrite = {
-      update: named(cli(["update"], copyOf(repo)).id ?? ""),
-      mcpUpdate: named((await (await connect(copyOf(repo).root)).call("update", { session })).data.id ?? ""),
+      update: named(cli(["update"], copyOf(repo)).id),
+      mcpUpdate: named((await (await connect(copyOf(repo).root)).call("update", { session })).data.id),
     };
     expect({ asker, read, change, rewrite }).toEqual({
       asker,
