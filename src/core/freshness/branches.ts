@@ -1,5 +1,3 @@
-import { join } from "node:path";
-import { readTextOrNull } from "../base/files/read";
 import type { Checkpoint } from "../checkpoints/model";
 import { unmergedBranches } from "../git/branches";
 import { listBranchMoves, listHeadMoves } from "../git/head";
@@ -28,8 +26,7 @@ export async function findBranchFates(
 ): Promise<(checkpoint: Checkpoint) => BranchFate> {
   const others = checkpoints.filter(({ branch }) => branch !== null && branch !== here);
   if (others.length === 0) return () => SAME_BRANCH;
-  const [unmerged, tips] = await Promise.all([unmergedBranches(repo, head), readTips(repo)]);
-  const trunks = trunksOf(repo);
+  const [unmerged, { tips, trunks }] = await Promise.all([unmergedBranches(repo, head), readBranches(repo)]);
   // Work lands in a trunk. A trunk's own checkpoint has not landed in the branches that start from it.
   const topics = others.filter(({ branch }) => !trunks.includes(branch ?? ""));
   const tipOf = await findTips(repo, topics, tips);
@@ -59,15 +56,16 @@ export async function findBranchFates(
   };
 }
 
-async function readTips(repo: Repository): Promise<Map<string, string>> {
-  const listing = await repo.git.text(["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads/"]);
-  return new Map(Array.from(listing.matchAll(/^(\S+) (\w+)$/gm), ([, name = "", id = ""]) => [name, id]));
-}
-
-function trunksOf(repo: Repository): string[] {
-  const remoteHead = readTextOrNull(join(repo.commonDir, "refs", "remotes", "origin", "HEAD"));
-  const name = /^ref: refs\/remotes\/origin\/(\S+)/.exec(remoteHead ?? "")?.[1];
-  return name ? [name, ...USUAL_TRUNKS] : USUAL_TRUNKS;
+/** Each branch's last commit, and the names that a trunk may have, the remote's own first. */
+async function readBranches(repo: Repository): Promise<{ tips: Map<string, string>; trunks: string[] }> {
+  const format = "--format=%(refname) %(objectname) %(symref)";
+  const listing = await repo.git.text(["for-each-ref", format, "refs/heads/", "refs/remotes/origin/HEAD"]);
+  const heads = listing.matchAll(/^refs\/heads\/(\S+) (\w+)/gm);
+  const trunk = /^refs\/remotes\/origin\/HEAD \w+ refs\/remotes\/origin\/(\S+)/m.exec(listing)?.[1];
+  return {
+    tips: new Map(Array.from(heads, ([, name = "", id = ""]) => [name, id])),
+    trunks: trunk ? [trunk, ...USUAL_TRUNKS] : USUAL_TRUNKS,
+  };
 }
 
 /** Each one's branch's last commit. For a deleted branch, that is where HEAD left it, else the note's own commit. */
