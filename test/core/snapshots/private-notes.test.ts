@@ -1,7 +1,8 @@
-import { chmodSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkpoint } from "../../support/cli";
-import { TestRepo } from "../../support/repo";
+import { TestRepo, temporaryFolder } from "../../support/repo";
 import { allObjects } from "./support";
 
 const run = (repo: TestRepo, ...args: string[]) => checkpoint(repo.root, args);
@@ -95,6 +96,15 @@ describe("a lost note comes back with its permissions", () => {
     process.umask(0o022);
     expect(recovered(repo, note)).toBe(0o666 & ~mask);
     process.umask(usual);
+  });
+
+  test("and so does its copy in a fork", () => {
+    const repo = TestRepo.create({ a: "1" });
+    const { id, path } = save(repo);
+    chmodSync(repo.path(path), 0o600);
+    const into = temporaryFolder();
+    expect(run(repo, "fork", id, "--into", into, "--yes").stderr).not.toContain("Error");
+    expect(statSync(join(into, readdirSync(into)[0], path)).mode & 0o777).toBe(0o600);
   });
 
   test("of the moment before an agent's clean, also the second time", () => {

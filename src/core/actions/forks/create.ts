@@ -5,6 +5,7 @@ import { lstatOrNull, readTextOrNull } from "../../base/files/read";
 import { makeFolder, replaceFile } from "../../base/files/write";
 import type { Checkpoint } from "../../checkpoints/model";
 import { makeRoomForNote } from "../../checkpoints/put-back";
+import { permissionsOf } from "../../checkpoints/trash";
 import { createBranch } from "../../git/branches";
 import { addLockedWorktree, FORK_MARKER, removeWorktree, unlockWorktree } from "../../git/worktrees";
 import { isNotePath, PRIVATE_FOLDER } from "../../notes/locations";
@@ -106,7 +107,7 @@ async function fill(
   const { state } = checkpoint.note;
   const own = state ? { ...state, snapshot: id ?? undefined, paused: undefined, automatic: undefined } : undefined;
   const { bytes } = reviseNote(note, checkpoint.path, { branch, state: own });
-  await replaceFile(await makeRoomForNote(fork, path), bytes);
+  await replaceFile(await makeRoomForNote(fork, path), bytes, permissionsOf(checkpoint) ?? snapshot?.ref.noteMode);
   if (snapshot && id) {
     const ref = refName("saved", id);
     reversals.push(() => dropRefs(repo, [{ name: ref }]));

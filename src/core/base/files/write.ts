@@ -63,9 +63,9 @@ async function publish(temporary: string, path: string): Promise<void> {
   }
 }
 
-/** Replaces a file in one step, keeping its mode. */
-export async function replaceFile(path: string, content: string | Buffer): Promise<void> {
-  await whenLetGo(() => writeFileAtomic(path, content));
+/** Replaces a file in one step, keeping its mode unless another is given. */
+export async function replaceFile(path: string, content: string | Buffer, mode?: number): Promise<void> {
+  await whenLetGo(() => writeFileAtomic(path, content, { mode }));
 }
 
 /** Windows refuses to move, replace or delete a file that is open, as a new one is while a virus scanner reads it. */
