@@ -183,3 +183,12 @@ test.each([
   const parts = new Source(path, text).regions?.filter(({ kind }) => kind !== "container");
   expect(parts?.map(({ name, start, end }) => `${name} ${start + 1}-${end}`).join(", ")).toBe(expected);
 });
+
+test.each([
+  ["a.js", 'function a() {\n  one("}");\nlog(1);\nlog(2);\n  two();\n}\nfunction b() {}\n', ["a 0-6", "b 6-7"]],
+  ["a.py", 'def a():\n    s = f(\n"(",\nx)\n    return s\nb = 1\n', ["a 0-5", "b 5-6"]],
+  ["a.py", "a = [\n1,\n2]\nb = 1\n", ["a 0-3", "b 3-4"]],
+  ["a.js", "define(function () {\nfunction a() {\n  one();\n}\nvar b;\n", ["define 0-1", "a 1-4", "b 4-5"]],
+])("in %s, a line at the margin ends no region whose brackets are open, unless it is a wrapper", (path, text, all) => {
+  expect(new Source(path, text).regions.map(({ name, start, end }) => `${name} ${start}-${end}`)).toEqual(all);
+});

@@ -11,12 +11,20 @@ const LABEL = /^\w+:;?$/;
 const DIRECTIVE = /^#\s*(?:if|ifn?def|el(?:se|if)|endif|define|undef|include|pragma|error|warning|line)\b/;
 const DECORATOR = /^(?:@|#\[)/;
 const IMPORT = /^(?:import\b(?!\()|from \S+ import|(?:pub )?use |package |#\s*include|(?:const|var) .*= require\()/;
+const DEFINITION = /^(?:@|(?:async )?def |class )/;
+const BRACKET_OR_STRING = /[()[\]{}]|(?<!\0)(["'`])(?:\\.|[^\\])*?\1/g;
+const DEPTHS: Readonly<Record<string, number>> = { "(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1 };
 
 /** A line less its comments. Its text is empty where it has no code. */
 type Line = { readonly text: string; readonly indent: number };
 
 /** `head` is its first line after any decorators. */
-type Block = { readonly start: number; head: number; end: number };
+type Block = {
+  readonly start: number;
+  head: number;
+  end: number;
+  readonly brackets: { open: number; countedTo: number };
+};
 
 /** Splits by indentation, with no parser. Null when a comment or a string never ends, so that nothing is certain. */
 export function splitCode(text: string, language: Language): Region[] | null {
@@ -64,17 +72,23 @@ function indentOf(line: string): number {
 function blocksOf(lines: readonly Line[], from: number, to: number, language: Language): Block[] {
   const blocks: Block[] = [];
   let level = Infinity;
+  // A line of debugging or of data may stand at the margin of an indented body. A wrapper's body is not indented.
+  let isInBody = false;
+  const isStray = (block: Block, { text }: Line): boolean =>
+    (language.hasBraces ? isInBody : !DEFINITION.test(text)) && isLeftOpen(lines, block);
   for (let at = from; at < to; at++) {
     const line = lines[at];
     if (!line?.text) continue;
     const block = blocks.at(-1);
-    if (block && (line.indent > level || continues(lines, block, line, language))) {
+    if (block && (line.indent > level || continues(lines, block, line, language) || isStray(block, line))) {
+      isInBody = line.indent > level || (isInBody && !/^[)\]}]/.test(line.text));
       block.end = at + 1;
     } else if (block && leadsIn(lines, block, language)) {
       if (DECORATOR.test(lines[block.head]?.text ?? "")) block.head = at;
       block.end = at + 1;
     } else {
-      blocks.push({ start: at, head: at, end: at + 1 });
+      blocks.push({ start: at, head: at, end: at + 1, brackets: { open: 0, countedTo: at } });
+      isInBody = false;
       if (!language.hasDirectives || !DIRECTIVE.test(line.text)) level = line.indent;
     }
   }
@@ -88,6 +102,14 @@ function continues(lines: readonly Line[], block: Block, { text }: Line, languag
   if (!language.hasDirectives || !DIRECTIVE.test(text) || DIRECTIVE.test(first.text)) return false;
   const isClosed = /[;}]$/.test(last.text) && last.indent <= first.indent;
   return !isClosed;
+}
+
+function isLeftOpen(lines: readonly Line[], { brackets, end }: Block): boolean {
+  for (const { text } of lines.slice(brackets.countedTo, end)) {
+    for (const token of text.match(BRACKET_OR_STRING) ?? []) brackets.open += DEPTHS[token] ?? 0;
+  }
+  brackets.countedTo = end;
+  return brackets.open > 0;
 }
 
 /** Whether a block is only the start of the next: a decorator, or a return type. */
