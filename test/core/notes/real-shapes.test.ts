@@ -8,9 +8,21 @@ test.each([
   "Run `select count(*) from orders`; it should be 0",
   "The export still needs to be tested",
   "[ ] Dark mode",
+  "TODO: run the smoke test",
+  "Needs a check in production",
+  "Awaiting a review on a phone",
+  "Smoke test: TBD",
+  "Accessibility: N/A",
+  "⏳ Load test",
 ])("under a Verified heading, %s is not verified", (line) => {
   const { verified, notVerified } = read(`# Cart\n## Verified\n- \`npm test\`: 12 pass\n- ${line}`).words;
   expect([verified, notVerified]).toEqual([["`npm test`: 12 pass"], [line.replace("[ ] ", "")]]);
+});
+
+test("in a table of checks, a cross, an hourglass or a blank is no result", () => {
+  const rows = "| Unit | ✅ |\n| Lint | ❌ |\n| Load | ⏳ |\n| Phone | — |\n| Print | |\n";
+  const { verified, notVerified } = read(`# Cart\n## Verified\n| Check | Result |\n|---|---|\n${rows}`).words;
+  expect([verified, notVerified]).toEqual([["Unit"], ["Lint", "Load", "Phone", "Print"]]);
 });
 
 test.each([

@@ -144,8 +144,8 @@ function rowsOf({ lines }: Outline, table: Unit): Unit[] {
     if (isRowDivider(row) || isRowDivider(lines[line + 1])) return [];
     const cells = cellsOf(row).map(({ text }) => text);
     const text = cells.filter((cell) => cell.length > 6 || /\p{L}/u.test(cell)).join(" — ");
-    return [
-      { kind: "step", text: cells.some((cell) => /^[✅✔]/.test(cell)) ? `[x] ${text}` : text, line, end: line + 1 },
-    ];
+    const isOpen = cells.some((cell) => /^[❌✗✘⏳⬜☐]/.test(cell)) || /^[-–—?]?$/.test(cells.slice(1).join(""));
+    const box = cells.some((cell) => /^[✅✔]/.test(cell)) ? "[x] " : isOpen && text && cells.length > 1 ? "[ ] " : "";
+    return [{ kind: "step", text: box + text, line, end: line + 1 }];
   });
 }

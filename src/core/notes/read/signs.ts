@@ -15,7 +15,7 @@ export function shows(sign: Sign, text: string): boolean {
 const NOT_MADE =
   /(?:\bnot|n t|never|yet to|to be|needs?(?: to)?) (?:\w+ ){0,2}(?:verif|(?:tested|checked|run|tried|confirm|validat|exercis))/;
 const TO_BE_MADE =
-  /^(?:to )?(?:re ?)?(?:run|verify|check|confirm|try|open|click|visit|go|ensure|make sure|expect|skipped)\b|\b(?:should|will)\b|(?:pending|skipped|todo)$(?<!\d \w+)/;
+  /^(?:to )?(?:re ?)?(?:run|verify|check|confirm|try|open|click|visit|go|ensure|make sure|expect|skipped|todo|tbd|pending|planned|needs?|awaiting|waiting)\b|\b(?:should|will)\b|\b(?:pending|skipped|todo|tbd|n a|deferred|in progress)$(?<!\d \w+)/;
 const OUTCOME =
   /[✅✔✓]|^\[x\]|\b(?:pass(?:e[ds]|ing)?|ok|green|succeed(?:ed|s)|clean|confirmed|verified)\b(?<!should \w+)/i;
 
@@ -24,7 +24,7 @@ export function deniesCheck(whole: string): boolean {
   const text = (whole.split("\n```", 1)[0] ?? "").slice(0, 400);
   const words = fold(text.replace(/`[^`]*`/g, " x "));
   if (NOT_MADE.test(words) || shows("unchecked", text) || cueIn(text)?.meaning === "notVerified") return true;
-  return text.startsWith("❌") || (TO_BE_MADE.test(words) && !OUTCOME.test(text));
+  return text.startsWith("❌") || ((TO_BE_MADE.test(words) || /[⏳⬜☐]/.test(text)) && !OUTCOME.test(text));
 }
 
 const SENTENCE_END = /[.;!?]\s|[。；！|·]|\s[—–]\s(?=\p{L})/u;
