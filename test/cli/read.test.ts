@@ -137,6 +137,17 @@ describe("the briefing", () => {
     expect(run(repo, "resume").stdout).toMatch(/^Do not redo, as written .*> Sockets$/m);
   });
 
+  test("adds up a task's decisions and warnings, until their list is given anew", () => {
+    const repo = start();
+    save(repo, "Routing", "--avoid", "Sockets", "--decision", "Poll");
+    save(repo, "--avoid", "Caching", "--decision", "Retry", "--decision", "Poll");
+    const { stdout } = run(repo, "resume");
+    expect(stdout).toContain("Do not redo:\n  > Caching\n  > Sockets\n");
+    expect(stdout).toContain("Decisions:\n  > Retry\n  > Poll\n\n");
+    run(repo, "update", "--replace", "avoid", "--avoid", "Threads");
+    expect(run(repo, "resume").stdout).toContain("Do not redo: > Threads\n");
+  });
+
   test("gives the verdict, the next step, the doubts and the changes, in that order", () => {
     const repo = start();
     save(

@@ -42,9 +42,10 @@ export async function partsOf(
     return { label: label + when, lines: texts.flatMap(quote) };
   };
   const textsOf = (kind: ItemList): string[] => itemsIn(task, kind).map(({ text }) => text);
-  const newest = (label: string, field: "avoid" | "decisions"): Omit<Part, "first"> => {
-    const [source] = holdersOf(task, field);
-    return from(source, label, source?.note.words[field] ?? []);
+  const addedUp = (label: string, field: "avoid" | "decisions"): Omit<Part, "first"> => {
+    const holders = holdersOf(task, field);
+    const texts = new Set(holders.flatMap((each) => each.note.words[field]));
+    return from(holders.length === 1 ? holders[0] : null, label, [...texts]);
   };
   const planner = holderOf(task, "next");
   const nextSteps = async (): Promise<string[]> => {
@@ -67,7 +68,7 @@ export async function partsOf(
     { ...next, ...(next.lines.length === 0 && { lines: ["none recorded"] }), first: 3 },
     { label: "Checks", lines: checks.map((each) => `${describeCheckStatus(each)} > ${each.command}`), first: 2 },
     { ...from(holderOf(task, "notVerified"), "Not verified", textsOf("notVerified")), first: 3 },
-    { ...newest("Do not redo", "avoid"), first: 3 },
+    { ...addedUp("Do not redo", "avoid"), first: 3 },
     { label: freshness.verdict === "fresh" ? "Basis" : "Changed since", lines: reasons, first: 3 },
     { label: "Commits that touched this work", lines: describeCommits(onWork), first: 4 },
     { label: onWork.length > 0 ? "Other commits" : "Commits", lines: otherCommits(checkpoint, onWork), first: 0 },
@@ -75,7 +76,7 @@ export async function partsOf(
     { label: "State", lines: quote(words.state), first: 1 },
     { label: "Files in play", lines: files, first: 2 },
     { label: "Memories about these files", lines: memoriesAbout(project, paths), first: 2 },
-    { ...newest("Decisions", "decisions"), first: 1 },
+    { ...addedUp("Decisions", "decisions"), first: 1 },
     { ...from(holderOf(task, "open"), "Open questions", textsOf("open")), first: 1 },
     { label: "Verified then", lines: words.verified.flatMap(quote), first: 1 },
     { label: "Context", lines: quote(words.context), first: 1 },
