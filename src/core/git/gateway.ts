@@ -12,6 +12,8 @@ export type RunOptions = {
   readonly allowExit?: readonly number[];
   readonly env?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
+  /** Given each piece of the output. Once it says yes, git is stopped, and what has come so far is the answer. */
+  readonly isEnough?: (piece: Buffer) => boolean;
 };
 
 const PINNED_ENVIRONMENT = {
@@ -101,7 +103,10 @@ export class Git {
   }
 
   /** Branches, worktrees, remotes and the version. These run the user's hooks, so pathspecs keep their usual meaning. */
-  async porcelain<T>(task: (git: SimpleGit) => Promise<T>, options: Omit<RunOptions, "input"> = {}): Promise<T> {
+  async porcelain<T>(
+    task: (git: SimpleGit) => Promise<T>,
+    options: Omit<RunOptions, "input" | "isEnough"> = {},
+  ): Promise<T> {
     throwIfCancelled(options.signal);
     const { runSimpleGit } = await import("./porcelain");
     const env = environmentWith({ GIT_LITERAL_PATHSPECS: "0", ...this.env, ...options.env });
@@ -119,7 +124,7 @@ function runToEnd(
   binary: string,
   args: readonly string[],
   cwd: string,
-  { input, env, signal }: RunOptions,
+  { input, env, signal, isEnough }: RunOptions,
 ): Promise<GitResult> {
   return new Promise((resolve, reject) => {
     const child = spawn(binary, args, {
@@ -130,13 +135,18 @@ function runToEnd(
     });
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
     const interrupt = (): boolean => child.kill("SIGINT");
+    let hasEnough = false;
     signal?.addEventListener("abort", interrupt);
     child.on("error", reject).on("close", (exitCode, killer) => {
       signal?.removeEventListener("abort", interrupt);
       const complaint = killer ? endedBy(killer) : Buffer.concat(stderr).toString();
-      resolve({ stdout: Buffer.concat(stdout), stderr: complaint, exitCode: exitCode ?? -1 });
+      resolve({ stdout: Buffer.concat(stdout), stderr: complaint, exitCode: hasEnough ? 0 : (exitCode ?? -1) });
     });
-    child.stdout?.on("data", (chunk) => stdout.push(chunk));
+    child.stdout?.on("data", (chunk) => {
+      stdout.push(chunk);
+      hasEnough ||= isEnough?.(chunk) ?? false;
+      if (hasEnough) interrupt();
+    });
     child.stderr?.on("data", (chunk) => stderr.push(chunk));
     // Git may end before it has read everything. Its exit code says why.
     child.stdin?.on("error", () => {}).end(input);

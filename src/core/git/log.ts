@@ -1,3 +1,4 @@
+import { StringDecoder } from "node:string_decoder";
 import type { Repository } from "./repository";
 
 /** `from` is set for a rename; `id` is null for a deletion, and `before` for a new file. */
@@ -43,6 +44,27 @@ export async function readLog(
   return parseLog(
     await repo.git.text(["log", ...PLAIN_OUTPUT, ...options, "--stdin"], { input: `${lines.join("\n")}\n` }),
   );
+}
+
+/** The commits that last changed these paths. It walks back no further than the oldest of them. */
+export async function findLastChanges(repo: Repository, head: string, paths: readonly string[]): Promise<string[]> {
+  const waiting = new Set(paths.filter((path) => !path.includes("\n")));
+  if (waiting.size === 0) return [];
+  const [found, decoder] = [new Set<string>(), new StringDecoder()];
+  let [commit, rest] = ["", ""];
+  const isEnough = (piece: Buffer): boolean => {
+    const fields = (rest + decoder.write(piece)).split("\0");
+    rest = fields.pop() ?? "";
+    for (const field of fields) {
+      // No path starts with a slash.
+      if (field.startsWith("/")) commit = field.slice(1);
+      else if (waiting.delete(field.replace(/^\n/, ""))) found.add(commit);
+    }
+    return waiting.size === 0;
+  };
+  const args = ["log", ...PLAIN_OUTPUT, "--format=/%H", "--name-only", "--no-renames", "--stdin"];
+  await repo.git.run(args, { input: `${[head, "--", ...waiting].join("\n")}\n`, isEnough });
+  return [...found];
 }
 
 function parseLog(output: string): LoggedCommit[] {

@@ -15,15 +15,16 @@ const patterns = lazy(() => ({
     sessions? (?:\\d+ )?(?:notes?|state|status|summary|log|context|progress|history|recap|memory|resume|report|checkpoint)|
     u(?:e)?bergabe|passation|traspaso|proxima ses(?:sao|ion)|prochaine session`),
   unspacedHandoff: /交接|引き?継|申し送り|인수인계|передача/,
-  report: wholeWords(`progress|checkpoints?|scratch ?pad|(?:work|dev|agent|activity) ?(?:log|journal)|next steps?|wip|
-    ^session(?: \\d+.*)?$|\\d session(?: \\d+)?$|^(?:resume|continue|next|now|current)$|
+  report:
+    wholeWords(`progress|checkpoints?|scratch ?pad|(?:work|dev|agent|activity) ?(?:log|journal)|(?:agent|ai|claude|codex) notes|next steps?|wip|
+    ^session(?: \\d+.*)?$|\\d session(?: \\d+)?$|^(?:resume|continue|pick ?up|next|now|current)$|
     current (?:state|status|task|work|context|focus)|(?:status|^state|\\d state)(?: \\d+)*$|
     (?:project|work|working|dev|development|implementation|build|task|agent|ai|claude|codex) (?:status|state)|
     progreso|progresso|fortschritt|avancement|estado (?:actual|atual)`),
   unspacedReport: /进度|進度|進捗|진행|прогресс/,
   /** Writing about notes, or a plan for a feature of that name. */
-  about:
-    /(?:^| )(?:templates?|examples?|samples?|schema|spec|protocol|policy|format|rules?|skill|design|plan|guide|api|system)$|^template /,
+  about: /(?:(?:^| )(?:schema|spec|protocol|policy|format|rules?|skill|design|plan|guide|api|system))+$/,
+  form: /(?:^| )(?:templates?|examples?|samples?)$|^template /,
   handoffFolder: /^(?:\S+ )?(?:hand ?(?:off|over)s?|continuity|session (?:notes|logs?|summaries|states?))$/,
   reportFolder: /^(?:(?:agent|ai|claude|dev|work) )?(?:sessions|checkpoints|ledgers|progress|journals?|work ?logs?)$/,
   /** Other people's code, things put away, test data, and what tells an agent how to work. */
@@ -43,14 +44,17 @@ export function habitOf(path: string): Habit | null {
   const folders = path.replace(TEXT_ENDING, "").split("/");
   const stem = folders.pop() ?? "";
   const name = wordsOf(stem);
-  const { handoff, unspacedHandoff, report, unspacedReport, about, handoffFolder, reportFolder } = patterns();
+  const { handoff, unspacedHandoff, report, unspacedReport, about, form, handoffFolder, reportFolder } = patterns();
   const liesIn = (kind: RegExp): boolean => folders.slice(-2).some((folder) => kind.test(folderWords(folder)));
   const isHandoff = handoff.test(name) || unspacedHandoff.test(name) || liesIn(handoffFolder);
   if (!isHandoff && !report.test(name) && !unspacedReport.test(name) && !liesIn(reportFolder)) return null;
+  if (INDEX.test(name) || stem.startsWith("._") || folders.some(isForeign)) return null;
   // A dated name is a note about a template.
-  const isAboutNotes = INDEX.test(name) || (about.test(name) && !/\d{4}/.test(name) && !/^next /.test(name));
-  if (isAboutNotes || stem.startsWith("._") || folders.some(isForeign)) return null;
-  return isHandoff ? "handoff" : "report";
+  if (/\d{4}|^next /.test(name) || !(about.test(name) || form.test(name))) return isHandoff ? "handoff" : "report";
+  // "Handoff system" is about notes, and "handoff: billing system" may well be one.
+  const hasTopic = /(?<!hand ?(?:off|over)s?)$/.test(name.replace(about, "")) && name.search(about) > 0;
+  const isOfTopic = hasTopic && !form.test(name) && (/^hand ?(?:off|over) /.test(name) || liesIn(handoffFolder));
+  return isOfTopic ? "report" : null;
 }
 
 /** Whether a folder of this name is worth opening for notes that git does not list. */

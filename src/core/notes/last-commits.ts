@@ -1,5 +1,5 @@
 import { lstatOrNull } from "../base/files/read";
-import { type LoggedCommit, readLog } from "../git/log";
+import { findLastChanges, type LoggedCommit, readLog } from "../git/log";
 import { type Repository, shallowEdges } from "../git/repository";
 import type { Status } from "../git/status";
 import type { Loaded } from "./load";
@@ -10,7 +10,7 @@ type Kept = { readonly key: string; readonly commits: Map<string, LoggedCommit |
 // A note's age and its base both rest on this, and it changes only with HEAD.
 const lastRead = new WeakMap<Repository, Kept>();
 
-/** The commit that last changed each of these tracked paths, with all else that it changed. One process at most. */
+/** The commit that last changed each of these tracked paths, with all else that it changed. Two processes at most. */
 export async function lastCommitsTouching(
   repo: Repository,
   head: string,
@@ -23,9 +23,8 @@ export async function lastCommitsTouching(
   lastRead.set(repo, kept);
   const wanted = new Set(paths.filter((path) => !kept.commits.has(path)));
   if (wanted.size > 0) {
-    const options = ["--raw", "--no-renames", "--full-diff", ...(wanted.size === 1 ? ["--max-count=1"] : [])];
     // A clone with no trees cannot say.
-    for (const commit of await readLog(repo, [head], options, [...wanted]).catch(() => [])) {
+    for (const commit of await readLastChanges(repo, head, [...wanted]).catch(() => [])) {
       for (const { path } of commit.changes) if (wanted.delete(path)) kept.commits.set(path, commit);
     }
     for (const path of wanted) kept.commits.set(path, null);
@@ -36,6 +35,13 @@ export async function lastCommitsTouching(
       return commit ? [[path, commit]] : [];
     }),
   );
+}
+
+async function readLastChanges(repo: Repository, head: string, paths: readonly string[]): Promise<LoggedCommit[]> {
+  const options = ["--raw", "--no-renames"];
+  if (paths.length === 1) return readLog(repo, [head], [...options, "--full-diff", "--max-count=1"], paths);
+  const commits = await findLastChanges(repo, head, paths);
+  return commits.length > 0 ? readLog(repo, commits, [...options, "--no-walk=unsorted"]) : [];
 }
 
 /** When each of these notes was last committed, by its absolute path, unless its words have changed since. */

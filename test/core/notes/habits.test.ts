@@ -1,4 +1,4 @@
-import { readFileSync, utimesSync } from "node:fs";
+import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hideNote, trackNote, unhideNote } from "../../../src/core/actions/track";
 import { survey } from "../../../src/core/checkpoints/survey";
@@ -66,6 +66,12 @@ describe("finding", () => {
     expect(await pathsIn(TestRepo.create(notesAt(paths)))).toEqual(paths.toSorted());
   });
 
+  test("also one that is named after a plan, a system or an API that it reports on", async () => {
+    const paths = ["HANDOFF-billing-system.md", "docs/handoffs/payment-plan.md", "AGENT_NOTES.md"];
+    const others = ["handoff-system-design.md", "docs/handoffs/guide.md", "docs/handoffs/cart-template.md"];
+    expect(await pathsIn(TestRepo.create(notesAt([...paths, ...others])))).toEqual(paths.toSorted());
+  });
+
   test("also one that is untracked, or ignored in a usual place", async () => {
     const paths = [
       "pkg/a/HANDOVER.md",
@@ -125,6 +131,18 @@ test("an undated note is as old as the commit that last changed it, until it is 
   const edited = new Date("2025-01-01T00:00:00Z");
   utimesSync(repo.write({ "HANDOFF.md": `${NOTE}2. Test.\n` }).path("HANDOFF.md"), edited, edited);
   expect((await ages())[0]).toEqual(["HANDOFF.md", edited.getTime()]);
+});
+
+test("the notes' ages need no history from before them", async () => {
+  const repo = TestRepo.create();
+  repo.commit("Start", { "a.txt": "" });
+  const old = repo.head();
+  for (const step of ["a", "b", "c"]) repo.commit(step, { "a.txt": step });
+  const when = "2024-03-01T10:00:00Z";
+  repo.commit("Hand over", notesAt(["HANDOFF.md", "docs/ÜBERGABE.md"]), when);
+  // A walk that came this far would fail.
+  rmSync(repo.path(`.git/objects/${old.slice(0, 2)}/${old.slice(2)}`));
+  expect((await listed(repo)).map(({ instant }) => instant)).toEqual([Date.parse(when), Date.parse(when)]);
 });
 
 test("a snapshot holds the uncommitted edits of a note, however it came to be listed", () => {
