@@ -166,7 +166,7 @@ describe("the briefing", () => {
     const { stdout, status } = run(repo, "resume");
     expect(status).toBe(0);
     expect(stdout).toMatch(
-      /^Verdict: stale[\s\S]*not orders[\s\S]*> Reproduce[\s\S]*> Safari[\s\S]*> Polling[\s\S]*move the router[\s\S]*lib\/router.ts:3/,
+      /^Verdict: drifted[\s\S]*not orders[\s\S]*> Reproduce[\s\S]*> Safari[\s\S]*> Polling[\s\S]*move the router[\s\S]*lib\/router.ts:3/,
     );
     expect(stdout).not.toContain("<!--");
   });
