@@ -190,3 +190,12 @@ test("work goes to a clone of an empty remote with its whole history, and from a
   await switchTo(here, (await receive(here, { file }))[0]);
   expect(here.head()).toBe(shallow.head());
 });
+
+test("the plan is made from the commits that leave, and not from what git replace shows for them", async () => {
+  const { here, remote } = twoClones();
+  const real = here.commit("Add a key", { "key.txt": `${TOKEN}\n` });
+  here.git("replace", real, here.git("commit-tree", "-p", "HEAD~", "-m", "Harmless", "HEAD~^{tree}"));
+  here.git("reset", "-q", "--hard");
+  await expect(send(here, await save(here))).rejects.toMatchObject({ message: expect.stringContaining("key.txt:1") });
+  expect(refsOn(remote)).toHaveLength(1);
+});

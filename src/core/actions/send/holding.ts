@@ -20,8 +20,10 @@ export function withHolding<T>(home: Repository, run: (holding: Holding) => Prom
       .run(["init", "--quiet", "--bare", "--template=", `--object-format=${home.objectFormat}`, gitDir]);
     await writeFile(join(gitDir, "objects", "info", "alternates"), `${join(home.commonDir, "objects")}\n`);
     if (shallowEdges(home).size > 0) await copyFile(join(home.commonDir, "shallow"), join(gitDir, "shallow"));
-    const repo = { ...home, git: home.git.with({ GIT_OBJECT_DIRECTORY: join(gitDir, "objects") }) };
-    const apart = { ...home, gitDir, commonDir: gitDir, git: home.git.with({ GIT_DIR: gitDir }) };
+    // A push moves the real commits, whatever `git replace` shows in their place.
+    const git = home.git.with({ GIT_NO_REPLACE_OBJECTS: "1" });
+    const repo = { ...home, git: git.with({ GIT_OBJECT_DIRECTORY: join(gitDir, "objects") }) };
+    const apart = { ...home, gitDir, commonDir: gitDir, git: git.with({ GIT_DIR: gitDir }) };
     return run({ repo, apart, scratch: new Scratch(repo, folder) });
   });
 }

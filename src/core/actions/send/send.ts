@@ -69,11 +69,11 @@ export async function sendCheckpoint(
     const { to, replaces, had, deliver } = await (typeof target === "string"
       ? toFile(holding, packed, target)
       : toRemote(holding, packed, target, request));
-    const outgoing = await listOutgoing(home, packed.manifest, had);
+    const outgoing = await listOutgoing(holding.repo, packed.manifest, had);
     const bytes = distinct(outgoing.blobs).reduce((sum, { size }) => sum + size, packed.note.length);
     refuseOversize(project, bytes);
-    await refusePlainText(home, outgoing);
-    const leaks = await findLeaks(home, outgoing, {
+    await refusePlainText(holding.repo, outgoing);
+    const leaks = await findLeaks(holding.repo, outgoing, {
       path: checkpoint.path,
       text: splitStateComment(packed.note.toString()).body,
     });
