@@ -43,9 +43,11 @@ export function addPauseCommand(program: Command): void {
       if (options.dryRun || !options.yes) {
         const plan = await previewPlan(project, () => planPause(project));
         if (options.dryRun) {
+          const sending = options.send ? ["What would be sent is listed once the work is saved."] : [];
           return {
             json: () => planJson(plan, false),
-            text: () => [...describePlan(plan), "This was a dry run; nothing was saved or changed."].join("\n"),
+            text: () =>
+              [...describePlan(plan), ...sending, "This was a dry run; nothing was saved or changed."].join("\n"),
             notices: describeLeftAlone(project.settings, plan),
           };
         }

@@ -61,8 +61,9 @@ export async function sendFor(
     },
   });
   const { kind, name } = plan.to;
+  const from = kind === "file" ? " FILE" : options.to === undefined ? "" : ` --from ${shellWord(name)}`;
   const ending = sent
-    ? `Sent "${oneLine(checkpoint.title)}" to ${name}. In the other clone, run: checkpoint receive${kind === "file" ? " FILE" : ""}`
+    ? `Sent "${oneLine(checkpoint.title)}" to ${name}. In the other clone, run: checkpoint receive${from}`
     : "This was a dry run; nothing was sent.";
   return {
     json: () => sendJson(plan, sent),

@@ -44,7 +44,7 @@ export async function writeBundle(
 /** Brings the file's objects into the holding area, and gives each parcel's ref with its commit. */
 export async function openBundle(holding: Holding, file: string): Promise<Map<string, string>> {
   if (!lstatOrNull(file) || isFolder(file))
-    throw new CheckpointError("not-found", `There is no file ${file}.`, "Check its name.");
+    throw new CheckpointError("not-found", `There is no file ${file}.`, "Check its name. For a remote, use --from.");
   const parcels = await parcelsIn(holding, file);
   const again = "Copy the file again, or have it sent again.";
   if (parcels.size === 0)
