@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import { moveToTrash, PAUSED_WARNING } from "../../core/actions/trash";
+import { moveToTrash, PAUSED_WARNING, putBack, removeNoteFile } from "../../core/actions/trash";
 import { CheckpointError } from "../../core/base/errors";
 import { describeAge, momentOf } from "../../core/base/text/time";
 import { count, oneLine, shellWord, shorten } from "../../core/base/text/words";
 import { stemOf } from "../../core/checkpoints/catalog";
 import type { Checkpoint } from "../../core/checkpoints/model";
-import { putBack } from "../../core/checkpoints/put-back";
 import {
   isLoss,
   isRetired,
@@ -14,7 +13,6 @@ import {
   TRASH_REASONS,
 } from "../../core/checkpoints/recoverable";
 import { survey } from "../../core/checkpoints/survey";
-import { removeNoteFile } from "../../core/checkpoints/trash";
 import { type Project, requireRepository } from "../../core/project/project";
 import { findHereOrLost, findRecoverable } from "../../core/select/by-name";
 import { addCommand, type ConfirmOptions, confirm, type Outcome } from "../command";

@@ -59,14 +59,7 @@ export async function inferBases(tree: WorkingTree, notes: readonly Checkpoint[]
   return inferred;
 }
 
-/** The commit that last changed each note, for those that are as they were committed. */
-export async function commitsThatBrought(
-  tree: WorkingTree,
-  notes: readonly Checkpoint[],
-): Promise<Map<Checkpoint, LoggedCommit>> {
-  return bringersOf(tree, await withCommittedWords(tree, notes));
-}
-
+/** The commit that last changed each of these notes. */
 async function bringersOf(
   { repo, status }: WorkingTree,
   committed: readonly Checkpoint[],

@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
-import { moveToTrash, PAUSED_WARNING } from "../../core/actions/trash";
+import { moveToTrash, PAUSED_WARNING, removeNoteFile } from "../../core/actions/trash";
 import { count } from "../../core/base/text/words";
 import { listRecoverable } from "../../core/checkpoints/recoverable";
-import { removeNoteFile } from "../../core/checkpoints/trash";
 import type { Target } from "../host";
 import { saveOpenNote } from "../shell/editing";
 import { asLine } from "../shell/inert";

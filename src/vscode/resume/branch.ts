@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { findBranch, switchBranch } from "../../core/actions/resume";
 import { nameSome } from "../../core/base/text/words";
-import { findBranch, switchBranch } from "../../core/git/branches";
 import type { Project } from "../../core/project/project";
 import { captureUnsaved } from "../editors/unsaved";
 import type { ProjectState, Target } from "../host";

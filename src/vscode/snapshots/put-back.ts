@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { putBack } from "../../core/actions/trash";
 import { createQueue } from "../../core/base/queue";
 import { describeAge } from "../../core/base/text/time";
-import { putBack } from "../../core/checkpoints/put-back";
 import { isRetired, type Recoverable } from "../../core/checkpoints/recoverable";
 import type { Host, OpenProject } from "../host";
 import { asLabel, asLine } from "../shell/inert";

@@ -1,3 +1,2 @@
 export { briefingJson, checkpointJson, fullJson } from "./json";
 export { type Listing, listMatching } from "./list";
-export { matcherFor, searchableText } from "./search";

@@ -1,3 +1,5 @@
+export { putBack } from "../../checkpoints/put-back";
+export { removeNoteFile } from "../../checkpoints/trash";
 export { moveToTrash, PAUSED_WARNING } from "./delete";
 export {
   applyPrune,

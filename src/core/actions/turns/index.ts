@@ -13,4 +13,4 @@ export {
   turnJson,
 } from "./describe";
 export { type ListedFile, type ListedTurn, listTurns, namesTurn, noSuchTurn, openTurn } from "./list";
-export { prepareTakeBack, type TakeBack, type TakeBackRequest, takeBackJson } from "./take-back";
+export { prepareTakeBack, type TakeBack, takeBackJson } from "./take-back";
