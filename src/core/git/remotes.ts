@@ -2,6 +2,7 @@ import type { SimpleGit } from "simple-git";
 import { CheckpointError, messageOf } from "../base/errors";
 import { maskCredentials } from "../base/secrets/credentials";
 import { oneLine } from "../base/text/words";
+import { lookUpObjects } from "./objects";
 import type { Repository } from "./repository";
 
 // The only part of the core that uses the network.
@@ -55,12 +56,38 @@ export async function listRemotes(repo: Repository): Promise<string[]> {
   return namesIn(await readRemoteConfig(repo));
 }
 
+/** A remote that has a branch of the same name as one here, and the commit at which it had it. */
+export type Upstream = { readonly remote: string; readonly commit: string };
+
+/** By the last fetch: origin, or else the only remote that has the branch. */
+export async function findUpstream(repo: Repository, branch: string): Promise<Upstream | undefined> {
+  const remotes = await listRemotes(repo);
+  const tips = await lookUpObjects(
+    repo,
+    remotes.map((remote) => `refs/remotes/${remote}/${branch}`),
+  );
+  const found = remotes.flatMap((remote, index) => (tips[index] ? [{ remote, commit: tips[index].id }] : []));
+  return found.length === 1 ? found[0] : found.find(({ remote }) => remote === "origin");
+}
+
+/** Unlike `git branch --set-upstream-to`, it works for a branch that has not been fetched yet. */
+export async function setUpstream(repo: Repository, branch: string, { remote, commit }: Upstream): Promise<void> {
+  const { git } = repo;
+  await git.run(["config", `branch.${branch}.remote`, remote]);
+  await git.run(["config", "--replace-all", `branch.${branch}.merge`, `refs/heads/${branch}`]);
+  const tracking = (await git.text(["for-each-ref", "--format=%(upstream)", `refs/heads/${branch}`])).trim();
+  if (!tracking.startsWith("refs/remotes/")) return;
+  // Without that ref, git would call the upstream gone.
+  const [fetched, known] = await lookUpObjects(repo, [tracking, `${commit}^{commit}`]);
+  if (!fetched && known) await git.run(["update-ref", tracking, commit, ""]);
+}
+
 function namesIn(config: ReadonlyMap<string, string>): string[] {
   return [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
 }
 
 async function readRemoteConfig({ git }: Repository): Promise<Map<string, string>> {
-  const keys = String.raw`^(remote\..*(url|pushdefault)|branch\..*remote)$`;
+  const keys = String.raw`^(remote\..*(url|pushdefault|promisor)|branch\..*remote)$`;
   const output = await git.text(["config", "-z", "--get-regexp", keys], { allowExit: [1] });
   return new Map(output.split("\0").map((entry) => entry.split("\n", 2) as [string, string]));
 }
@@ -131,6 +158,14 @@ export async function fetchCommits(
   const alone = ["--no-tags", "--no-prune", "--refmap=", "--recurse-submodules=no", "--no-filter"];
   const quietly = ["--no-write-fetch-head", "--no-auto-gc", "--no-write-commit-graph"];
   await talkTo(repo, remote, reach, (git) => git.raw("fetch", ...alone, ...quietly, "--", remote.name, ...commits));
+}
+
+/** A partial clone gets the files that a switch to this commit would otherwise have to fetch. */
+export async function fetchFilesOf(repo: Repository, remote: Remote, commit: string, reach: Reach): Promise<void> {
+  if ((await readRemoteConfig(repo)).get(`remote.${remote.name}.promisor`) !== "true") return;
+  // Git fetches in one batch what a diff has to read.
+  const diff = ["--shortstat", "--no-ext-diff", "--no-textconv", "--no-renames", "--cached", commit, "--"];
+  await talkTo(repo, remote, reach, (git) => git.raw("diff", ...diff));
 }
 
 async function talkTo(

@@ -2,6 +2,7 @@ import type { Problem } from "../base/errors";
 import { MEGABYTE } from "../base/files/sizes";
 import type { Moment } from "../base/text/time";
 import type { EditorState, Landmark, LineSpan } from "../editors/model";
+import type { Upstream } from "../git/remotes";
 import type { NoteFormat } from "../project/settings";
 
 export const NOTE_SIZE_LIMIT = MEGABYTE;
@@ -117,7 +118,14 @@ export type SavedState = {
   /** Whose it is. `Note.author` is the agent or tool that wrote it. */
   readonly owner?: Person;
   /** It was sent from another clone. `id` is the snapshot that arrived, and `words` a digest of the note that did. */
-  readonly received?: { readonly sender: Person; readonly key: string; readonly id: string; readonly words: string };
+  readonly received?: {
+    readonly sender: Person;
+    readonly key: string;
+    readonly id: string;
+    readonly words: string;
+    /** The remote that it came from had its branch. */
+    readonly upstream?: Upstream;
+  };
   /** Read them with `checksIn`, as the note's own lines say which of them count. */
   readonly checks?: readonly RecordedCheck[];
   /** The lists that were emptied or given anew here, so that those of earlier checkpoints no longer count. */

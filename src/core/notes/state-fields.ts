@@ -12,6 +12,7 @@ import type {
   Terminal,
 } from "../editors/model";
 import { isObjectId } from "../git/objects";
+import type { Upstream } from "../git/remotes";
 import {
   type AutomaticTrigger,
   type CarriedWords,
@@ -180,7 +181,13 @@ const FIELDS: Shape<SavedState> = {
   paused: flag,
   session: text(),
   owner: person,
-  received: record<NonNullable<SavedState["received"]>>({ sender: person, key: digest, id: digest, words: digest }),
+  received: record<NonNullable<SavedState["received"]>>({
+    sender: person,
+    key: digest,
+    id: digest,
+    words: digest,
+    upstream: optional(record<Upstream>({ remote: text(), commit: text(isObjectId) })),
+  }),
   checks: list(check),
   scaffold: record<NonNullable<SavedState["scaffold"]>>({ title: text() }),
   emptied: list(text<WordList>((name) => WORD_LISTS.some((each) => each === name))),

@@ -4,6 +4,7 @@ import { isRecord, parseObject } from "../base/text/json";
 import type { UnsavedText } from "../editors/model";
 import type { HeadPlace } from "../git/branches";
 import { isObjectId } from "../git/objects";
+import type { Upstream } from "../git/remotes";
 import type { TreeEntry } from "../git/status";
 import { LEFT_OUT_REASONS, type LeftOut } from "./leave-out";
 
@@ -35,6 +36,8 @@ export type HeadMove = {
   readonly from: HeadPlace;
   readonly to: HeadPlace;
   readonly tip: { readonly branch: string; readonly from: string | null; readonly to: string | null } | null;
+  /** What that branch tracks when it is made. */
+  readonly upstream?: Upstream;
   /** Whether it comes before the files are written. An undo takes the two in the other order. */
   readonly isFirst: boolean;
 };
@@ -140,14 +143,15 @@ function isSavedFile({ path, work, staged, left, sparse }: Record<string, unknow
 }
 
 function isHeadMove(value: unknown): boolean {
-  const { from, to, tip, isFirst } = Object(value);
+  const { from, to, tip, upstream, isFirst } = Object(value);
   const isCommit = (id: unknown): boolean => id === null || isId(id);
   const isPlace = (place: unknown): boolean =>
     isRecord(place) &&
     isCommit(place.commit) &&
     (isText(place.branch) || (place.branch === null && place.commit !== null));
   const isTip = tip === null || (isRecord(tip) && isText(tip.branch) && isCommit(tip.from) && isCommit(tip.to));
-  return isPlace(from) && isPlace(to) && isTip && typeof isFirst === "boolean";
+  const isUpstream = upstream === undefined || (isRecord(upstream) && isText(upstream.remote) && isId(upstream.commit));
+  return isPlace(from) && isPlace(to) && isTip && isUpstream && typeof isFirst === "boolean";
 }
 
 function isSavedText({ path, name, language, id }: Record<string, unknown>): boolean {

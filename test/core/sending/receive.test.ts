@@ -149,3 +149,71 @@ test("line ends follow the receiving clone's settings, in both directions", asyn
   );
   expect(read(linux)).toEqual(work);
 });
+
+async function sentFromPushedTopic() {
+  const clones = twoClones();
+  const { here } = clones;
+  here.git("switch", "-qc", "topic");
+  here.commit("Pushed", { "pushed.txt": "pushed\n" });
+  here.git("push", "-qu", "origin", "topic");
+  here.commit("Unpushed", { "b.txt": "committed\n" });
+  const saved = await save(here.write({ "a.txt": "sent\n" }));
+  await send(here, saved);
+  return { ...clones, saved };
+}
+
+const tracking = (repo: TestRepo) => repo.git("status", "-sb").split("\n")[0];
+
+test("a branch that is created tracks the remote's, fetched or not, by either route and after a redo", async () => {
+  const { here, there, clone, saved } = await sentFromPushedTopic();
+  const { remarks } = await switchTo(there, (await receive(there))[0]);
+  expect([remarks[0], tracking(there)]).toEqual([
+    expect.stringContaining("tracking origin/topic"),
+    "## topic...origin/topic [ahead 1]",
+  ]);
+  await undo(there);
+  expect(there.git("config", "--local", "--list")).not.toContain("topic");
+  await undo(there);
+  expect(tracking(there)).toBe("## topic...origin/topic [ahead 1]");
+
+  const [fetched, file] = [clone(), here.path(".git/work.bundle")];
+  await send(here, saved, { file });
+  await switchTo(fetched, (await receive(fetched, { file }))[0]);
+  expect(tracking(fetched)).toBe("## topic...origin/topic [ahead 1]");
+});
+
+test("a branch that the remote lacks gets no upstream", async () => {
+  const { there } = await sentFromTopic();
+  await switchTo(there, (await receive(there))[0]);
+  expect(tracking(there)).toBe("## topic");
+});
+
+test("a partial clone receives, and then switches with no remote", async () => {
+  const { here, remote, clone } = await sentFromPushedTopic();
+  remote.git("config", "uploadpack.allowFilter", "true");
+  const partial = clone("Ada", "--filter=blob:none");
+  const [received] = await receive(partial);
+  partial.git("remote", "set-url", "origin", partial.path("nowhere"));
+  await switchTo(partial, received);
+  expect([partial.head(), partial.read("pushed.txt"), partial.read("a.txt")]).toEqual([
+    here.head(),
+    "pushed\n",
+    "sent\n",
+  ]);
+});
+
+test("a note keeps its dated name", async () => {
+  const { there, saved } = await sentFromTopic();
+  expect((await receive(there))[0].id).toBe(saved.id);
+});
+
+test("an unpushed commit that git finds harmful is refused, and leaves nothing behind", async () => {
+  const { here, there } = twoClones();
+  const entries = `${here.git("ls-tree", "HEAD")}\n040000 tree ${here.git("rev-parse", "HEAD^{tree}")}\t.git\n`;
+  const bad = here.git("commit-tree", "-p", "HEAD", "-m", "Bad", gitWithInput(here, entries, "mktree"));
+  here.git("reset", "-q", "--soft", here.git("commit-tree", "-p", bad, "-m", "Good", "HEAD^{tree}"));
+  await send(here, await save(here));
+  const before = allObjects(there);
+  await expect(receive(there)).rejects.toMatchObject({ message: expect.stringContaining("git refuses") });
+  expect(allObjects(there)).toBe(before);
+});

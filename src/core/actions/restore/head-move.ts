@@ -4,6 +4,7 @@ import type { Checkpoint } from "../../checkpoints/model";
 import { openSnapshot } from "../../checkpoints/snapshot-of";
 import { deleteBranch, findBranch, type HeadPlace, switchTo } from "../../git/branches";
 import { lookUpObjects } from "../../git/objects";
+import { findUpstream, listRemotes, setUpstream, type Upstream } from "../../git/remotes";
 import type { Repository } from "../../git/repository";
 import type { Status } from "../../git/status";
 import { type Project, requireRepository } from "../../project/project";
@@ -20,7 +21,8 @@ export function withoutHooks(project: Project): Project {
 /** How to get onto a received checkpoint's branch, with its commits. Null when HEAD is there already. */
 export async function planSwitch(project: Project, checkpoint: Checkpoint, present: Head): Promise<HeadMove | null> {
   const repo = requireRepository(project);
-  if (!checkpoint.note.state?.received) {
+  const received = checkpoint.note.state?.received;
+  if (!received) {
     const hint = "Run git switch, and restore it there.";
     throw new CheckpointError(
       "not-received",
@@ -51,8 +53,14 @@ export async function planSwitch(project: Project, checkpoint: Checkpoint, prese
     from,
     to: { branch, commit: isBehind ? base : tip },
     tip: isBehind ? { branch, from: tip, to: base } : null,
+    upstream: tip === null ? await upstreamFor(repo, branch, received.upstream) : undefined,
     isFirst: true,
   };
+}
+
+/** The remote may have got the branch since this clone last fetched, and then only receiving saw it there. */
+async function upstreamFor(repo: Repository, branch: string, seen?: Upstream): Promise<Upstream | undefined> {
+  return seen && (await listRemotes(repo)).includes(seen.remote) ? seen : findUpstream(repo, branch);
 }
 
 /** The way back, unless HEAD or the branch has moved on since. A branch that is merely returned to is taken as it is now. */
@@ -83,7 +91,7 @@ export async function refuseBlockedSwitch(
   );
 }
 
-export async function moveHead(repo: Repository, { to, tip }: HeadMove): Promise<void> {
+export async function moveHead(repo: Repository, { to, tip, upstream }: HeadMove): Promise<void> {
   const quiet = { ...repo, git: repo.git.withoutHooks() };
   // Git makes an unborn branch only under a free name.
   if (to.commit === null && tip?.branch === to.branch) await switchTo(quiet, { branch: null, commit: tip.from });
@@ -92,15 +100,18 @@ export async function moveHead(repo: Repository, { to, tip }: HeadMove): Promise
   else if (tip && tip.branch !== to.branch)
     await quiet.git.run(["update-ref", `refs/heads/${tip.branch}`, tip.to, tip.from ?? ""]);
   if (to.commit === null) await switchTo(quiet, to);
+  if (upstream && tip?.from === null) await setUpstream(quiet, tip.branch, upstream);
 }
 
-export function reversed({ from, to, tip, isFirst }: HeadMove): HeadMove {
-  return { from: to, to: from, tip: tip && { branch: tip.branch, from: tip.to, to: tip.from }, isFirst: !isFirst };
+export function reversed({ from, to, tip, upstream, isFirst }: HeadMove): HeadMove {
+  const back = tip && { branch: tip.branch, from: tip.to, to: tip.from };
+  return { from: to, to: from, tip: back, upstream, isFirst: !isFirst };
 }
 
-export async function describeMove(repo: Repository, { from, to, tip }: HeadMove): Promise<string> {
+export async function describeMove(repo: Repository, { from, to, tip, upstream }: HeadMove): Promise<string> {
   const goes = from.branch !== null && from.branch === to.branch ? [] : [`switches to ${nameOf(to)}`];
-  const parts = !tip ? goes : [await describeTip(repo, tip), ...goes];
+  const tracks = upstream && tip?.from === null ? `, tracking ${upstream.remote}/${tip.branch}` : "";
+  const parts = !tip ? goes : [(await describeTip(repo, tip)) + tracks, ...goes];
   return `This ${parts.join(", and ")}.`;
 }
 

@@ -4,6 +4,7 @@ import { isRecord, parseObject } from "../../base/text/json";
 import { isBranchName } from "../../git/branches";
 import { GitFailure } from "../../git/failures";
 import { lookUpObjects } from "../../git/objects";
+import type { Upstream } from "../../git/remotes";
 import type { Repository } from "../../git/repository";
 import type { Project } from "../../project/project";
 import { blobsOf, type Manifest } from "../../snapshots/manifest";
@@ -21,6 +22,8 @@ export type Parcel = Envelope & {
   readonly sentAt: number;
   readonly manifest: Manifest;
   readonly note: Buffer;
+  /** Known from the remote's own refs, and never from the envelope. */
+  readonly upstream?: Upstream;
 };
 
 /** Anyone who can push can write such a ref, so nothing in it is believed until it has been checked here. */
@@ -56,7 +59,8 @@ export async function admit({ repo, scratch }: Holding, home: Repository, { comm
     const input = await repo.git.text(["rev-list", "--objects", commit, "--not", "--all"]);
     const prefix = scratch.newPath();
     const pack = `${prefix}-${(await repo.git.text(["pack-objects", "--quiet", prefix], { input })).trim()}.pack`;
-    await repo.git.run(["index-pack", "--strict", "-o", `${scratch.newPath()}.idx`, pack]);
+    // The walk has found every link. `--strict` would also ask for the files that a partial clone has not fetched.
+    await repo.git.run(["index-pack", "--fsck-objects", "-o", `${scratch.newPath()}.idx`, pack]);
     await home.git.run(["index-pack", "--stdin"], { input: await readFile(pack) });
   } catch (error) {
     if (!(error instanceof GitFailure) || error.code !== "git-failed") throw error;

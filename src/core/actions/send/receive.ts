@@ -7,7 +7,17 @@ import { judgeCheckpoints } from "../../freshness/check";
 import type { JudgedCheckpoint } from "../../freshness/model";
 import { readCurrentBranch } from "../../git/head";
 import { withLock } from "../../git/lock";
-import { chooseRemote, fetchCommits, listRemoteRefs, nameOf, type Reach } from "../../git/remotes";
+import {
+  chooseRemote,
+  fetchCommits,
+  fetchFilesOf,
+  listRemoteRefs,
+  listRemotes,
+  nameOf,
+  type Reach,
+  type Remote,
+  type Upstream,
+} from "../../git/remotes";
 import type { Person } from "../../notes/model";
 import { type Project, requireRepository } from "../../project/project";
 import { listSnapshotRefs } from "../../snapshots/refs";
@@ -51,7 +61,7 @@ export function receiveCheckpoints(project: Project, request: ReceiveRequest): P
     refs: await listSnapshotRefs(repo),
   });
   return withHolding(repo, async (holding) => {
-    const { source, refs } = await collect(holding, request);
+    const { source, refs, remote, upstreams } = await collect(holding, request);
     const notices: Problem[] = [];
     // One bad parcel must not keep the others out.
     const passOver = (name: string, error: unknown): null => {
@@ -78,29 +88,43 @@ export function receiveCheckpoints(project: Project, request: ReceiveRequest): P
     const paths = new Set<string | null>();
     for (const parcel of chosen.flatMap((offer) => parcels.get(offer) ?? [])) {
       throwIfCancelled(request.signal);
-      await withLock(repo, "notes", async () => {
+      const { base, branch } = parcel.manifest;
+      const upstream = upstreams?.get(`refs/heads/${branch}`);
+      const isKept = await withLock(repo, "notes", async () => {
         const now = await holdings();
-        if (!isHere(project, parcel, now))
-          paths.add(await keep(project, holding, parcel, now).catch((error) => passOver(parcel.name, error)));
+        if (isHere(project, parcel, now)) return true;
+        const path = await keep(project, holding, { ...parcel, upstream }, now).catch((error) =>
+          passOver(parcel.name, error),
+        );
+        paths.add(path);
+        return path !== null;
       });
+      if (isKept && remote && base !== null) await fetchFilesOf(repo, remote, base, request);
     }
     return { source, offers, added: paths.size > 0 ? await judged(project, paths) : [], notices };
   });
 }
 
-async function collect(
-  holding: Holding,
-  request: ReceiveRequest,
-): Promise<{ source: string; refs: Map<string, string> }> {
+type Collected = {
+  readonly source: string;
+  /** Each parcel's ref, with its commit. */
+  readonly refs: ReadonlyMap<string, string>;
+  readonly remote?: Remote;
+  /** By the name of each ref on the remote. A bare address cannot be tracked. */
+  readonly upstreams?: ReadonlyMap<string, Upstream>;
+};
+
+async function collect(holding: Holding, request: ReceiveRequest): Promise<Collected> {
   const { repo } = holding;
   if (request.file !== undefined) return { source: request.file, refs: await openBundle(holding, request.file) };
   const remote = await chooseRemote(repo, request.remote, await readCurrentBranch(repo));
   const folder = request.choose || request.sender !== undefined ? PARCELS : folderOf(await requireSender(repo));
-  const refs = new Map(
-    [...(await listRemoteRefs(repo, remote, "fetch", request))].filter(([name]) => name.startsWith(folder)),
-  );
+  const there = [...(await listRemoteRefs(repo, remote, "fetch", request))];
+  const refs = new Map(there.filter(([name]) => name.startsWith(folder)));
   if (refs.size > 0) await fetchCommits(repo, remote, [...new Set(refs.values())], request);
-  return { source: nameOf(remote), refs };
+  const trackable = (await listRemotes(repo)).includes(remote.name) ? there : [];
+  const upstreams = new Map(trackable.map(([name, commit]) => [name, { remote: remote.name, commit }]));
+  return { source: nameOf(remote), refs, remote, upstreams };
 }
 
 /** By a whole name or address, else by a part that only one sender has. */
