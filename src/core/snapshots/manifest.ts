@@ -32,7 +32,7 @@ export type SavedFile = {
 export type PauseChange = { readonly snapshot: string; readonly paused: boolean };
 
 /** A switch that belongs to an operation. `tip` is the branch that it made, moved or removed; null where there was none. */
-export type HeadMove = {
+export type HeadSwitch = {
   readonly from: HeadPlace;
   readonly to: HeadPlace;
   readonly tip: { readonly branch: string; readonly from: string | null; readonly to: string | null } | null;
@@ -60,7 +60,7 @@ export type Manifest = {
   /** In a safety snapshot, so that an undo takes the mark back with the files. */
   readonly pause?: PauseChange;
   /** In a safety snapshot, so that an undo takes HEAD back too. */
-  readonly move?: HeadMove;
+  readonly move?: HeadSwitch;
   /** In a safety snapshot, the unsaved text that the operation put into editors. Only its ids are kept. */
   readonly written?: readonly SavedText[];
 };
@@ -108,7 +108,7 @@ export function parseManifest(text: string): Manifest {
     exclude: isText,
     holdsPages: (value) => value === undefined || value === true,
     written: (value) => value === undefined || listOf(isSavedText)(value),
-    move: (value) => value === undefined || isHeadMove(value),
+    move: (value) => value === undefined || isHeadSwitch(value),
     pause: (value) =>
       value === undefined || (isRecord(value) && isText(value.snapshot) && typeof value.paused === "boolean"),
   };
@@ -142,7 +142,7 @@ function isSavedFile({ path, work, staged, left, sparse }: Record<string, unknow
   );
 }
 
-function isHeadMove(value: unknown): boolean {
+function isHeadSwitch(value: unknown): boolean {
   const { from, to, tip, upstream, isFirst } = Object(value);
   const isCommit = (id: unknown): boolean => id === null || isId(id);
   const isPlace = (place: unknown): boolean =>

@@ -45,7 +45,7 @@ export async function keepBlobs(repo: Repository, holdings: Holdings, at: number
 }
 
 /** Those of every worktree. */
-export async function listTurnRefs(repo: Repository): Promise<{ name: string; commit: string }[]> {
+async function listTurnRefs(repo: Repository): Promise<{ name: string; commit: string }[]> {
   const output = await repo.git.text(["for-each-ref", "--format=%(refname) %(objectname)", TURNS_PREFIX], {
     env: { GIT_REF_PARANOIA: "0" },
   });

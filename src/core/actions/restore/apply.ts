@@ -8,7 +8,7 @@ import { type Project, requireRepository } from "../../project/project";
 import { requireStaged } from "../../snapshots/blobs";
 import { type Scratch, withScratch } from "../../snapshots/content";
 import { lookAtPaths } from "../../snapshots/disk";
-import { type HeadMove, stagedEntries } from "../../snapshots/manifest";
+import { type HeadSwitch, stagedEntries } from "../../snapshots/manifest";
 import { dropRefs } from "../../snapshots/refs";
 import { moveHead, reversed } from "./head-move";
 import { isEmpty, type Plan, type Planner } from "./model";
@@ -61,7 +61,7 @@ export function applyPlan(project: Project, planner: Planner, options: ApplyOpti
 async function switchFirst(
   project: Project,
   planner: Planner,
-  move: HeadMove,
+  move: HeadSwitch,
   { remarks }: Plan,
   progress: Progress,
 ): Promise<Application> {

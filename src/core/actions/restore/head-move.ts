@@ -8,7 +8,7 @@ import { findUpstream, listRemotes, setUpstream, type Upstream } from "../../git
 import type { Repository } from "../../git/repository";
 import type { Status } from "../../git/status";
 import { type Project, requireRepository } from "../../project/project";
-import type { HeadMove, Manifest } from "../../snapshots/manifest";
+import type { HeadSwitch, Manifest } from "../../snapshots/manifest";
 import { readCommitChanges } from "../../snapshots/saved-tree";
 
 type Head = Pick<Status, "head" | "branch">;
@@ -19,7 +19,7 @@ export function withoutHooks(project: Project): Project {
 }
 
 /** How to get onto a received checkpoint's branch, with its commits. Null when HEAD is there already. */
-export async function planSwitch(project: Project, checkpoint: Checkpoint, present: Head): Promise<HeadMove | null> {
+export async function planSwitch(project: Project, checkpoint: Checkpoint, present: Head): Promise<HeadSwitch | null> {
   const repo = requireRepository(project);
   const received = checkpoint.note.state?.received;
   if (!received) {
@@ -64,7 +64,7 @@ async function upstreamFor(repo: Repository, branch: string, seen?: Upstream): P
 }
 
 /** The way back, unless HEAD or the branch has moved on since. A branch that is merely returned to is taken as it is now. */
-export async function planSwitchBack(repo: Repository, { move }: Manifest, present: Head): Promise<HeadMove | null> {
+export async function planSwitchBack(repo: Repository, { move }: Manifest, present: Head): Promise<HeadSwitch | null> {
   if (!move || move.to.branch !== present.branch || move.to.commit !== present.head) return null;
   const back = reversed(move);
   const { tip } = back;
@@ -78,7 +78,7 @@ export async function planSwitchBack(repo: Repository, { move }: Manifest, prese
 /** As git does, a switch takes uncommitted changes along and overwrites none. */
 export async function refuseBlockedSwitch(
   repo: Repository,
-  { from, to }: HeadMove,
+  { from, to }: HeadSwitch,
   dirty: readonly string[],
 ): Promise<void> {
   const changed = new Set((await readCommitChanges(repo, from.commit, to.commit)).paths);
@@ -91,7 +91,7 @@ export async function refuseBlockedSwitch(
   );
 }
 
-export async function moveHead(repo: Repository, { to, tip, upstream }: HeadMove): Promise<void> {
+export async function moveHead(repo: Repository, { to, tip, upstream }: HeadSwitch): Promise<void> {
   const quiet = { ...repo, git: repo.git.withoutHooks() };
   // Git makes an unborn branch only under a free name.
   if (to.commit === null && tip?.branch === to.branch) await switchTo(quiet, { branch: null, commit: tip.from });
@@ -103,19 +103,19 @@ export async function moveHead(repo: Repository, { to, tip, upstream }: HeadMove
   if (upstream && tip?.from === null) await setUpstream(quiet, tip.branch, upstream);
 }
 
-export function reversed({ from, to, tip, upstream, isFirst }: HeadMove): HeadMove {
+export function reversed({ from, to, tip, upstream, isFirst }: HeadSwitch): HeadSwitch {
   const back = tip && { branch: tip.branch, from: tip.to, to: tip.from };
   return { from: to, to: from, tip: back, upstream, isFirst: !isFirst };
 }
 
-export async function describeMove(repo: Repository, { from, to, tip, upstream }: HeadMove): Promise<string> {
+export async function describeMove(repo: Repository, { from, to, tip, upstream }: HeadSwitch): Promise<string> {
   const goes = from.branch !== null && from.branch === to.branch ? [] : [`switches to ${nameOf(to)}`];
   const tracks = upstream && tip?.from === null ? `, tracking ${upstream.remote}/${tip.branch}` : "";
   const parts = !tip ? goes : [(await describeTip(repo, tip)) + tracks, ...goes];
   return `This ${parts.join(", and ")}.`;
 }
 
-async function describeTip(repo: Repository, { branch, from, to }: NonNullable<HeadMove["tip"]>): Promise<string> {
+async function describeTip(repo: Repository, { branch, from, to }: NonNullable<HeadSwitch["tip"]>): Promise<string> {
   if (to === null) return `removes the branch ${branch}`;
   if (from === null) return `creates the branch ${branch} at ${shortCommit(to)}`;
   const gained = await countCommits(repo, to, from);

@@ -2,7 +2,7 @@ import type { TextChange } from "../../editors/window-client";
 import type { Content } from "../../snapshots/content";
 import type { DiskEntry } from "../../snapshots/disk";
 import type { LeftOut } from "../../snapshots/leave-out";
-import type { HeadMove, PauseChange, SavedText, Staged, WorkEntry } from "../../snapshots/manifest";
+import type { HeadSwitch, PauseChange, SavedText, Staged, WorkEntry } from "../../snapshots/manifest";
 
 /**
  * `marked`: the file has conflict markers. `unmergeable`: binary or a link, so it stays as it is. `deleted-since`: the
@@ -53,7 +53,7 @@ export type Plan = {
   readonly hasEditors: boolean;
   readonly pause?: PauseChange;
   /** Only the restore of a received checkpoint has one, and its undo. */
-  readonly move?: HeadMove;
+  readonly move?: HeadSwitch;
 };
 
 /** Each file once, whether it changes on disk, in the index or in its editor; and the name of each untitled editor. */

@@ -6,7 +6,7 @@ import type { Project } from "../../project/project";
 import { SETTINGS_FILE } from "../../project/settings";
 import { committed, raw } from "../../snapshots/content";
 import type { LeftOut } from "../../snapshots/leave-out";
-import type { HeadMove, Manifest, SavedFile, SavedText } from "../../snapshots/manifest";
+import type { HeadSwitch, Manifest, SavedFile, SavedText } from "../../snapshots/manifest";
 import { readUnsaved } from "../../snapshots/open";
 import { type CommitChanges, readCommitChanges, readContents, readEntries } from "../../snapshots/saved-tree";
 import { refuseUnknownPaths } from "./chosen-paths";
@@ -58,7 +58,7 @@ export async function planRestore(
 }
 
 /** What git will know once the switch is made. No uncommitted change is among the files that it brings. */
-async function asAfter(planning: Planning, { from, to }: HeadMove): Promise<Planning> {
+async function asAfter(planning: Planning, { from, to }: HeadSwitch): Promise<Planning> {
   const { present, scratch } = planning;
   const { paths } = await readCommitChanges(scratch.repo, from.commit, to.commit);
   const [index, brought] = [new Map(present.index), await readEntries(scratch.repo, to.commit, paths)];

@@ -4,7 +4,7 @@ import { nameSome } from "../../base/text/words";
 import type { UnsavedText } from "../../editors/model";
 import type { Project } from "../../project/project";
 import { raw, sameEntry } from "../../snapshots/content";
-import type { HeadMove, Manifest } from "../../snapshots/manifest";
+import type { HeadSwitch, Manifest } from "../../snapshots/manifest";
 import { readSnapshot, readUnsaved } from "../../snapshots/open";
 import type { SnapshotRef } from "../../snapshots/refs";
 import { readEntries } from "../../snapshots/saved-tree";
@@ -49,7 +49,7 @@ export function planUndo(project: Project, id?: string, signal?: AbortSignal): P
 async function planMoveBack(
   { present, scratch: { repo } }: Planning,
   manifest: Manifest,
-): Promise<HeadMove | undefined> {
+): Promise<HeadSwitch | undefined> {
   const move = await planSwitchBack(repo, manifest, present);
   if (!move) return undefined;
   // Files that go back first are out of the switch's way by then.

@@ -44,7 +44,7 @@ export function isTakenBack({ files }: ListedTurn): boolean {
   return files.some((file) => file.isTakenBack) && files.every((file) => file.isTakenBack || file.sharedWith);
 }
 
-export function mayHoldUserEdits({ isEndReported, isUnprompted }: Turn): boolean {
+function mayHoldUserEdits({ isEndReported, isUnprompted }: Turn): boolean {
   return !isEndReported || isUnprompted === true;
 }
 

@@ -27,7 +27,7 @@ export function regionsInPlay(saved: Source, base: Source, { named, visible }: L
 }
 
 /** The innermost region around a named line; for a range, each one that it reaches into. */
-export function regionsAround(regions: readonly Region[], span: LineSpan): Region[] {
+function regionsAround(regions: readonly Region[], span: LineSpan): Region[] {
   const parts = partsIn(regions, span);
   if (parts.some(({ kind }) => kind !== "header")) return parts;
   // To name a class's own line is to name the class.
