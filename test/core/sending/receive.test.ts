@@ -202,9 +202,15 @@ test("a partial clone receives, and then switches with no remote", async () => {
   ]);
 });
 
-test("a note keeps its dated name", async () => {
-  const { there, saved } = await sentFromTopic();
-  expect((await receive(there))[0].id).toBe(saved.id);
+test("a note that is also in an unpushed commit does not stand in the switch's way", async () => {
+  const { here, there } = twoClones();
+  const saved = await save(here.write({ "a.txt": "sent\n" }));
+  const committed = here.read(saved.path);
+  here.git("add", "--force", saved.path);
+  here.git("commit", "-qm", "Share");
+  await send(here, (await updateCheckpoint(await openProject(here.root), saved, {})).checkpoint);
+  await switchTo(there, (await receive(there))[0]);
+  expect([there.head(), there.read(saved.path)]).toEqual([here.head(), committed]);
 });
 
 test("an unpushed commit that git finds harmful is refused, and leaves nothing behind", async () => {

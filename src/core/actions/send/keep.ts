@@ -22,7 +22,7 @@ import { digestOf, folderOf, keyOf } from "./parcel";
 import { noteToKeep } from "./travelling-note";
 
 /** What this clone has, as of now. */
-export type Holdings = { readonly all: readonly Checkpoint[]; readonly refs: readonly SnapshotRef[] };
+export type AlreadyHere = { readonly all: readonly Checkpoint[]; readonly refs: readonly SnapshotRef[] };
 
 /** The parcel's note, read without writing anything. */
 export function peek(project: Project, { note, name, sentAt }: Parcel): Checkpoint {
@@ -32,7 +32,7 @@ export function peek(project: Project, { note, name, sentAt }: Parcel): Checkpoi
 }
 
 /** It was received before, or it was sent from here. One that was deleted since waits in the Trash. */
-export function isHere(project: Project, parcel: Parcel, { all, refs }: Holdings): boolean {
+export function isHere(project: Project, parcel: Parcel, { all, refs }: AlreadyHere): boolean {
   if (refs.some(({ id }) => id === parcel.id || id === parcel.origin)) return true;
   const isUpdated = ({ note: { state } }: Checkpoint): boolean =>
     state?.received?.id === parcel.id && state.snapshot !== parcel.id;
@@ -45,9 +45,9 @@ export function isHere(project: Project, parcel: Parcel, { all, refs }: Holdings
 }
 
 /** Adds the parcel as a checkpoint, and gives its note's path. Cut short, it is finished by the next try. */
-export async function keep(project: Project, holding: Holding, parcel: Parcel, { all }: Holdings): Promise<string> {
+export async function keep(project: Project, holding: Holding, parcel: Parcel, { all }: AlreadyHere): Promise<string> {
   const repo = requireRepository(project);
-  const { id, key, sender } = parcel;
+  const { id, key, sender, upstream } = parcel;
   const arrived = peek(project, parcel);
   if (!isReadable(arrived)) throw badParcel("its note is not text");
   const earlier = all.find(
@@ -61,7 +61,7 @@ export async function keep(project: Project, holding: Holding, parcel: Parcel, {
     // Like paused work, it waits outside the tree until it is resumed.
     paused: edits > 0 || undefined,
     continues: isReplaced ? earlier.note.state?.continues : earlier?.id,
-    received: { sender, key, id, words: wordsOf(arrived) },
+    received: { sender, key, id, words: wordsOf(arrived), upstream },
   });
   if (note.length > NOTE_SIZE_LIMIT) throw badParcel("its note is too large");
 
@@ -113,12 +113,12 @@ async function writeNote(project: Project, wanted: string, note: Buffer, all: re
   }
 }
 
-/** A dated name stays. Any other, such as `current.md` or `README.md`, could mean something else here. */
+/** Never the sender's own name: a commit may bring that file, and `current.md` means something else here. */
 function fileNameFor(name: string): string {
   const stem = Array.from(name.replace(/\.\w+$/, "").replace(/[^\p{L}\p{M}\p{N}_-]+/gu, "-"))
     .slice(0, 60)
     .join("");
-  return `${/^\d{4}-\d\d-\d\d/.test(stem) ? "" : "received-"}${stem}.md`;
+  return `received-${stem}.md`;
 }
 
 /** A note that was saved here has no sender: it is the one from which this parcel's checkpoint once set out. */

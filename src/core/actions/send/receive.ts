@@ -24,7 +24,7 @@ import { listSnapshotRefs } from "../../snapshots/refs";
 import { openBundle } from "./bundle";
 import { type Holding, withHolding } from "./holding";
 import { inspect, type Parcel } from "./inspect";
-import { type Holdings, isHere, keep, peek } from "./keep";
+import { type AlreadyHere, isHere, keep, peek } from "./keep";
 import { folderOf, PARCELS } from "./parcel";
 import { requireSender } from "./send";
 
@@ -56,7 +56,7 @@ export type Received = {
 /** Adds checkpoints, and changes no working file, branch or index. */
 export function receiveCheckpoints(project: Project, request: ReceiveRequest): Promise<Received> {
   const repo = requireRepository(project);
-  const holdings = async (): Promise<Holdings> => ({
+  const lookHere = async (): Promise<AlreadyHere> => ({
     all: listCheckpoints(project),
     refs: await listSnapshotRefs(repo),
   });
@@ -71,7 +71,7 @@ export function receiveCheckpoints(project: Project, request: ReceiveRequest): P
       return null;
     };
 
-    const before = await holdings();
+    const before = await lookHere();
     const parcels = new Map<Offer, Parcel>();
     for (const [name, commit] of refs) {
       const parcel = await inspect(project, holding, name, commit).catch((error) => passOver(name, error));
@@ -91,7 +91,7 @@ export function receiveCheckpoints(project: Project, request: ReceiveRequest): P
       const { base, branch } = parcel.manifest;
       const upstream = upstreams?.get(`refs/heads/${branch}`);
       const isKept = await withLock(repo, "notes", async () => {
-        const now = await holdings();
+        const now = await lookHere();
         if (isHere(project, parcel, now)) return true;
         const path = await keep(project, holding, { ...parcel, upstream }, now).catch((error) =>
           passOver(parcel.name, error),
