@@ -23,7 +23,11 @@ export type WhoseWork = {
   readonly sessionStartedAt: number | null;
 };
 
-type TurnChange = { readonly turn: TurnStart; readonly file: TurnFile; readonly isTakenBack?: boolean };
+type TurnChange = {
+  readonly turn: TurnStart & Partial<Pick<Turn, "endedAt">>;
+  readonly file: TurnFile;
+  readonly isTakenBack?: boolean;
+};
 type Change = TurnChange | { readonly takeBack: WrittenFile };
 type Hand = TurnStart | "user";
 
@@ -89,7 +93,9 @@ function changesByPath(home: TurnsHome, ended: readonly Turn[]): Map<string, Cha
   );
   const changes = new Map<string, Change[]>();
   for (const change of [...made, ...reversed].sort((a, b) => b.at - a.at)) {
-    changes.set(change.path, [...(changes.get(change.path) ?? []), change]);
+    const known = changes.get(change.path);
+    if (known) known.push(change);
+    else changes.set(change.path, [change]);
   }
   return changes;
 }
@@ -98,7 +104,6 @@ function changesByPath(home: TurnsHome, ended: readonly Turn[]): Map<string, Cha
 function handsOn({ head }: StatusEntry, present: string | null, changes: readonly Change[]): Hand[] {
   const hands: Hand[] = [];
   let id = present;
-  const isNamed = changes.some((change) => "file" in change && change.file.namedAt);
   for (const change of changes) {
     if ("takeBack" in change) {
       if (change.takeBack.after === id) id = change.takeBack.before;
@@ -107,8 +112,10 @@ function handsOn({ head }: StatusEntry, present: string | null, changes: readonl
     const { turn, file, isTakenBack } = change;
     const isCommitted = file.head !== (head?.id ?? null) || file.after?.form === "committed";
     if (isCommitted) break;
-    // Two sessions that ran side by side both saw this change.
-    if (file.sharedWith === "session" && !file.namedAt && isNamed) continue;
+    // Sessions that ran side by side all saw this change. Unless a tool named the file, it may be any one's.
+    const rivals = file.sharedWith === "session" && !file.namedAt ? changesDuring(turn, changes) : [];
+    if (rivals.some((rival) => rival.file.namedAt)) continue;
+    if (!isTakenBack) hands.push(...rivals.flatMap((rival) => (rival.isTakenBack ? [] : rival.turn)));
     const isEditedSince = (file.after?.id ?? null) !== id && file.sharedWith !== "session";
     if (isEditedSince || (!isTakenBack && (file.sharedWith === "user" || turn.isUnprompted))) hands.push("user");
     if (!isTakenBack && (file.sharedWith !== "user" || file.namedAt)) hands.push(turn);
@@ -116,6 +123,13 @@ function handsOn({ head }: StatusEntry, present: string | null, changes: readonl
     if (file.before?.form === "committed" || id === file.head) return hands;
   }
   return hands.length > 0 && id === (head?.id ?? null) ? hands : [...hands, "user"];
+}
+
+/** The changes to the file by turns that ran at any moment of this one. */
+function changesDuring({ startedAt, endedAt }: TurnChange["turn"], changes: readonly Change[]): TurnChange[] {
+  return changes
+    .filter((change) => "file" in change)
+    .filter(({ turn }) => (turn.endedAt ?? Infinity) > startedAt && turn.startedAt < (endedAt ?? Infinity));
 }
 
 function liveChangeIn(turn: RunningTurn): (entry: StatusEntry, present: string | null) => TurnChange | null {

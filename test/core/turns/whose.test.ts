@@ -55,3 +55,17 @@ test("a take-back of an earlier turn is no edit of the user's", async () => {
   await takeBack(repo, id);
   expect(await whose(repo)).toMatchObject({ thisSession: ["a.txt"], user: [] });
 });
+
+test("of two turns side by side, only a tool that named the file meanwhile decides whose it is", async () => {
+  const repo = TestRepo.create({ "a.txt": "a\n", "b.txt": "b\n" });
+  const [one, two] = [new Session(repo), new Session(repo, "s2")];
+  await one.turn("Long ago", () => one.edit({ "a.txt": "named\n" }));
+  repo.commit("that work");
+  await one.prompt("One");
+  await two.prompt("Two");
+  repo.write({ "a.txt": "by a shell command\n" });
+  two.edit({ "b.txt": "named\n" });
+  await one.stop();
+  await two.stop();
+  expect(await whose(repo)).toMatchObject({ thisSession: ["a.txt"], otherSessions: ["a.txt", "b.txt"], user: [] });
+});
