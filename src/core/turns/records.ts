@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { entriesOf } from "../base/files/read";
 import { DAY } from "../base/text/time";
 import { type TurnsHome, turnsPath } from "./folder";
@@ -19,6 +20,12 @@ export function listRecords(home: TurnsHome): TurnRecord[] {
       return id ? [{ id, endedAt: Number(endedAt), path: `${folder}/${name}` }] : [];
     })
     .sort((a, b) => b.endedAt - a.endedAt);
+}
+
+/** Ids are short, so among 500 turns two would now and then be drawn alike. */
+export function unusedTurnId(taken: ReadonlySet<string>): string {
+  const id = `t${randomBytes(3).toString("hex")}`;
+  return taken.has(id) ? unusedTurnId(taken) : id;
 }
 
 export function isPastLimits({ endedAt }: TurnRecord, newer: number, now: number): boolean {

@@ -7,7 +7,7 @@ import { DAY } from "../../../src/core/base/text/time";
 import { readStatus } from "../../../src/core/git/status";
 import { openProject, requireRepository } from "../../../src/core/project/project";
 import { expireTurns } from "../../../src/core/turns/expire";
-import { MOST_TURNS } from "../../../src/core/turns/records";
+import { MOST_TURNS, unusedTurnId } from "../../../src/core/turns/records";
 import { TestRepo } from "../../support/repo";
 import { allObjects, expectSound, refsOf, SETTINGS, stateOf } from "../snapshots/support";
 import { Session, saveInEditor, summaryOf, takeBack, turnsOf } from "./support";
@@ -213,4 +213,23 @@ test("listing a running turn writes nothing", async () => {
   repo.write({ "a.txt": "not stored yet\n" });
   expect(await summaryOf(repo)).toEqual(["Work: a.txt"]);
   expect(allObjects(repo)).not.toContain("not stored yet");
+});
+
+test("an id that is in use is not drawn again", () => {
+  const taken = new Set<string>();
+  // Drawn blindly, about 27 of these would repeat.
+  for (let drawn = 0; drawn < 30_000; drawn++) taken.add(unusedTurnId(taken));
+  expect(taken.size).toBe(30_000);
+});
+
+test("without prompts, a start that git has pruned costs one turn and not the later ones", async () => {
+  const { repo, agent } = start();
+  repo.write({ "a.txt": "mine\n" });
+  await agent.send("SessionStart", { source: "startup" });
+  repo.git("gc", "-q", "--prune=now");
+  repo.write({ "a.txt": "one\n" });
+  await expect(agent.stop()).rejects.toThrow();
+  repo.write({ "b.txt": "two\n" });
+  await agent.stop();
+  expect(await summaryOf(repo)).toEqual(["null: b.txt"]);
 });

@@ -1,13 +1,12 @@
-import { randomBytes } from "node:crypto";
 import { withLock } from "../../git/lock";
 import type { Status } from "../../git/status";
 import { type Project, requireRepository } from "../../project/project";
 import { sameEntry } from "../../snapshots/content";
 import { removePastRecords } from "../../turns/expire";
-import { sessionKey } from "../../turns/folder";
+import { sessionKey, type TurnsHome } from "../../turns/folder";
 import { dropOrphanedTurnRefs, endedHolder, keepBlobs, runningHolder } from "../../turns/keep";
 import type { Turn, TurnStart } from "../../turns/model";
-import { listRecords, writeRecord } from "../../turns/records";
+import { listRecords, unusedTurnId, writeRecord } from "../../turns/records";
 import { isSilent, listRunning, type RunningTurn, readRunning, removeRunning, writeRunning } from "../../turns/running";
 import { forgetOldSessions, readSession, type Session, writeSession } from "../../turns/sessions";
 import { readTakeBacks, TURNS_LOCK } from "../../turns/taken-back";
@@ -47,7 +46,7 @@ export function beginTurn(project: Project, prompted: Prompted, status: Status):
     const blobs = blobsOfState(start);
     if (blobs.length > 0) await keepBlobs(repo, new Map([[runningHolder(key), blobs]]), now);
     const prompt = project.settings.turnPrompts ? firstLineOf(prompted.prompt) : null;
-    await writeRunning(repo, { id: newTurnId(), agent, session, prompt, startedAt: now, agentTurn, start });
+    await writeRunning(repo, { id: newTurnId(repo), agent, session, prompt, startedAt: now, agentTurn, start });
   });
 }
 
@@ -66,24 +65,28 @@ export async function beginSession(project: Project, speaker: Speaker, status: S
 export async function endTurn(project: Project, stopped: Stopped, status: Status): Promise<Turn | null> {
   const repo = requireRepository(project);
   const key = sessionKey(stopped);
-  const toEnd = (): RunningTurn | null => readRunning(repo, key) ?? turnWithoutPrompt(readSession(repo, key), stopped);
+  const toEnd = (): RunningTurn | null => readRunning(repo, key) ?? turnWithoutPrompt(repo, stopped);
   if (!toEnd()) return null;
   return withLock(repo, TURNS_LOCK, async () => {
     const [running, session] = [toEnd(), readSession(repo, key)];
     if (!running) return null;
     const state = await readWorkState(project, status, storeFiles);
-    const turn = await close(project, running, state, stopped.isEndReported);
-    const at = project.now().getTime();
-    if (session) await writeSession(repo, key, { ...session, last: { prompt: running.prompt, at, state } });
-    return turn;
+    try {
+      return await close(project, running, state, stopped.isEndReported);
+    } finally {
+      // Also after a failure, or each later turn that has no prompt would start from the same lost snapshot.
+      const at = project.now().getTime();
+      if (session) await writeSession(repo, key, { ...session, last: { prompt: running.prompt, at, state } });
+    }
   });
 }
 
-function turnWithoutPrompt(known: Session | null, stopped: Stopped): RunningTurn | null {
+function turnWithoutPrompt(home: TurnsHome, stopped: Stopped): RunningTurn | null {
+  const known = readSession(home, sessionKey(stopped));
   const { agent, session, isEndReported, isContinued } = stopped;
   if (!known?.last || !isEndReported || (known.hasPrompts && !isContinued)) return null;
   const { prompt, at, state } = known.last;
-  const start = { id: newTurnId(), agent, session, prompt, startedAt: at, isUnprompted: !known.hasPrompts };
+  const start = { id: newTurnId(home), agent, session, prompt, startedAt: at, isUnprompted: !known.hasPrompts };
   return { ...start, agentTurn: null, start: state, activity: [] };
 }
 
@@ -119,8 +122,8 @@ async function newSession(project: Project): Promise<Session> {
   return { startedAt: project.now().getTime(), hasPrompts: false, toldUpTo };
 }
 
-function newTurnId(): string {
-  return `t${randomBytes(3).toString("hex")}`;
+function newTurnId(home: TurnsHome): string {
+  return unusedTurnId(new Set([...listRecords(home), ...listRunning(home)].map(({ id }) => id)));
 }
 
 function blobsOfState({ files }: WorkState): string[] {
