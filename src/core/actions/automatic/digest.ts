@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { createReadStream, type Stats } from "node:fs";
+import { createReadStream, readFileSync, type Stats } from "node:fs";
 import { readlink } from "node:fs/promises";
 import { join } from "node:path";
 import { lstatOrNull } from "../../base/files/read";
@@ -9,6 +9,7 @@ import type { UnsavedText } from "../../editors/model";
 import type { Status, StatusEntry } from "../../git/status";
 import { isNotePath } from "../../notes/locations";
 import type { Project } from "../../project/project";
+import { SMALL_FILE } from "../../snapshots/disk";
 import { isSecretLikePath } from "../../snapshots/leave-out";
 import { isOwnFile } from "../../snapshots/own-files";
 
@@ -34,13 +35,12 @@ export function isWork(project: Project, { path, code }: StatusEntry): boolean {
 export async function digestOf(project: Project, status: Status, unsaved: readonly UnsavedText[]): Promise<Digest> {
   const parts: unknown[] = [status.head, status.branch, ...(status.postponed ? [status.postponed.length] : [])];
   const budget = { files: MOST_FILES_READ, bytes: MOST_BYTES_READ };
-  const files = await mapYielding(workIn(project, status), (entry) => {
-    const file = join(project.root, entry.path);
-    return { ...entry, file, stats: lstatOrNull(file) };
+  const files = await mapYielding(workIn(project, status), async ({ path, code, index, conflict }) => {
+    const file = join(project.root, path);
+    const stats = lstatOrNull(file);
+    return [path, code, index, conflict, stats ? await identify(file, stats, budget) : "absent"];
   });
-  for (const { path, code, index, conflict, file, stats } of files) {
-    parts.push(path, code, index, conflict, stats ? await identify(file, stats, budget) : "absent");
-  }
+  for (const file of files) parts.push(...(await file));
   const texts = unsaved
     .filter(({ path }) => path === null || !(isNotePath(project.settings, path) || isSecretLikePath(path)))
     .map(({ path, text }) => JSON.stringify([path, text]));
@@ -69,7 +69,9 @@ async function identify(file: string, stats: Stats, budget: { files: number; byt
     budget.files--;
     budget.bytes -= stats.size;
     const hash = createHash("sha256");
-    for await (const chunk of createReadStream(file)) hash.update(chunk);
+    // A stream costs far more to set up than a small file does to read.
+    if (stats.size <= SMALL_FILE) hash.update(readFileSync(file));
+    else for await (const chunk of createReadStream(file)) hash.update(chunk);
     return `${mode} ${hash.digest("hex")}`;
   } catch {
     return "absent";

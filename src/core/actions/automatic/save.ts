@@ -3,7 +3,7 @@ import { listCheckpoints } from "../../checkpoints/catalog";
 import type { Checkpoint } from "../../checkpoints/model";
 import type { EditorCapture } from "../../editors/model";
 import { isLocked, WORKING_TREE_LOCK, withLock } from "../../git/lock";
-import { readOperation } from "../../git/operation";
+import { type Operation, readOperation } from "../../git/operation";
 import type { Repository } from "../../git/repository";
 import { readStatus, type Status } from "../../git/status";
 import type { AutomaticTrigger } from "../../notes/model";
@@ -50,7 +50,12 @@ export async function saveAutomatic(project: Project, request: AutomaticRequest)
   const repo = requireRepository(project);
   const save = async (): Promise<AutomaticResult> => {
     const status = request.status ?? (await readStatus(repo));
-    const result = (await skipIfMidOperation(repo, request)) ?? (await saveIfChanged(project, request, status));
+    // Work that is about to be discarded is worth saving in any state, as the conflicts of a rebase are.
+    const operation = request.trigger === "destructive" ? undefined : await readOperation(repo);
+    const result =
+      skipIfRebasing(operation) ??
+      skipIfBusy(repo, request) ??
+      (await saveIfChanged(project, request, status, operation));
     if (result.kind === "skipped") return result;
     // The checkpoint is safe by now, whatever becomes of the old ones.
     const problems = await retireAutomatic(project, status, result.checkpoint).then(() => [], describeRetentionFailure);
@@ -59,9 +64,8 @@ export async function saveAutomatic(project: Project, request: AutomaticRequest)
   return skipIfBusy(repo, request) ?? withLock(repo, "automatic", save, request.signal);
 }
 
-/** Work that is about to be discarded is worth saving in any state, as the conflicts of a rebase are. */
-async function skipIfMidOperation(repo: Repository, request: AutomaticRequest): Promise<AutomaticResult | null> {
-  if (request.trigger === "destructive" || (await readOperation(repo)) !== "rebase") return skipIfBusy(repo, request);
+function skipIfRebasing(operation?: Operation | null): AutomaticResult | null {
+  if (operation !== "rebase") return null;
   return { kind: "skipped", why: "rebase", message: "Nothing was saved, because a rebase is in progress." };
 }
 
@@ -70,7 +74,12 @@ function skipIfBusy(repo: Repository, { trigger }: AutomaticRequest): AutomaticR
   return { kind: "skipped", why: "busy", message: "Nothing was saved, because a restore or a pause is in progress." };
 }
 
-async function saveIfChanged(project: Project, request: AutomaticRequest, status: Status): Promise<AutomaticResult> {
+async function saveIfChanged(
+  project: Project,
+  request: AutomaticRequest,
+  status: Status,
+  operation?: Operation | null,
+): Promise<AutomaticResult> {
   const { trigger, editors, signal, secondsForFlood } = request;
   const session = request.session ?? undefined;
   const unsaved = editors?.unsaved ?? [];
@@ -91,6 +100,7 @@ async function saveIfChanged(project: Project, request: AutomaticRequest, status
     session,
     editors,
     status: first,
+    operation,
     signal,
     automatic: { trigger, digest: formatDigest(digest), ...(carried && { carried: carried.origin }) },
   });

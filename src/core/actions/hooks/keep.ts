@@ -1,6 +1,7 @@
 import { describeFailure } from "../../base/errors";
+import { listFlagged } from "../../git/index-entries";
 import type { Status } from "../../git/status";
-import type { Project } from "../../project/project";
+import { type Project, requireRepository } from "../../project/project";
 import type { AgentEvent } from "../agents/payload";
 import { followTurn, hasRunningTurn } from "../turns/hook";
 
@@ -42,6 +43,8 @@ async function keepRolling(
     import("../automatic/save"),
     import("../../editors/window-client").then(({ askOpenWindow }) => askOpenWindow(project)),
     reading,
+    // The snapshot's one other load of the index, which here runs beside the status and not after it.
+    listFlagged(requireRepository(project)),
   ]);
   const request = { session, author: agent, editors, status, signal, secondsForFlood: SECONDS_FOR_FLOOD };
   const result = await saveAutomatic(project, { ...request, trigger: "session" });

@@ -32,6 +32,7 @@ export type ObserveRequest = {
   readonly named: readonly FileRef[];
   readonly editors: EditorCapture | null;
   readonly status?: Status | Promise<Status>;
+  readonly operation?: Operation | null;
   /** The agent session that saves. */
   readonly session?: string | null;
   readonly signal?: AbortSignal;
@@ -61,7 +62,7 @@ export async function observe(project: Project, request: ObserveRequest): Promis
   const paths = chosen.map(({ path }) => path);
   const [status, operation, recentCommits, listing] = await Promise.all([
     request.status ?? readStatus(repo, request.signal),
-    readOperation(repo),
+    request.operation === undefined ? readOperation(repo) : request.operation,
     readLog(repo, ["HEAD"], [`--max-count=${RECENT_COMMITS}`, "--ignore-missing"]),
     paths.length > 0 ? readIndex(repo, paths) : null,
     // The snapshot needs this, and here it runs beside the status.

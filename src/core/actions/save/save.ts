@@ -11,6 +11,7 @@ import type { EditorCapture } from "../../editors/model";
 import { judgeOne } from "../../freshness/check";
 import type { JudgedCheckpoint } from "../../freshness/model";
 import { waitForWorkingTree } from "../../git/lock";
+import type { Operation } from "../../git/operation";
 import type { Status } from "../../git/status";
 import { mergeChecks } from "../../notes/check-lines";
 import {
@@ -67,6 +68,8 @@ export type SaveRequest = WriteRequest & {
   /** The work is about to be cleared away, so the save fails unless its snapshot is stored. */
   readonly paused?: boolean;
   readonly automatic?: SavedState["automatic"];
+  /** What git has in progress, from a caller that has just asked. */
+  readonly operation?: Operation | null;
 };
 
 export type SaveResult = { readonly checkpoint: JudgedCheckpoint; readonly notices: readonly Problem[] };
@@ -86,7 +89,7 @@ export async function saveCheckpoint(project: Project, request: SaveRequest = {}
     // A save in the middle of a restore would record half of it.
     if (project.repo && !request.status) await waitForWorkingTree(project.repo, signal);
     const named = [...files, ...(automatic ? [] : filesNamedIn(project, typed))];
-    const asked = { editors, signal, session: request.session };
+    const asked = { editors, signal, session: request.session, operation: request.operation };
     const [first, { existing, people }] = await Promise.all([
       observe(project, { ...asked, named, status: request.status }),
       automatic ? { existing: [], people: NOBODY } : whileGitRuns(() => listWithPeople(project)),
