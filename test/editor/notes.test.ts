@@ -64,7 +64,7 @@ describe("editing a note", () => {
     await until(async () => (await lenses(path)).length > 0);
     await type("First words", "Words that were typed");
     await editor.document.save();
-    const copies = () => repo.git("for-each-ref", "--format=%(refname)", "refs/checkpoints").split("\n");
+    const copies = () => repo.git("for-each-ref", "--format=%(refname)^2", "refs/checkpoints").split("\n");
     await eventually(() => assert.match(repo.git("grep", "-h", "were typed", ...copies()), /Words that were typed/));
     await vscode.workspace.fs.delete(path);
     repo.git("checkout", "--", "src/router.ts");
