@@ -127,7 +127,7 @@ export function addRestoringTools(addTool: AddTool): void {
     name: "undo",
     title: "Undo a restore",
     description:
-      "Take back the last restore, revert, pause or undo in this worktree, whoever made it. Only the files that it " +
+      "Take back the last restore, adoption, revert, pause or undo in this worktree, whoever made it. Only the files that it " +
       "changed are touched, and a second undo redoes it. Without confirm it only shows the plan, which says what it undoes.",
     effect: "replaces",
     input: { confirm: CONFIRM },

@@ -68,7 +68,7 @@ export function addRestoreCommands(program: Command): void {
 
   addCommand<ConfirmOptions & { list?: boolean }>(program, {
     usage: "undo [safety-id]",
-    summary: "Undo the last restore, take-back, pause or undo",
+    summary: "Undo the last restore, adoption, take-back, pause or undo",
     details: "Only the files that it changed are touched. Run it again to redo.",
     examples: ["checkpoint undo", "checkpoint undo --list    # earlier states to return to"],
     confirms: true,

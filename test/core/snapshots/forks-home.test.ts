@@ -182,6 +182,23 @@ describe("comparing and adopting", () => {
     expect(stateOf(repo)).toEqual(before);
   });
 
+  test("commits that a fork took from here are not adopted again", async () => {
+    const repo = TestRepo.create({ a: "a\n", b: "b\n" });
+    const { fork, adopt } = await forkOf(repo, await save(repo));
+    const taken = repo.commit("first", { a: "first\n", b: "first\n" });
+    repo.commit("second", { a: "second\n", b: "b\n" });
+    fork.git("merge", "-q", taken);
+    fork.write({ new: "1\n" });
+    expect((await adopt()).conflicts).toEqual([]);
+    expect(filesOf(repo)).toEqual({ a: "second\n", b: "b\n", new: "1\n" });
+  });
+
+  test("adopting names an edit that a flag hides", async () => {
+    const { fork, adopt } = await forked();
+    fork.write({ b: "hidden\n" }).git("update-index", "--assume-unchanged", "b");
+    expect((await adopt()).leftAlone).toEqual([{ path: "b", reason: "hidden" }]);
+  });
+
   test("a fork of paused work brings that work too", async () => {
     const repo = TestRepo.create({ a: "a\n" }).write({ a: "paused\n", new: "1\n" });
     await pause(repo);
@@ -233,6 +250,23 @@ describe("discarding", () => {
     const heads = [];
     for (const each of await made.remove({ discard: true })) heads.push((await forkFromTrash(made, each)).fork.head());
     expect(heads).toEqual([detached, onBranch]);
+  });
+
+  test("is stopped by the commits of a submodule that is no longer checked out, and only by those", async () => {
+    const [kit, repo] = [TestRepo.create({ k: "k" }), TestRepo.create({ a: "a" })];
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", kit.root, "vendor/kit");
+    repo.commit("kit");
+    const checkpoint = await save(repo);
+    const [idle, busy] = [await forkOf(repo, checkpoint), await forkOf(repo, checkpoint)];
+    busy.fork.git("-C", "vendor/kit", "commit", "--allow-empty", "-m", "only here");
+    for (const { fork } of [idle, busy]) {
+      fork.git("rm", "-qf", "vendor/kit");
+      fork.commit("without the kit");
+    }
+    await idle.remove({ discard: true });
+    await expect(busy.remove({ discard: true })).rejects.toThrow(/submodule \(vendor\/kit\)/);
+    rmSync(busy.fork.root, { recursive: true });
+    await expect(busy.remove({ discard: true })).rejects.toThrow(/submodule \(vendor\/kit\)/);
   });
 
   test("refuses by name what it cannot store, and changes nothing", async () => {

@@ -8,9 +8,10 @@ import { readCommitChanges, readEntries } from "../../snapshots/saved-tree";
 import type { Comparison, Side } from "../compare/compare";
 import { type FileChange, planChange } from "../restore/change";
 import type { Plan } from "../restore/model";
+import { readGitState } from "../restore/present";
 import { commitSide, commonAncestor, compareForkSides, sidesOfFork } from "./changes";
 import { listForks, openFork } from "./find";
-import { unsavedWork } from "./holdings";
+import { hiddenEdits, unsavedWork } from "./holdings";
 import type { Fork } from "./marker";
 
 /** Merges what a fork has changed into this worktree's files. HEAD, the index and the fork stay as they are. */
@@ -32,7 +33,7 @@ export async function planAdoption(project: Project, fork: Fork, signal?: AbortS
   }
   const { start, now } = await sidesOfFork(project, fork, signal);
   const earlier = await beforeMissingWork(project, start, signal);
-  const from = earlier ?? start;
+  const from = await pastSharedCommits(project, earlier ?? start, now);
   const comparison = await compareForkSides(project, from, now, { signal });
   const { files, encrypted } = await changesIn(project, comparison);
   const remarks = [
@@ -45,7 +46,12 @@ export async function planAdoption(project: Project, fork: Fork, signal?: AbortS
     { cause: `adoption of ${fork.branch}`, label: fork.branch, files, remarks },
     signal,
   );
-  const passed = [...now.leftOut, ...encrypted, ...(await committedButNotCompared(project, from, now))];
+  const passed = [
+    ...now.leftOut,
+    ...encrypted,
+    ...(await committedButNotCompared(project, from, now)),
+    ...(await hiddenButNotCompared(project, fork, now)),
+  ];
   return { ...plan, leftAlone: [...plan.leftAlone, ...passed] };
 }
 
@@ -89,6 +95,24 @@ async function beforeMissingWork(project: Project, start: Side, signal?: AbortSi
   const unclear = new Set([...conflicts, ...leftAlone].map(({ path }) => path));
   const missing = new Set(steps.map(({ path }) => path).filter((path) => !unclear.has(path)));
   return missing.size > 0 && files.every(({ path }) => missing.has(path) || unclear.has(path)) ? earlier : null;
+}
+
+/** Commits that the fork took from here, by a merge or a rebase, are not its work. */
+async function pastSharedCommits(project: Project, from: Side, now: Side): Promise<Side> {
+  if (from.base === null || now.base === null || from.base === now.base) return from;
+  const { git } = requireRepository(project);
+  const mergeBase = async (a: string, b: string): Promise<string> =>
+    (await git.text(["merge-base", a, b], { allowExit: [1, 128] })).trim();
+  const shared = await mergeBase("HEAD", now.base);
+  return shared !== "" && (await mergeBase(shared, from.base)) === from.base ? { ...from, base: shared } : from;
+}
+
+async function hiddenButNotCompared(project: Project, fork: Fork, now: Side): Promise<LeftOut[]> {
+  if (fork.isGone) return [];
+  const repo = requireRepository(openFork(project, fork));
+  const seen = new Set([...now.files, ...now.leftOut].map(({ path }) => path));
+  const hidden = await hiddenEdits(repo, await readGitState(repo));
+  return hidden.flatMap((path): LeftOut[] => (seen.has(path) ? [] : [{ path, reason: "hidden" }]));
 }
 
 /** A comparison passes these by without a word. Whoever adopts must hear of them. */

@@ -19,7 +19,7 @@ import { type GitState, readGitState } from "../restore/present";
 import { openFork } from "./find";
 import { withoutCopies } from "./included";
 import type { Fork } from "./marker";
-import { hasOwnCommits, openSubmodule } from "./submodules";
+import { hasOwnCommits, openSubmodule, shelvedWithOwnCommits } from "./submodules";
 
 /** What would go with a fork. */
 export type Holdings = {
@@ -42,9 +42,13 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
   const origin = await findSnapshotRef(main, fork.snapshot ?? undefined);
   const { commits, tips } = await ownCommits(main, fork, origin?.base ?? null);
   const work = commits > 0 ? [`${count(commits, "commit")} on no other branch`] : [];
-  const isLocked = lstatOrNull(join(main.commonDir, "worktrees", fork.name, "locked")) !== null;
+  const gitDir = join(main.commonDir, "worktrees", fork.name);
+  const isLocked = lstatOrNull(join(gitDir, "locked")) !== null;
   const obstacles = isLocked && !fork.isUnfinished ? ["a lock from git worktree lock"] : [];
-  if (fork.isGone) return { work: [...work, ...obstacles], edited: [], tips, obstacles, ignored: [], checkpoints: [] };
+  if (fork.isGone) {
+    obstacles.push(...inWords(await shelvedWithOwnCommits(main, gitDir, main)));
+    return { work: [...work, ...obstacles], edited: [], tips, obstacles, ignored: [], checkpoints: [] };
+  }
 
   const there = openFork(project, fork);
   const repo = requireRepository(there);
@@ -63,13 +67,16 @@ export async function holdingsOf(project: Project, fork: Fork): Promise<Holdings
   const operation = await readOperation(repo);
   if (edited.length > 0) work.push(`uncommitted changes (${nameSome(edited)})`);
   const inside = await inSubmodules(main, repo, present);
-  if (inside.changed.length > 0) obstacles.push(`work in a submodule (${nameSome(inside.changed)})`);
-  obstacles.push(...(await unsavedWork(fork)));
+  obstacles.push(...inWords(inside.changed), ...(await unsavedWork(fork)));
   if (operation) obstacles.push(`a ${operation === "am" ? "git am" : operation} in progress`);
   work.push(...obstacles);
   if (checkpoints.some(({ paused }) => paused)) work.push("paused work");
   const own = await withoutCopies(main, repo, ignored.filter(isOnlyHere));
   return { work, edited, tips, obstacles, ignored: [...own, ...inside.ignored], checkpoints };
+}
+
+function inWords(submodules: readonly string[]): string[] {
+  return submodules.length > 0 ? [`work in a submodule (${nameSome(submodules)})`] : [];
 }
 
 /** A submodule's repository goes with the fork, and status may have been told not to look into it. */
@@ -79,6 +86,7 @@ async function inSubmodules(
   { index }: GitState,
 ): Promise<{ changed: string[]; ignored: string[] }> {
   const [changed, ignored]: [string[], string[]] = [[], []];
+  const checkedOut = new Set<string>();
   for (const [path, { mode }] of index) {
     if (mode !== SUBMODULE_MODE || filesIn(join(repo.root, path)).length === 0) continue;
     const submodule = await openSubmodule(repo, path);
@@ -86,6 +94,7 @@ async function inSubmodules(
       changed.push(path);
       continue;
     }
+    checkedOut.add(submodule.gitDir);
     const [present, counterpart] = await Promise.all([readGitState(submodule), here && openSubmodule(here, path)]);
     const inner = await inSubmodules(counterpart, submodule, present);
     // A clone that was cut off before its checkout has nothing but its .git folder.
@@ -94,6 +103,7 @@ async function inSubmodules(
     if (edits.length + inner.changed.length > 0 || (await hasOwnCommits(submodule, counterpart))) changed.push(path);
     ignored.push(...[...(await listIgnored(submodule)), ...inner.ignored].map((each) => `${path}/${each}`));
   }
+  changed.push(...(await shelvedWithOwnCommits(repo, repo.gitDir, here, checkedOut)));
   return { changed, ignored };
 }
 
@@ -168,7 +178,7 @@ async function listIgnored(repo: Repository): Promise<string[]> {
 }
 
 /** What status does not show: edits under a flag. */
-async function hiddenEdits(repo: Repository, { index }: GitState): Promise<string[]> {
+export async function hiddenEdits(repo: Repository, { index }: GitState): Promise<string[]> {
   const look = lookAtPaths(repo.root, []);
   const flagged = new Map<string, string>();
   for (const [path, { id, assumedUnchanged, skipsWorktree }] of index) {

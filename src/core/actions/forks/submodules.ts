@@ -1,5 +1,5 @@
-import { dirname, join } from "node:path";
-import { isFolder, lstatOrNull } from "../../base/files/read";
+import { dirname, join, posix } from "node:path";
+import { entriesOf, isFolder, lstatOrNull } from "../../base/files/read";
 import { lookUpObjects, readTree } from "../../git/objects";
 import { openRepository, type Repository } from "../../git/repository";
 import { lookAt, SUBMODULE_MODE } from "../../snapshots/disk";
@@ -55,9 +55,38 @@ export async function checkOutSubmodules(
   }
 }
 
+/**
+ * After `git rm` or `git submodule deinit`, a submodule's repository stays in the git folder that held it, under its name.
+ * Gives the names of those in `gitDir` that have commits of their own.
+ */
+export async function shelvedWithOwnCommits(
+  repo: Repository,
+  gitDir: string,
+  here: Repository | null,
+  checkedOut: ReadonlySet<string> = new Set(),
+): Promise<string[]> {
+  const search = async (name: string): Promise<string[]> => {
+    const folder = join(gitDir, "modules", name);
+    if (checkedOut.has(folder)) return [];
+    if (!lstatOrNull(join(folder, "HEAD"))?.isFile()) {
+      const below = entriesOf(folder).filter((entry) => entry.isDirectory());
+      return (await Promise.all(below.map((entry) => search(posix.join(name, entry.name))))).flat();
+    }
+    // Its configuration may name a working folder that is gone.
+    const git = repo.git.with({ GIT_DIR: folder, GIT_WORK_TREE: folder });
+    const counterpart = here && (await openSubmodule(here, name));
+    const inner = await shelvedWithOwnCommits(repo, folder, counterpart);
+    return inner.length > 0 || (await hasOwnCommits({ git }, counterpart)) ? [name] : [];
+  };
+  return search("");
+}
+
 /** Whether a fork's submodule has a commit or a stash that neither a remote nor its counterpart here has. */
-export async function hasOwnCommits(submodule: Repository, counterpart: Repository | null): Promise<boolean> {
-  const listing = await submodule.git.text(["rev-list", "--ignore-missing", "--all", "--not", "--remotes", START_REF]);
+export async function hasOwnCommits(
+  { git }: Pick<Repository, "git">,
+  counterpart: Repository | null,
+): Promise<boolean> {
+  const listing = await git.text(["rev-list", "--ignore-missing", "--all", "--not", "--remotes", START_REF]);
   const commits = listing.split("\n").filter(Boolean);
   return counterpart ? (await lookUpObjects(counterpart, commits)).includes(null) : commits.length > 0;
 }
