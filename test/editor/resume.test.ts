@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
-import { closeEditors, restoreUnsaved } from "../../src/vscode/editors/unsaved";
+import { changeUnsaved } from "../../src/vscode/editors/unsaved";
 import { extension } from "../support/inside-host";
 import { temporaryFolder } from "../support/repo";
 import { eventually, resetEditors, until, workspaceRepo } from "./support/window";
@@ -348,7 +348,7 @@ describe("editors", () => {
     repo.write({ ".env": null, "HANDOFF.md": null });
   });
 
-  it("close for a pause only with the text that was stored, which then comes back unsaved", async () => {
+  it("lose only the text that a plan has stored, which then comes back unsaved", async () => {
     await type(await show("a.txt"), "stored ");
     await type(await show("b.txt"), "stored ");
     await show("c.txt");
@@ -356,17 +356,16 @@ describe("editors", () => {
     const { unsaved } = await capture();
     await type(await show("b.txt"), "later ");
 
-    await closeEditors(open(), unsaved);
-    await expectGrid(">b.txt*");
-    await restoreUnsaved(open(), unsaved);
-    await restoreUnsaved(open(), unsaved);
+    const clearing = unsaved.map(({ text, ...editor }) => ({ ...editor, before: text, after: null }));
+    assert.deepEqual(await changeUnsaved(open(), clearing), ["b.txt"]);
+    assert.deepEqual(
+      (await capture()).unsaved.map(({ path }) => path),
+      ["b.txt"],
+    );
+    const returning = unsaved.map(({ text, ...editor }) => ({ ...editor, before: null, after: text }));
+    assert.deepEqual(await changeUnsaved(open(), returning), ["b.txt"]);
     const texts = (await capture()).unsaved.map(({ path, text }) => `${path}: ${text.slice(0, 15)}`);
-    assert.deepEqual(texts.sort(), [
-      "a.txt: stored const a0",
-      "b.txt: later stored co",
-      "null: draft",
-      "null: stored const b0",
-    ]);
+    assert.deepEqual(texts.sort(), ["a.txt: stored const a0", "b.txt: later stored co", "null: draft"]);
     assert.equal(repo.git("status", "--short"), "");
   });
 });
