@@ -72,6 +72,7 @@ test.each([
   "basic authentication is off",
   "https://example.com:8443/a@b",
   "ssh://git@example.com/shop.git",
+  "https://@example.com",
   "postgres://app:$DB_PASSWORD@db/shop",
   "sk-142-fix-the-login-page-again",
   "task-list-refactoring-for-2026-release",

@@ -84,7 +84,12 @@ function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArr
 /** Unlike `matchAll` it does not copy the pattern, which costs more than searching a file's name does. */
 function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   const matches: RegExpExecArray[] = [];
-  for (let match = matchAt(pattern, text, 0); match; match = pattern.exec(text)) matches.push(match);
+  let match = matchAt(pattern, text, 0);
+  while (match) {
+    matches.push(match);
+    // An empty match must not be found again.
+    match = matchAt(pattern, text, match.index + (match[0].length || 1));
+  }
   return matches;
 }
 
