@@ -131,7 +131,7 @@ describe("in a repository", () => {
     };
     const saidOnce = async () => {
       await expect.poll(() => workbench.toasts()).toEqual([expect.stringMatching(/is stale after the (pull|merge): /)]);
-      expect(await workbench.tree.state("Chat routing")).toMatch(/^stale/);
+      await expect.poll(() => workbench.tree.state("Chat routing")).toMatch(/^stale/);
       await workbench.run("Notifications: Clear All Notifications");
     };
     other.git("merge", "-q", "main");

@@ -439,7 +439,7 @@ describe("the sidebar", () => {
       await save(repo, "Routing");
       repo.commit("Move the router", { "src/router.ts": null, "src/chat/routes.ts": `// moved\n${ROUTER}` });
       await describes(repo, "Routing", /^stale/);
-      await click(rowAt(repo.root, "main", "Routing", "routes.ts"));
+      await click(await eventually(() => rowAt(repo.root, "main", "Routing", "routes.ts")));
       const { original, modified } = await until(() => vscode.window.tabGroups.activeTabGroup.activeTab?.input);
       assert.equal((await vscode.workspace.openTextDocument(original)).getText(), ROUTER);
       assert.equal(modified.fsPath, repo.path("src/chat/routes.ts"));

@@ -1,10 +1,26 @@
 import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { countDuring, projectAt, settled, workspace } from "./support/sidebar";
 import { eventually, resetEditors, runCli, workspaceRepo } from "./support/window";
 
 const NOTE = "# Cart\n\n## Done\n- Added coupons.\n\n## Next steps\n1. Round once.\n";
 const run = (name: string, ...args: unknown[]) => vscode.commands.executeCommand(`checkpoints.${name}`, ...args);
+
+/** VS Code's file watcher starts some time after the window does. */
+async function watcherIsUp() {
+  const watcher = vscode.workspace.createFileSystemWatcher("**/guide.md");
+  let hasHeard = false;
+  watcher.onDidChange(() => {
+    hasHeard = true;
+  });
+  await eventually(async () => {
+    workspaceRepo().write({ "apps/shop/guide.md": "Guide\n" });
+    await delay(300);
+    assert.ok(hasHeard);
+  });
+  watcher.dispose();
+}
 
 describe("finding notes in a window", () => {
   const repo = workspaceRepo();
@@ -18,6 +34,7 @@ describe("finding notes in a window", () => {
   before(async () => {
     repo.commit("Add a package", { "apps/shop/plan.txt": "Next: ship\n", "apps/shop/guide.md": "Guide\n" });
     await shows();
+    await watcherIsUp();
     await settled();
   });
   afterEach(resetEditors);
