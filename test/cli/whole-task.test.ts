@@ -26,7 +26,7 @@ describe.each([
     const { repo, run, json, id } = paused();
     change(repo);
     const { briefing } = json("resume");
-    expect(briefing).toContain("It is paused: the edits to src/router.ts");
+    expect(briefing).toContain("The work is paused: the edits to src/router.ts");
     expect(briefing).toContain(`checkpoint restore ${id} --keep-edits`);
     expect(json("update", "--next", "Later").error.code).toBe("cannot-update");
     expect(run("restore", "--keep-edits", "--yes").status).toBe(0);
@@ -163,7 +163,7 @@ describe("a task", () => {
     const { run, json } = scene();
     const { id } = json("save", "Task", "--decision", "Use a queue");
     run("save", "--next", "Go on");
-    expect(run("prune", "1", "--dry-run").stdout).toContain(`that is only in ${id}.`);
+    expect(run("prune", "1", "--dry-run").stdout).toContain(`only copy of:\n  the decision "Use a queue", in ${id}`);
     run("save", "--next", "Go on", "--decision", "Use a queue");
     expect(run("prune", "1", "--dry-run").stdout).not.toContain("loses");
   });
