@@ -183,7 +183,7 @@ describe("in a repository", () => {
     await workbench.tree.show("Explorer");
     await workbench.run("Checkpoint: Search");
     await workbench.quickInput.waitFor("Search Checkpoints");
-    for (const query of ["readme", "totals ROUND"]) {
+    for (const query of ["readme billing", "totals ROUND"]) {
       await workbench.quickInput.input.fill("nothing has this");
       await expect.poll(() => workbench.quickInput.labels()).toEqual([]);
       await workbench.quickInput.input.fill(query);

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { matcherFor } from "../../core/actions/list";
 import { nameSome } from "../../core/base/text/words";
 import { isReadable } from "../../core/checkpoints/catalog";
 import { otherOwnerOf } from "../../core/checkpoints/owner";
@@ -24,8 +25,9 @@ export async function search(host: Host, reveal: (ref: CheckpointRef) => Promise
   const entries = found.flat().sort(writtenThenNewest);
   const pick = vscode.window.createQuickPick<CheckpointItem>();
   const show = (query: string): void => {
-    const terms = fold(query).split(/\s+/).filter(Boolean);
-    const matches = entries.filter(({ text }) => terms.every((term) => text.includes(term)));
+    const terms = query.split(/\s+/).filter(Boolean).map(matcherFor);
+    const holdsAll = matcherFor(query);
+    const matches = entries.filter(({ text }) => holdsAll(text));
     pick.items = matches.slice(0, MOST_RESULTS).map((entry) => resultOf(entry, terms, roots));
     const cut = matches.length > MOST_RESULTS ? ` (the first ${MOST_RESULTS} of ${matches.length})` : "";
     pick.title = `Search Checkpoints${cut}`;
@@ -61,7 +63,7 @@ function entryOf(target: Target): Entry {
     freshness.verdict,
     ...paths,
   ];
-  return { ...target, paths, text: fold(text.join("\n")) };
+  return { ...target, paths, text: text.join("\n") };
 }
 
 function writtenThenNewest({ checkpoint: a }: Target, { checkpoint: b }: Target): number {
@@ -70,11 +72,11 @@ function writtenThenNewest({ checkpoint: a }: Target, { checkpoint: b }: Target)
 
 function resultOf(
   { open, checkpoint, paths }: Entry,
-  terms: readonly string[],
+  terms: readonly ((text: string) => boolean)[],
   roots: readonly string[],
 ): CheckpointItem {
   const item = itemFor({ open, checkpoint });
-  const matching = paths.filter((path) => terms.some((term) => fold(path).includes(term)));
+  const matching = paths.filter((path) => terms.some((isIn) => isIn(path)));
   return {
     ...item,
     description: joinFacts(item.description, roots.length > 1 && asLabel(nameAmong(open.project.root, roots))),
@@ -83,12 +85,4 @@ function resultOf(
     // The editor's own filter would hide a match in text that the item does not show.
     alwaysShow: true,
   };
-}
-
-/** Letter case and accents do not matter to a search. */
-function fold(text: string): string {
-  return text
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
 }
