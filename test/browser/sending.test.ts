@@ -39,7 +39,9 @@ describe("on the second", () => {
     await workbench.run("Checkpoint: Receive…");
     await workbench.quickInput.answer(/Where from/);
     await workbench.clickToastButton(/Received "Chat routing"/, "Resume");
-    expect((await workbench.modal()).detail).toMatch(/a\.txt.*creates the branch topic/s);
+    const { detail } = await workbench.modal();
+    expect(detail).toMatch(/a\.txt.*creates the branch topic/s);
+    expect(detail).not.toContain("Conflicts");
     await workbench.screenshot("receive plan");
     await workbench.answerModal("Resume");
     await expect

@@ -47,11 +47,8 @@ export async function planRestore(
     const { present, scratch } = planning;
     const move = request.switches ? await planSwitch(planning.project, checkpoint, present) : null;
     if (!move) return planOnto(planning, checkpoint, request);
-    await refuseBlockedSwitch(
-      scratch.repo,
-      move,
-      present.entries.map(({ path }) => path),
-    );
+    const edited = [...present.entries, ...unsavedNow(planning)].flatMap(({ path }) => path ?? []);
+    await refuseBlockedSwitch(scratch.repo, move, edited);
     const plan = await planOnto(await asAfter(planning, move), checkpoint, request);
     return { ...plan, move, remarks: [await describeMove(scratch.repo, move), ...plan.remarks] };
   });
@@ -67,7 +64,8 @@ async function asAfter(planning: Planning, { from, to }: HeadSwitch): Promise<Pl
     if (entry) index.set(path, { assumedUnchanged: false, skipsWorktree: false, ...index.get(path), ...entry });
     else index.delete(path);
   }
-  return { ...planning, present: { ...present, index, head: to.commit, branch: to.branch } };
+  const arriving = new Map(paths.map((path) => [path, committed(to.commit, brought.get(path))]));
+  return { ...planning, arriving, present: { ...present, index, head: to.commit, branch: to.branch } };
 }
 
 async function planOnto(planning: Planning, checkpoint: Checkpoint, request: RestoreRequest): Promise<Plan> {

@@ -1,7 +1,7 @@
 import type { UnsavedText } from "../../editors/model";
 import { findOpenEditors } from "../../editors/window-editors";
 import { type Project, requireRepository } from "../../project/project";
-import { type Scratch, withScratch } from "../../snapshots/content";
+import { type Content, type Scratch, withScratch } from "../../snapshots/content";
 import { type GitState, readGitState, refuseDuringOperation } from "./present";
 
 /** The present, from which every plan starts. */
@@ -10,6 +10,8 @@ export type Planning = {
   readonly present: GitState;
   /** The unsaved text in the open window. `silent`: that window does not answer. Null: there is none. */
   readonly editors: readonly UnsavedText[] | "silent" | null;
+  /** For a plan that begins with a switch: the files that it will bring, which the disk does not show yet. */
+  readonly arriving?: ReadonlyMap<string, Content | null>;
   readonly scratch: Scratch;
   readonly signal?: AbortSignal;
 };

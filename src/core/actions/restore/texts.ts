@@ -40,9 +40,10 @@ export async function withTexts(planning: Planning, plan: Plan, desired: Desired
   if (editors === null) return plan;
   if (editors === "silent") return { ...plan, remarks: [...plan.remarks, SILENT_WINDOW] };
   const { held, unheld } = await sortUnsaved(project, planning.present, unsavedNow(planning));
-  const rewritten = new Map(
-    plan.steps.flatMap(({ path, work }) => (work === undefined ? [] : [[path, work] as const])),
-  );
+  const rewritten = new Map([
+    ...(planning.arriving ?? []),
+    ...plan.steps.flatMap(({ path, work }) => (work === undefined ? [] : [[path, work] as const])),
+  ]);
   const [present, saved] = [byPath(held), byPath(desired.saved)];
   const touched = [...present].filter(([path, text]) => rewritten.has(path) || desired.replaces(text));
   const editorsMet = new Map([...touched, ...saved].sort(([a], [b]) => (a < b ? -1 : 1)));
