@@ -52,7 +52,10 @@ export class Workbench {
     const file = path.split(/[\\/]/).at(-1) as string;
     await this.chooseInPalette(line ? `${path}:${line}:${column}` : path, file);
     await rowsLabelled(this.page.locator(".editor-group-container.active .tab.active"), file).waitFor();
-    if (line) await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+    if (!line) return;
+    // The tab shows before its editor takes the keyboard.
+    await this.page.locator(`.monaco-editor[data-uri$="/${encodeURIComponent(file)}"]:focus-within`).waitFor();
+    await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
   }
 
   /** The tabs of each editor group. */

@@ -38,7 +38,7 @@ export async function checkOutFork(
 export function blame(error: unknown): unknown {
   if (!(error instanceof GitFailure) || error.code !== "git-failed") return error;
   const said = lastWords(error.stderr);
-  if (/aborted by hook/.test(error.stderr)) return hookFailed("reference-transaction", said);
+  if (/aborted by .*hook/.test(error.stderr)) return hookFailed("reference-transaction", said);
   const filter = /smudge filter (\S+) failed/.exec(error.stderr)?.[1];
   if (filter === undefined) return error;
   const hint = `Check that the ${filter} filter works in a new worktree, and has its key if it needs one.`;
