@@ -42,7 +42,8 @@ describe("a window's projects", () => {
 it("a repository may have snapshots from its first save on, also once its refs are packed", async () => {
   const repo = TestRepo.create({ "a.txt": "a" });
   const project = await openProject(repo.root);
-  expect(mayHaveSnapshots(project)).toBe(false);
+  // Only git can see into a reftable.
+  expect(mayHaveSnapshots(project)).toBe(project.repo.refFormat === "reftable");
   await saveCheckpoint(project, {});
   repo.git("gc", "-q");
   expect(mayHaveSnapshots(project)).toBe(true);
