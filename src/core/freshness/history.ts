@@ -111,10 +111,11 @@ export class History {
   }
 
   /** The other paths of the commits since the base that touched these, and then every path that is new since. */
-  changedWith(base: string | null, paths: readonly string[]): string[] {
-    const along = this.stepsOf(base, paths).flatMap(({ position }) => this.source.commits[position]?.changes ?? []);
-    const added = this.stepsSince(base, [...this.newPaths.values()].flat()).map(({ change }) => change);
-    return [...along, ...added].flatMap(({ path, id }) => (id === null ? [] : [path]));
+  *changedWith(base: string | null, paths: readonly string[]): Generator<string> {
+    for (const { position } of this.stepsOf(base, paths)) {
+      for (const { path, id } of this.source.commits[position]?.changes ?? []) if (id !== null) yield path;
+    }
+    for (const steps of this.newPaths.values()) for (const { change } of this.stepsSince(base, steps)) yield change.path;
   }
 
   /** The commits since the base that changed these paths, newest first. */

@@ -1,3 +1,4 @@
+import { lazy } from "../base/lazy";
 import { mapYielding } from "../base/yielding";
 import type { Checkpoint } from "../checkpoints/model";
 import type { Fingerprint } from "../notes/model";
@@ -81,11 +82,17 @@ function searchFor(
   history: History,
   sources: Sources,
 ): Search {
-  const candidates = (): string[] => {
+  // One commit may change thousands of files, and every note asks, so no more of them are looked at than it takes.
+  const candidates = lazy(() => {
+    const [language, found] = [languageOf(path), new Set<string>()];
     const committed = base === undefined ? [] : history.changedWith(base, [fingerprint.path, path]);
-    return [...new Set([...committed, ...tree.changes.keys()])]
-      .filter((other) => other !== path && languageOf(other) === languageOf(path) && !isSecretLikePath(other))
-      .slice(0, MOST_CANDIDATES);
-  };
+    for (const others of [committed, tree.changes.keys()]) {
+      for (const other of others) {
+        if (other !== path && languageOf(other) === language && !isSecretLikePath(other)) found.add(other);
+        if (found.size === MOST_CANDIDATES) return found;
+      }
+    }
+    return found;
+  });
   return { candidates, read: (other) => sources.onDisk(other) };
 }
