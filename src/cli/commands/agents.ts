@@ -1,11 +1,9 @@
 import type { Command } from "commander";
+import { AGENTS, type Agent, isAgent } from "../../core/actions/agents";
 import {
-  AGENTS,
-  type Agent,
   agentsInUse,
   applySetup,
   describeTarget,
-  isAgent,
   isSetUp,
   lastSteps,
   launcherFolder,
@@ -14,7 +12,7 @@ import {
   planSetup,
   SCOPE_WORDS,
   type SetupPlan,
-} from "../../core/actions/agents";
+} from "../../core/actions/setup";
 import { CheckpointError } from "../../core/base/errors";
 import { count } from "../../core/base/text/words";
 import { addCommand, type Call, type ConfirmOptions, confirm, describeExamples, type Outcome } from "../command";

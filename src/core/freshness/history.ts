@@ -115,7 +115,8 @@ export class History {
     for (const { position } of this.stepsOf(base, paths)) {
       for (const { path, id } of this.source.commits[position]?.changes ?? []) if (id !== null) yield path;
     }
-    for (const steps of this.newPaths.values()) for (const { change } of this.stepsSince(base, steps)) yield change.path;
+    for (const steps of this.newPaths.values())
+      for (const { change } of this.stepsSince(base, steps)) yield change.path;
   }
 
   /** The commits since the base that changed these paths, newest first. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { Installation } from "../../core/actions/agents";
+import type { Installation } from "../../core/actions/setup";
 import { environmentForGit } from "../git-path";
 import type { Host } from "../host";
 

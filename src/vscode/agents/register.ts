@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import { installLauncher, launcherFolder } from "../../core/actions/agents";
+import { installLauncher, launcherFolder } from "../../core/actions/setup";
 import type { Host } from "../host";
 import { logFailure } from "../shell/messages";
 import { answerOutsideSaves } from "./bridge";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { describeTarget, type OutdatedSetup, outdatedSetups } from "../../core/actions/agents";
+import { describeTarget, type OutdatedSetup, outdatedSetups } from "../../core/actions/setup";
 import type { Host } from "../host";
 import { inform, showFailure } from "../shell/messages";
 

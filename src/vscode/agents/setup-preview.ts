@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { SetupPlan } from "../../core/actions/agents";
+import type { SetupPlan } from "../../core/actions/setup";
 
 const SCHEME = "checkpoint-setup";
 const TITLE = "Set-up Preview: Close to Continue";

@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
+import { AGENTS, type Agent } from "../../core/actions/agents";
 import {
-  AGENTS,
-  type Agent,
   agentsInUse,
   applySetup,
   describeTarget,
@@ -15,7 +14,7 @@ import {
   planSetup,
   SCOPE_WORDS,
   type SetupPlan,
-} from "../../core/actions/agents";
+} from "../../core/actions/setup";
 import type { Host } from "../host";
 import { ask, flash, inform, warn } from "../shell/messages";
 import { offerNewHooks } from "./setup-offer";

@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
-import { batchLauncher } from "../../../src/core/actions/agents/launcher";
-import { hookCommand, serverCommand } from "../../../src/core/actions/agents/setup/commands";
-import { cursorHooks, groupedHooks, jsonServer } from "../../../src/core/actions/agents/setup/json-parts";
-import type { Part } from "../../../src/core/actions/agents/setup/model";
-import { ownFile } from "../../../src/core/actions/agents/setup/own-file";
-import { tomlServer } from "../../../src/core/actions/agents/setup/toml-server";
+import { hookCommand, serverCommand } from "../../../src/core/actions/setup/commands";
+import { cursorHooks, groupedHooks, jsonServer } from "../../../src/core/actions/setup/json-parts";
+import { batchLauncher } from "../../../src/core/actions/setup/launcher";
+import type { Part } from "../../../src/core/actions/setup/model";
+import { ownFile } from "../../../src/core/actions/setup/own-file";
+import { tomlServer } from "../../../src/core/actions/setup/toml-server";
 
 const handler = { type: "command", command: hookCommand("codex", "linux") };
 const hooks = groupedHooks("hooks.json", "codex", handler);

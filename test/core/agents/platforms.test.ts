@@ -1,10 +1,10 @@
 import { win32 } from "node:path";
 import { expect, test } from "vitest";
-import { lastingRuntime } from "../../../src/core/actions/agents/launcher";
 import { nativePath } from "../../../src/core/actions/agents/native-path";
-import { cmdHookCommand, hookCommand, serverCommand } from "../../../src/core/actions/agents/setup/commands";
-import { partsOf } from "../../../src/core/actions/agents/setup/detect";
 import { findDiscards } from "../../../src/core/actions/agents/shell/discards";
+import { cmdHookCommand, hookCommand, serverCommand } from "../../../src/core/actions/setup/commands";
+import { partsOf } from "../../../src/core/actions/setup/detect";
+import { lastingRuntime } from "../../../src/core/actions/setup/launcher";
 
 test.each([
   ["/c/work/app", "C:/work/app"],

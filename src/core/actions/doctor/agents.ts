@@ -1,6 +1,6 @@
 import type { Project } from "../../project/project";
-import { outdatedSetups } from "../agents/setup/detect";
-import { describeTarget } from "../agents/setup/plan";
+import { outdatedSetups } from "../setup/detect";
+import { describeTarget } from "../setup/plan";
 import { type Finding, warning } from "./finding";
 
 export function checkAgents({ root }: Project): Finding[] {

@@ -1,7 +1,7 @@
 import { findWorktreeRoot } from "../../git/repository";
 import { HOOKS, hookNamed } from "../agents/event-names";
 import type { AgentEvent } from "../agents/payload";
-import { hookedEvents, placeFor } from "../agents/setup/detect";
+import { hookedEvents, placeFor } from "../setup/detect";
 
 /** Cursor and VS Code also run Claude Code's hooks. Such an event counts only if no hook of their own gets it too. */
 export function isEcho({ agent, configuredFor, kind, name }: AgentEvent, folders: readonly string[]): boolean {

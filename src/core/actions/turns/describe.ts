@@ -4,7 +4,7 @@ import type { Settings } from "../../project/settings";
 import { describeLeftOut } from "../../snapshots/leave-out";
 import type { HeadMoveKind, Sharer, Turn, TurnFile } from "../../turns/model";
 import { isAgent } from "../agents/names";
-import { PROFILES } from "../agents/setup/profiles";
+import { PROFILES } from "../setup/profiles";
 import type { ListedFile, ListedTurn } from "./list";
 
 const HEAD_MOVES: Readonly<Record<HeadMoveKind, string>> = {

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { lstatOrNull, readTextOrNull } from "../../../base/files/read";
-import { HOOKS } from "../event-names";
-import { AGENTS, type Agent } from "../names";
+import { lstatOrNull, readTextOrNull } from "../../base/files/read";
+import { HOOKS } from "../agents/event-names";
+import { AGENTS, type Agent } from "../agents/names";
 import type { HooksPart, Part, Scope } from "./model";
 import { type Place, PROFILES } from "./profiles";
 

@@ -1,6 +1,6 @@
-import { HOOKS, type Hook } from "../event-names";
-import type { Agent } from "../names";
-import { GIT_RULES, PROGRAM_RULES } from "../shell/rules";
+import { HOOKS, type Hook } from "../agents/event-names";
+import type { Agent } from "../agents/names";
+import { GIT_RULES, PROGRAM_RULES } from "../agents/shell/rules";
 import { hasFaultyLine, isHookCommand, isServerEntry } from "./commands";
 import { JsonFile } from "./json-file";
 import { type Edited, type HooksPart, nameTaken, type Part } from "./model";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { lstatOrNull } from "../../../base/files/read";
-import type { Agent } from "../names";
+import { lstatOrNull } from "../../base/files/read";
+import type { Agent } from "../agents/names";
 import { cmdHookCommand, hookCommand, serverCommand } from "./commands";
 import { cursorHooks, flatHooks, groupedHooks, type Handler, jsonServer, opencodeServer } from "./json-parts";
 import type { HooksPart, Part, Scope } from "./model";

@@ -1,5 +1,5 @@
-import { OWN_FOLDER } from "../../../base/files/home";
-import { HOOKS } from "../event-names";
+import { OWN_FOLDER } from "../../base/files/home";
+import { HOOKS } from "../agents/event-names";
 import type { HooksPart } from "./model";
 import { ownFile } from "./own-file";
 

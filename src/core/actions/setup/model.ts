@@ -1,4 +1,4 @@
-import { CheckpointError } from "../../../base/errors";
+import { CheckpointError } from "../../base/errors";
 
 export type Scope = "project" | "user";
 

@@ -1,5 +1,5 @@
-import { OWN_FOLDER } from "../../../base/files/home";
-import type { Agent } from "../names";
+import { OWN_FOLDER } from "../../base/files/home";
+import type { Agent } from "../agents/names";
 
 // What an agent's configuration runs. No line names a machine or a version: it can be committed, and an agent that
 // asks the user to approve each hook's text asks once.
