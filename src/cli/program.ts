@@ -2,7 +2,6 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { CheckpointError, errnoOf } from "../core/base/errors";
 import { addCommonOptions, describeExamples, EXIT } from "./command";
-import { addAllCommands } from "./commands/all";
 import { reportError } from "./output";
 
 const EXAMPLES = [
@@ -11,7 +10,8 @@ const EXAMPLES = [
   "checkpoint resume    # where you were, and what moved since",
 ];
 
-export function buildProgram(): Command {
+/** With the command of this name, and perhaps no other. */
+export async function buildProgram(name?: string): Promise<Command> {
   const program = new Command("checkpoint")
     .description("Save your working state, see whether it still matches HEAD, and get back to it.")
     .version(version)
@@ -20,14 +20,31 @@ export function buildProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .addHelpText("before", describeExamples(EXAMPLES))
     .addHelpText("after", "\nExit codes: 0 done, 1 the answer is no, 2 it could not be done.");
-  addAllCommands(addCommonOptions(program));
+  const addCommands = await commandsFor(name);
+  addCommands(addCommonOptions(program));
   return program;
+}
+
+/** Loading all commands takes a third of a short run, so the commonest load only their own. */
+async function commandsFor(name: string | undefined): Promise<(program: Command) => void> {
+  switch (name) {
+    case "save":
+    case "update":
+      return (await import("./commands/write")).addWriteCommands;
+    case "list":
+    case "show":
+    case "resume":
+    case "check":
+      return (await import("./commands/read")).addReadCommands;
+    default:
+      return (await import("./commands/all")).addAllCommands;
+  }
 }
 
 export async function runProgram(args: readonly string[]): Promise<void> {
   // A reader such as `head` may leave before the output ends.
   process.stdout.on("error", (error) => process.exit(errnoOf(error) === "EPIPE" ? process.exitCode : EXIT.failed));
-  const program = buildProgram();
+  const program = await buildProgram(args[0]);
   try {
     await program.parseAsync(args.length === 0 ? ["--help"] : args, { from: "user" });
   } catch (error) {

@@ -14,7 +14,7 @@ import { authorNamed, sessionIdOf } from "../core/actions/agents";
 import { CheckpointError, messageOf, type Problem } from "../core/base/errors";
 import { maskCredentials, maskCredentialsIn } from "../core/base/secrets/credentials";
 import { escapeControls } from "../core/base/text/words";
-import { findWorktreeRoot } from "../core/git/repository";
+import { findWorktreeRoot } from "../core/git/worktree-root";
 import { findWorkplace, type Workplace } from "./folders";
 
 export type Call = Workplace & {

@@ -34,8 +34,8 @@ function settings(properties: object) {
   );
 }
 
-function commandLine() {
-  const program = buildProgram();
+async function commandLine() {
+  const program = await buildProgram();
   const common = new Set(program.options.map(({ long }) => long));
   const describedBy = new Map<string, string>();
   return program.commands.map((command) => {
@@ -92,7 +92,7 @@ test("the reference says what the code declares", async () => {
     settings(schema.properties),
     "## Command line",
     "Each command also takes `--json` and `-C DIR`. [The command line](command-line.md) has the conventions.",
-    ...commandLine(),
+    ...(await commandLine()),
     "## MCP tools",
     await tools(),
   ];

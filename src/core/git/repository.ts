@@ -1,8 +1,8 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { CheckpointError } from "../base/errors";
 import { isHome } from "../base/files/home";
 import { realPathOf } from "../base/files/paths";
-import { entriesOf, lstatOrNull, readTextOrNull } from "../base/files/read";
+import { entriesOf, readTextOrNull } from "../base/files/read";
 import { Git } from "./gateway";
 import type { GitRun } from "./run";
 
@@ -51,14 +51,6 @@ function onlyHomeRepository(): CheckpointError {
 /** The environment for a question that needs no index, which in a large repository takes longer to load than to ask. */
 export function withoutIndex({ gitDir }: Repository): Record<string, string> {
   return { GIT_INDEX_FILE: join(gitDir, "no-such-index") };
-}
-
-/** The nearest folder that holds a `.git`, found without running git. The home folder stands only for itself. */
-export function findWorktreeRoot(folder: string): string | null {
-  for (let current = resolve(folder); ; current = dirname(current)) {
-    if (lstatOrNull(join(current, ".git"))) return isHome(current) && !isHome(folder) ? null : current;
-    if (dirname(current) === current) return null;
-  }
 }
 
 /** A rebase detaches HEAD, yet its user is still working on the branch. */

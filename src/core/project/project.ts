@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { CheckpointError, noFolder, type Problem } from "../base/errors";
 import { realPathOf } from "../base/files/paths";
 import { isFolder } from "../base/files/read";
-import { findWorktreeRoot, openRepository, type Repository } from "../git/repository";
+import { openRepository, type Repository } from "../git/repository";
 import type { GitRun } from "../git/run";
+import { findWorktreeRoot } from "../git/worktree-root";
 import { readSettings, type Settings } from "./settings";
 
 /** What every use case starts from: one worktree, or a plain folder where git cannot be asked. */

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { realPathOf } from "../../core/base/files/paths";
 import { lstatOrNull } from "../../core/base/files/read";
-import { findWorktreeRoot } from "../../core/git/repository";
+import { findWorktreeRoot } from "../../core/git/worktree-root";
 import type { Project } from "../../core/project/project";
 import { withSubfolders } from "./subfolders";
 

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { findWorktreeRoot } from "../../../src/core/git/repository";
+import { findWorktreeRoot } from "../../../src/core/git/worktree-root";
 import { openProject } from "../../../src/core/project/project";
 import { TestRepo } from "../../support/repo";
 import { allObjects, restore, save, saveWithNotices } from "./support";

@@ -1,4 +1,4 @@
-import { findWorktreeRoot } from "../../git/repository";
+import { findWorktreeRoot } from "../../git/worktree-root";
 import { HOOKS, hookNamed } from "../agents/event-names";
 import type { AgentEvent } from "../agents/payload";
 import { hookedEvents, placeFor } from "../setup/detect";

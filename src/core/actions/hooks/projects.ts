@@ -1,7 +1,7 @@
 import { describeFailure } from "../../base/errors";
 import { isFolder } from "../../base/files/read";
 import { nameSome } from "../../base/text/words";
-import { findWorktreeRoot } from "../../git/repository";
+import { findWorktreeRoot } from "../../git/worktree-root";
 import { openProject, type Project, requireRepository } from "../../project/project";
 import { refuseForeignCode } from "../agents/foreign";
 import { repositoriesBelow } from "../agents/repositories-below";

@@ -1,6 +1,6 @@
 import { realPathOf } from "../../base/files/paths";
 import { nameSome, withoutControls } from "../../base/text/words";
-import { findWorktreeRoot } from "../../git/repository";
+import { findWorktreeRoot } from "../../git/worktree-root";
 import { turnsHomeAt } from "../../turns/activity";
 import { sessionKey } from "../../turns/folder";
 import { readSession, writeSession } from "../../turns/sessions";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { realPathOf, toRepoPath } from "../../base/files/paths";
-import { findWorktreeRoot } from "../../git/repository";
+import { findWorktreeRoot } from "../../git/worktree-root";
 import { noteActivity, turnsHomeAt } from "../../turns/activity";
 import { sessionKey } from "../../turns/folder";
 import type { AgentEvent } from "../agents/payload";

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { isAtOrBelow, realPathOf, relativeInside } from "../../../base/files/paths";
-import { findWorktreeRoot } from "../../../git/repository";
 import type { Status, StatusEntry } from "../../../git/status";
+import { findWorktreeRoot } from "../../../git/worktree-root";
 import type { Project } from "../../../project/project";
 import { repositoriesBelow } from "../../agents/repositories-below";
 import type { Discard } from "../../agents/shell/discards";
