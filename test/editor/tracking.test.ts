@@ -32,7 +32,6 @@ describe("finding notes in a window", () => {
   const onCommandLine = async () => JSON.parse(await runCli(repo.root, ["list", "--json"])).length;
 
   before(async () => {
-    repo.commit("Add a package", { "apps/shop/plan.txt": "Next: ship\n", "apps/shop/guide.md": "Guide\n" });
     await shows();
     await watcherIsUp();
     await settled();
