@@ -3,7 +3,7 @@ import { CLI } from "../support/cli";
 import type { Figure } from "./support/figure";
 import { medians, runProgram } from "./support/measure";
 import { writeNotes } from "./support/notes";
-import { generatedRepository } from "./support/repositories";
+import { generatedPath, generatedRepository } from "./support/repositories";
 
 const SHAPE = { files: 2000, commits: 1000, functions: 30 };
 
@@ -21,12 +21,20 @@ export default async function measure(): Promise<Figure[]> {
   });
   const times = await medians({ regions: by("regions"), files: by("files") }, 5);
   assert.ok(stale.regions < stale.files / 2);
+  const everyFile = Array.from({ length: SHAPE.files }, (_, index) => [generatedPath(index), "rewritten\n"]);
+  repo.commit("Rewrite every file", Object.fromEntries(everyFile));
+  const rewritten = await medians({ regions: by("regions"), files: by("files") }, 3);
   return [
     {
       name: "list by regions, 1,000 checkpoints, 700 with a changed file",
       value: times.regions,
       baseline: { name: "by whole files", value: times.files },
       target: { atMost: 1.5 },
+    },
+    {
+      name: "The same after a commit that rewrites every file",
+      value: rewritten.regions,
+      baseline: { name: "by whole files", value: rewritten.files },
     },
   ];
 }

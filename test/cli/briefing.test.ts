@@ -80,6 +80,15 @@ describe("a hook's briefing", () => {
     expect(atStart(repo)).toMatch(/"Hotfix"[\s\S]*Paused work: "Routing", on main/);
   });
 
+  test("mentions paused work that many newer checkpoints have buried", () => {
+    const repo = withRouter().write({ "src/router.ts": inCarrierFor() });
+    run(repo, "pause", "Routing", "--yes");
+    repo.git("switch", "-qc", "hotfix");
+    const note = repo.read(JSON.parse(run(repo, "save", "Hotfix", "--json").stdout).path);
+    for (let copy = 0; copy < 150; copy++) repo.write({ [`.agents/checkpoints/hotfix-${copy}.md`]: note });
+    expect(atStart(repo)).toContain('Paused work: "Routing", on main');
+  });
+
   test("has the memories about the files in play, and no others", () => {
     const repo = withRouter();
     for (const [file, decision] of [

@@ -1,12 +1,10 @@
 import { maskCredentials } from "../base/secrets/credentials";
 import { endOf, MINUTE, type Moment } from "../base/text/time";
-import type { Note, NoteFile, NoteHead } from "../notes/model";
+import type { Reading } from "../notes/load";
+import type { Note, NoteFile } from "../notes/model";
 import { retypedTitle } from "../notes/state-scaffold";
 
 const CLOCKS_DIFFER = 5 * MINUTE;
-
-/** A note's head, and the rest once somebody asks for it. */
-export type Reading = { readonly head: NoteHead; readonly note: () => Note };
 
 /** A note's file, with what a listing learnt of it. */
 export type ListedFile = NoteFile & {
@@ -77,7 +75,7 @@ export class Checkpoint implements NoteFile {
   }
 
   get paused(): boolean {
-    return this.note.state?.paused ?? false;
+    return this.#reading.mayBePaused !== false && this.note.state?.paused === true;
   }
 
   /** The same checkpoint with more facts, which shares this one's reading of the note. */

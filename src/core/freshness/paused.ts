@@ -4,8 +4,8 @@ import type { Checkpoint } from "../checkpoints/model";
 import type { Project } from "../project/project";
 import type { FileFacts } from "./facts";
 
-/** Finding out whether a note is paused costs a parse. */
-const RECENT = 100;
+/** So many are a whole listing, which need not be read again. */
+const MANY = 100;
 
 /**
  * Gives the paused checkpoint that holds a file's saved edits: the checkpoint itself, or a later one, since a pause
@@ -16,10 +16,7 @@ export function findPauses(
   judged: readonly Checkpoint[],
 ): (checkpoint: Checkpoint, file: FileFacts) => Checkpoint | null {
   const pauses = lazy(() =>
-    (judged.length > RECENT ? judged : listCheckpoints(project))
-      .filter(({ automatic }) => !automatic)
-      .slice(0, RECENT)
-      .filter(({ paused }) => paused),
+    (judged.length > MANY ? judged : listCheckpoints(project)).filter(({ automatic, paused }) => paused && !automatic),
   );
   return (checkpoint, { path, recorded, base, working, head }) => {
     if (checkpoint.paused) return checkpoint;

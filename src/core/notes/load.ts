@@ -7,7 +7,14 @@ import { readNote, skimNote, tooLarge, unreadNote } from "./read/read";
 import { isCheckpoint } from "./read/recognise";
 
 /** A note's head, and the rest once somebody asks for it. */
-export type Loaded = { readonly head: NoteHead; readonly note: () => Note; readonly isLookalike: boolean };
+export type Reading = {
+  readonly head: NoteHead;
+  readonly note: () => Note;
+  /** False where the text shows, with no parse, that it is not. */
+  readonly mayBePaused?: boolean;
+};
+
+export type Loaded = Reading & { readonly isLookalike: boolean };
 
 /** Null for a file that has gone, or that is plainly no note, such as a blank form. */
 export function loadNote(file: FoundFile): Loaded | null {
@@ -44,7 +51,7 @@ function onDemand(head: NoteHead, text: string | Buffer, file: NoteFile): Loaded
       source = readNote(source, file.path) ?? notACheckpoint(file);
     return source;
   };
-  return { head, note, isLookalike: false };
+  return { head, note, mayBePaused: text.includes('"paused"'), isLookalike: false };
 }
 
 /** Node reads text twice as fast as bytes. Only the replacement character can stand for bytes that were lost. */

@@ -13,8 +13,6 @@ import { textOf } from "../../finish/documents";
 import { listMemory } from "../../finish/memory";
 import { quoted } from "./layout";
 
-/** Finding out whether a note is paused costs a parse. */
-const RECENT = 100;
 const MOST_PAUSES = 2;
 const MOST_MEMORIES_READ = 500;
 
@@ -34,10 +32,7 @@ export async function describeSurroundings(
   named: readonly (string | null)[] = [],
 ): Promise<string[]> {
   const whose = status && describeWhoseWork(await whoseWork(project, status, session), project.now());
-  const pauses = all
-    .filter(({ automatic, id }) => !automatic && !named.includes(id))
-    .slice(0, RECENT)
-    .filter((each) => each.paused && isMine(each));
+  const pauses = all.filter((each) => each.paused && !each.automatic && !named.includes(each.id) && isMine(each));
   const more = pauses.length - MOST_PAUSES;
   return [
     ...(whose ? [whose] : []),
