@@ -5,6 +5,7 @@ import { CheckpointError, cancelled, type Problem } from "../core/base/errors";
 import { openProject, type Project } from "../core/project/project";
 import type { Purpose } from "../core/select/rule";
 import { type Selected, selectCheckpoint } from "../core/select/select";
+import { headStart } from "./head-start";
 import { logGitRun, print, printJson, reportError, say, sayNotices } from "./output";
 
 export const EXIT = { done: 0, no: 1, failed: 2 } as const;
@@ -72,7 +73,7 @@ async function perform<Options>(command: Command, spec: CommandSpec<Options>): P
   const options = command.optsWithGlobals<Call<Options>["options"] & { directory?: string }>();
   try {
     const folder = resolve(options.directory ?? ".");
-    const project = await openProject(folder, { onGitRun: logGitRun });
+    const project = await openProject(folder, { onGitRun: logGitRun, repo: headStart()?.repo });
     sayNotices(project.settingsProblems);
     const dashes = process.argv.indexOf("--");
     const afterDashes = dashes === -1 ? [] : process.argv.slice(dashes + 1);

@@ -7,6 +7,6 @@ if (isHook) void import("./hook").then(({ runHook }) => runHook(args.slice(1)));
 else void runCommand();
 
 async function runCommand(): Promise<void> {
-  if (args[0] === "save") await (await import("./head-start")).startStatus(args);
+  if (args[0] === "save") await (await import("./head-start")).startGit(args);
   await (await import("./program")).runProgram(args);
 }

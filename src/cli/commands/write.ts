@@ -15,7 +15,7 @@ import type { Project } from "../../core/project/project";
 import { runAndShow, typedChecks } from "../check-report";
 import { addCommand, type Call, type Outcome, select } from "../command";
 import { describeWritten } from "../describe";
-import { startedStatus } from "../head-start";
+import { headStart } from "../head-start";
 import { addSaveOptions, addUpdateOptions, readSaveRequest, type SaveOptions } from "../save-options";
 import { addVerifyCommand } from "./verify";
 
@@ -44,7 +44,7 @@ export function addWriteCommands(program: Command): void {
         throw new CheckpointError("usage", "A new checkpoint has nothing to close or replace.", hint);
       }
       if (request.auto) return saveOnce(call.project, request);
-      const saved = await saveCheckpoint(call.project, { ...request, status: startedStatus() });
+      const saved = await saveCheckpoint(call.project, { ...request, status: headStart()?.status });
       return written("Saved", await withResults(call, request, saved));
     },
   });

@@ -23,6 +23,8 @@ export type ProjectOptions = {
   readonly mayRunGit?: boolean;
   readonly now?: () => Date;
   readonly onGitRun?: (run: GitRun) => void;
+  /** The folder's repository, from a caller that has just opened it. */
+  readonly repo?: Repository;
 };
 
 export async function openProject(folder: string, options: ProjectOptions = {}): Promise<Project> {
@@ -31,7 +33,7 @@ export async function openProject(folder: string, options: ProjectOptions = {}):
   const now = options.now ?? ((): Date => new Date());
   try {
     if (options.mayRunGit === false) throw untrusted();
-    const repo = await openRepository(start, options.onGitRun);
+    const repo = options.repo ?? (await openRepository(start, options.onGitRun));
     const { settings, problems } = readSettings([repo.root, repo.mainRoot]);
     return { root: repo.root, settings, settingsProblems: problems, now, repo, whyNoRepo: null };
   } catch (error) {
