@@ -4,7 +4,7 @@ import type { Problem } from "../base/errors";
 import { mapYielding } from "../base/yielding";
 import { followBranchRenames } from "../git/reflog";
 import type { Status } from "../git/status";
-import { discoverNotes, type FoundFile } from "../notes/discover";
+import { discoverNotes, discoverYielding, type FoundFile } from "../notes/discover";
 import { guessNotes, listTrackedText, usualFolders } from "../notes/guess";
 import { idsFor, stemOf } from "../notes/ids";
 import { commitTimesOf } from "../notes/last-commits";
@@ -57,7 +57,7 @@ export class Catalog {
     const { root, repo, settings } = this.project;
     const [tracked, placed] = await Promise.all([
       repo ? listTrackedText(repo, settings) : [],
-      nextTurn().then(() => this.entriesFor(this.withinLimit(discoverNotes(this.project)))),
+      nextTurn().then(async () => this.entriesFor(this.withinLimit(await discoverYielding(this.project)))),
     ]);
     const maybeIgnored = usualFolders(root).flatMap(({ files }) => files);
     return { tracked, known: await this.withGuesses(placed, [...tracked, ...maybeIgnored]) };

@@ -1,6 +1,7 @@
 import { sep } from "node:path";
 import { realPathOf, resolveInside } from "../base/files/paths";
 import { entriesOf, lstatOrNull } from "../base/files/read";
+import { mapYielding } from "../base/yielding";
 import { mainRootOf, type Project } from "../project/project";
 import { automaticFolderOf, isNoteName, notePlaces, type Place, PRIVATE_FOLDER } from "./locations";
 import type { NoteFile } from "./model";
@@ -10,13 +11,29 @@ export type FoundBy = "setting" | "folder" | "name" | "habit";
 
 export type FoundFile = NoteFile & { readonly foundBy: FoundBy; readonly realPath: string };
 
+type NamedFile = Omit<FoundFile, "size" | "modifiedAt">;
+
 const SKIPPED_FOLDERS = /^(?:\.git|node_modules|_?archived?|_?archives|_?templates?)$/i;
 
 /** Every regular file in the places kept for notes, each once. No symlink is followed out of its checkout. */
 export function discoverNotes(project: Project): FoundFile[] {
+  return findNames(project).flatMap(withStats);
+}
+
+/** The same, while other work runs. */
+export async function discoverYielding(project: Project): Promise<FoundFile[]> {
+  return (await mapYielding(findNames(project), withStats)).flat();
+}
+
+function withStats(file: NamedFile): FoundFile[] {
+  const stats = lstatOrNull(file.realPath);
+  return stats?.isFile() ? [{ ...file, size: stats.size, modifiedAt: stats.mtimeMs }] : [];
+}
+
+function findNames(project: Project): NamedFile[] {
   const automaticFolder = automaticFolderOf(project.settings);
   const mainRoot = mainRootOf(project);
-  const found = new Map<string, { file: FoundFile; isLink: boolean }>();
+  const found = new Map<string, { file: NamedFile; isLink: boolean }>();
 
   const search = (root: string, place: Place, folder: string): void => {
     // Most places do not exist, and learning that from an exception is slow.
@@ -41,11 +58,8 @@ export function discoverNotes(project: Project): FoundFile[] {
       const foundBy = reasonFor(place);
       if (known && (foundBy === "setting" || known.file.foundBy === "name")) known.file = { ...known.file, foundBy };
       if (known && (isLink || !known.isLink)) continue;
-      const stats = lstatOrNull(realPath);
-      if (!stats?.isFile()) continue;
       const [inMainCheckout, automatic] = [root !== project.root, folder === automaticFolder];
-      const file = { path, absolutePath, inMainCheckout, automatic, size: stats.size, modifiedAt: stats.mtimeMs };
-      found.set(realPath, { file: { ...file, foundBy, realPath }, isLink });
+      found.set(realPath, { file: { path, absolutePath, inMainCheckout, automatic, foundBy, realPath }, isLink });
     }
   };
 
