@@ -61,12 +61,7 @@ function isGitLog({ part }: Source): boolean {
 function besideBranch({ outline }: Sources, branch: Fact<string> | null): Fact<string>[] {
   if (!branch?.at) return [];
   const { line, column, length } = branch.at;
-  const source = {
-    text: (outline.lines[line] ?? "").slice(column + length),
-    line,
-    column: column + length,
-    part: branch.part,
-  };
-  const fact = pieceAt(source, commitBeside(source.text));
+  const text = (outline.lines[line] ?? "").slice(column + length);
+  const fact = pieceAt({ text, line, column: column + length, part: branch.part }, commitBeside(text));
   return fact ? [fact] : [];
 }

@@ -34,13 +34,9 @@ export function commitInProse(sources: Sources): Fact<string> | null {
 
 /** Only a name with one of the usual prefixes, or one with its commit, since "CI/CD" is no branch. */
 export function branchInTitle(title: string): Piece | null {
-  return (
-    namesIn(title).find(
-      ({ text, index }) =>
-        looksLikeBranch(text) &&
-        (USUAL_PREFIX.test(text) || /^`? @ `?[0-9a-f]{7}/.test(title.slice(index + text.length))),
-    ) ?? null
-  );
+  const isSure = ({ text, index }: Piece): boolean =>
+    USUAL_PREFIX.test(text) || /^`? @ `?[0-9a-f]{7}/.test(title.slice(index + text.length));
+  return namesIn(title).find((name) => looksLikeBranch(name.text) && isSure(name)) ?? null;
 }
 
 /** After a branch's name: " @ 1a2b3c4", " (commit 1a2b3c4)"; but not ", cut from main at 1a2b3c4". */
