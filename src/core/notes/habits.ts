@@ -12,12 +12,12 @@ const patterns = lazy(() => ({
   handoff: wholeWords(`hand ?(?:off|over)s?|continuity|continuation|active ?context|what ?s ?next|left off|
     (?:continue|resume|pick ?up|restart) (?:here|work|notes?|point|prompt|context|state)|where (?:we|i) (?:are|am|stopped)|
     (?:next|last|current|latest|new) (?:session|chat|agent|time)|
-    sessions? (?:\\d+ )?(?:notes?|state|status|summary|log|context|progress|history|recap|memory|resume|report|checkpoint)|
-    u(?:e)?bergabe|passation|traspaso|proxima ses(?:sao|ion)|prochaine session`),
+    sessions? (?:\\d+ )?(?:notes?|state|status|summary|log|context|progress|history|recap|memory|resume|report|checkpoint|complete|wrap ?up)|
+    (?:agent|ai|claude|codex) progress|u(?:e)?bergabe|passation|traspaso|proxima ses(?:sao|ion)|prochaine session`),
   unspacedHandoff: /交接|引き?継|申し送り|인수인계|передача/,
   report:
     wholeWords(`progress|checkpoints?|scratch ?pad|(?:work|dev|agent|activity) ?(?:log|journal)|(?:agent|ai|claude|codex) notes|next steps?|wip|
-    ^session(?: \\d+.*)?$|\\d session(?: \\d+)?$|^(?:resume|continue|pick ?up|next|now|current)$|
+    ^session(?: \\d+.*)?$|\\d session(?: \\d+)?$|^(?:resume|continue|pick ?up|next|now|current|chat context)$|
     current (?:state|status|task|work|context|focus)|(?:status|^state|\\d state)(?: \\d+)*$|
     (?:project|work|working|dev|development|implementation|build|task|agent|ai|claude|codex) (?:status|state)|
     progreso|progresso|fortschritt|avancement|estado (?:actual|atual)`),
@@ -26,7 +26,8 @@ const patterns = lazy(() => ({
   about: /(?:(?:^| )(?:schema|spec|protocol|policy|format|rules?|skill|design|plan|guide|api|system))+$/,
   form: /(?:^| )(?:templates?|examples?|samples?)$|^template /,
   handoffFolder: /^(?:\S+ )?(?:hand ?(?:off|over)s?|continuity|session (?:notes|logs?|summaries|states?))$/,
-  reportFolder: /^(?:(?:agent|ai|claude|dev|work) )?(?:sessions|checkpoints|ledgers|progress|journals?|work ?logs?)$/,
+  reportFolder:
+    /^(?:(?:agent|ai|claude|dev|work) )?(?:sessions|checkpoints|ledgers|progress(?: (?:updates|reports|logs|notes))?|journals?|work ?logs?)$/,
   /** Other people's code, things put away, test data, and what tells an agent how to work. */
   foreignFolder:
     /^(?:node modules|vendor|third party|site packages|v?env|(?:\S+ )?(?:archived?|archives|backups?|templates?|fixtures)|examples?|samples?|test ?data|commands?|skills?|prompts|\S*rules|workflows|instructions|worktrees)$/,

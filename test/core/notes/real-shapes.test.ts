@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { habitOf } from "../../../src/core/notes/habits";
 import { filesIn, read } from "./reading";
 
 test.each([
@@ -66,4 +67,44 @@ test("of a list of commits, the last is the likeliest", () => {
 test("numbers of different series do not order a day's entries", () => {
   const text = "[Session 5 — 2026-03-16]\nNext: Other\n\n[API Session 4 — 2026-03-16]\nNext: First\n";
   expect(read(text).words.next).toEqual(["First"]);
+});
+
+test.each([
+  ["tasks for the next agent", "# Cart\n## Urgent tasks for the next agent\n- First\n## Remaining\n- Other"],
+  ["goals for the next session", "# Cart\n## Goals for next session\n- First"],
+  ["something else for the next session", "# Cart\n## Logins for next session\n- Other\n## Remaining\n- First"],
+  ["a joined heading", "# Cart\n## Blockers / next week's work\n- First"],
+  ["its word in brackets", "# Cart\n## Tax rules (to do)\n- First"],
+  ["a numbered section", "# Cart\n## Part 3 — Tax work remaining\n- First"],
+  ["a file's name in a heading", "# Cart\n## 2. next-page.ts\n- Other\n## Next\n- First"],
+  ["a finding that is called incomplete", "# Cart\n## Incomplete receipts\nOther.\n## Plan\n- First"],
+  ["a title that names the note", "# Continue here\nThe cart works.\n## Next milestones\n- First"],
+  ["criteria that are not met", "# Cart\n## Acceptance criteria\n- [ ] Other\n## Tax\n- [ ] First"],
+  ["a row that is done", "# Cart\n## To do\n| Task | State |\n|---|---|\n| Other | Done |\n| First | |"],
+  ["a call to read the note", "# Cart\n## Next steps\n1. Read this file first.\n2. First"],
+  ["a topic whose steps are ticked", "# Cart\n## Next steps\n### Tax\n- [x] Other\n\nFirst"],
+  [
+    "an old entry's sections at its own level",
+    "# Log\n## 2026-03-02\n### Remaining\n- First\n## 2026-03-01\n## Next steps\n- Other",
+  ],
+])("the next step is told apart from %s", (_, text) => {
+  expect(read(text).words.next).toEqual(["First"]);
+});
+
+test.each([
+  ["a heading's brackets, in words", "# Cart\n## Recent changes (March 5, 2026)\n- Tax\n"],
+  ["lines that start with a compact date", "# Cart\n## History\n[20260304] Coupons\n\n[20260305] Tax\n"],
+])("the date is read from %s", (_, text) => {
+  expect(read(text).createdAt.iso).toBe("2026-03-05");
+});
+
+test.each([
+  ["codex-progress.txt", "handoff"],
+  ["TAX_SESSION_COMPLETE.md", "handoff"],
+  ["CHAT_CONTEXT.md", "report"],
+  ["progress_reports/2026-03-05.md", "report"],
+  ["CONTEXT.md", null],
+  ["progress-bar/usage.md", null],
+])("the habit of %s is %s", (path, habit) => {
+  expect(habitOf(path)).toBe(habit);
 });

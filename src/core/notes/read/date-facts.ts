@@ -8,10 +8,12 @@ import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources
 import { exactTerm, looseTerm, namesANote, paddedTerm } from "./vocabulary";
 
 const OPENING_LINES = 6;
-const STARTS_WITH_DATE = /^[*_[>\s]{0,4}\d{4}[-/.]\d\d?[-/.]\d/;
-const HEADS_WITH_DATE = /^[^\p{L}\d]{0,12}\d|[(（]\D{0,12}\d{4}-/u;
+const REPORTS = new Set<Meaning | null>([null, "history", "git", "files"]);
+const STARTS_WITH_DATE = /^[*_[>\s]{0,4}(?:\d{4}[-/.]\d\d?[-/.]\d|20\d{6}(?!\d))/;
+const HEADS_WITH_DATE = /^[^\p{L}\d]{0,12}\d|[(（][^()（）]{0,16}\d{4}/u;
 
 const dayOf = (moment: Moment): string => moment.iso.slice(0, 10);
+const isOnState = (heading: string): boolean => fieldOf(looseTerm(heading)?.meaning ?? null) === "state";
 
 /** When a note was saved and when it expires. A date that cannot be told is a problem, never a guess. */
 export class DateFacts {
@@ -74,8 +76,7 @@ export class DateFacts {
   /** A date near the top; else the newest of those that start a line or stand in a heading, outside of plans. */
   private unlabelledDate(): Fact<Moment> | null {
     const { sources } = this;
-    const isReport = (about: Meaning | null): boolean =>
-      about === null || about === "history" || about === "git" || fieldOf(about) === "state";
+    const isReport = (about: Meaning | null): boolean => REPORTS.has(about) || fieldOf(about) === "state";
     const opening = sources.lines(["text"], (about, order) => about === null && order < OPENING_LINES);
     const logged = sources
       .lines(["text"], isReport)
@@ -83,10 +84,7 @@ export class DateFacts {
     const headings = sources
       .lines(["heading"], isReport)
       .filter(({ text }) => !namesADeadline(text))
-      .filter(
-        ({ text }) =>
-          HEADS_WITH_DATE.test(text) || namesANote(text) || fieldOf(looseTerm(text)?.meaning ?? null) === "state",
-      );
+      .filter(({ text }) => HEADS_WITH_DATE.test(text) || namesANote(text) || isOnState(text));
     const atTop = opening.filter(({ text }) => !STARTS_WITH_DATE.test(text) && datesTheNote(text));
     const alone = sources
       .lines(["text"], (about, order) => isReport(about) && order === 0)

@@ -100,7 +100,9 @@ function areAlike(entries: readonly Entry[], children: Children): boolean {
   return new Set(meanings).size < meanings.length;
 }
 
-/** In a log whose sections stand level with its entries, those that repeat belong to the entry above them. */
+const isBare = ({ line, end }: Part): boolean => end === line + 1;
+
+/** Sections that stand level with a log's entries belong to the entry above if they repeat, or if it has no text. */
 function withFlatSections(entries: readonly Entry[], headings: readonly Part[]): Entry[] {
   const uses = new Map<string, number>();
   for (const { name } of headings) uses.set(name, (uses.get(name) ?? 0) + 1);
@@ -108,7 +110,7 @@ function withFlatSections(entries: readonly Entry[], headings: readonly Part[]):
   let current: Part | null = null;
   for (const heading of headings) {
     if (ends.has(heading)) current = heading;
-    else if (current && (uses.get(heading.name) ?? 0) > 1) ends.set(current, heading.end);
+    else if (current && (isBare(current) || (uses.get(heading.name) ?? 0) > 1)) ends.set(current, heading.end);
   }
   return entries.map((entry) => ({ ...entry, end: ends.get(entry.part) ?? entry.end }));
 }

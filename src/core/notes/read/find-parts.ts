@@ -4,7 +4,7 @@ import { fieldOf, isFact, isMuted } from "./meanings";
 import { holderOf, type Kind, type Named, type Part, PartStack } from "./parts";
 import { meaningOf, type Position } from "./scope";
 import { isRow, statementsInRow } from "./tables";
-import { exactTerm, looseTerm, paddedTerm } from "./vocabulary";
+import { exactTerm, looseTerm, namesANote, paddedTerm } from "./vocabulary";
 
 const OPENING_TAG = /^\s*<([A-Za-z][\w\\-]{1,40})(?:\s[^<>]{0,200})?>/;
 const CLOSING_TAG = /<\/([A-Za-z][\w\\-]{1,40})>\s{0,20}$/;
@@ -91,7 +91,7 @@ class PartFinder {
     this.hasHeading = true;
     if (isFirst && level === 1) {
       const meaning = this.inDialect ? null : (exactTerm(whole.name)?.meaning ?? null);
-      const isSection = fieldOf(meaning) !== null && !/session|project/i.test(whole.name);
+      const isSection = fieldOf(meaning) !== null && !namesANote(whole.name) && !/project/i.test(whole.name);
       this.stack.open("heading", whole, isSection ? meaning : "title", index, level);
       return;
     }

@@ -6,6 +6,7 @@ import { textOfLines, type Unit } from "./units";
 import { isDone, isTicked, withoutBox } from "./values";
 
 const LONGEST_MERE_LEAD_IN = 50;
+const DONE_CELL = /^[✅✔]|^\W*(?:done|completed?)\W*$/i;
 
 /** A labelled bullet's text is one piece, also when it starts on the next line. */
 export function asOne(outline: Outline, part: Part, units: readonly Unit[]): readonly Unit[] {
@@ -128,12 +129,10 @@ class ListBuilder {
     if (leadsIn && (isMere || (this.areSteps && following?.kind === "heading"))) return;
     if (this.areSteps && this.units.length === 0 && unit.kind === "paragraph" && this.introduces(unit, following))
       return;
-    if (this.topic === "" || isTicked(unit.text)) {
-      this.units.push(unit);
-    } else {
-      this.units.push({ ...unit, text: this.topic + withoutBox(unit.text) });
-      this.topic = "";
-    }
+    // A topic whose steps are all ticked ends with them.
+    const takesTopic = this.topic !== "" && isListItem(unit) && !isTicked(unit.text);
+    this.units.push(takesTopic ? { ...unit, text: this.topic + withoutBox(unit.text) } : unit);
+    if (!isTicked(unit.text)) this.topic = "";
   }
 }
 
@@ -145,7 +144,7 @@ function rowsOf({ lines }: Outline, table: Unit): Unit[] {
     const cells = cellsOf(row).map(({ text }) => text);
     const text = cells.filter((cell) => cell.length > 6 || /\p{L}/u.test(cell)).join(" — ");
     const isOpen = cells.some((cell) => /^[❌✗✘⏳⬜☐]/.test(cell)) || /^[-–—?]?$/.test(cells.slice(1).join(""));
-    const box = cells.some((cell) => /^[✅✔]/.test(cell)) ? "[x] " : isOpen && text && cells.length > 1 ? "[ ] " : "";
+    const box = cells.some((cell) => DONE_CELL.test(cell)) ? "[x] " : isOpen && text && cells.length > 1 ? "[ ] " : "";
     return [{ kind: "step", text: box + text, line, end: line + 1 }];
   });
 }

@@ -29,6 +29,7 @@ const SAID_IN_PASSING = 3;
 const SAID_IN_THE_PAST = 20;
 
 const ALL_DONE = /^\W{0,4}(?:all|nothing|\d+\/\d+) [^.:\n]{0,50}\b(?:completed?|done|passing|implemented|left)\b/i;
+const READ_THIS = /^\W{0,4}(?:read|review) this (?:hand-?o\w+|file|doc\w*|notes?)(?: \w+){0,2}\W{0,4}$/i;
 
 // Typed words never hold a bare TODO in a dialect: writing escapes it.
 const PROMPT = new RegExp(`^(?:[^:\\n]{1,40}: )?${SCAFFOLD_LABEL}(?::|$)`);
@@ -121,12 +122,8 @@ function isNoStep(text: string, { meaning }: Part, inDialect: boolean): boolean 
   if (inDialect) return isTicked(text);
   const isOnlyAFigure = text.length <= 30 && (findDate(text)?.length === text.length || !/\p{L}/u.test(text));
   const isPast = (meaning === "plan" && cueIn(text.slice(0, 60))?.meaning === "done") || ALL_DONE.test(text);
-  return (
-    isDone(text) ||
-    isOnlyAFigure ||
-    isPast ||
-    saysNothing(/^(.{1,24}?)(?:\s[-–—]\s|\.\s|[。;(（])/.exec(text)?.[1] ?? "x")
-  );
+  const opening = /^(.{1,24}?)(?:\s[-–—]\s|\.\s|[。;(（])/.exec(text)?.[1];
+  return isDone(text) || isOnlyAFigure || isPast || READ_THIS.test(text) || saysNothing(opening ?? "x");
 }
 
 /** A tool's own key in front matter, such as "task: 3", "context: default" or a map of counters. */

@@ -13,7 +13,7 @@ export function meaningOf(named: Named, position: Position, parent: Part | null,
   if (around === "earlier" || around === "scaffold") return null;
   const own = position === "item" ? ownMeaning(named.name, inDialect) : null;
   if (own && ownLabelHolds(own, around, inDialect)) return own;
-  if (/\/$|^[\d. `*]*[\w/-]+\.(?:md|txt)\b/.test(named.name)) return null;
+  if (/\/$|^[\d. `*]*[\w/-]+\.[a-z]{2,4}\b/.test(named.name)) return null;
   if (around === "verified" && position !== "nested" && (inDialect || named.value === "") && deniesCheck(named.name))
     return "notVerified";
   const isExactOnly = inDialect && position !== "heading";

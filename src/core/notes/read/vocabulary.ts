@@ -2,7 +2,7 @@ import { lazy, remembering } from "../../base/lazy";
 import { CHINESE, JAPANESE, KOREAN } from "./languages/east-asian";
 import { ENGLISH } from "./languages/english";
 import { FRENCH, GERMAN, PORTUGUESE, RUSSIAN, SPANISH } from "./languages/european";
-import type { Language, Meaning } from "./meanings";
+import { fieldOf, type Language, type Meaning } from "./meanings";
 
 /** Where two share a phrase, the earlier has it. */
 const LANGUAGES = [ENGLISH, GERMAN, FRENCH, SPANISH, PORTUGUESE, RUSSIAN, CHINESE, JAPANESE, KOREAN];
@@ -59,7 +59,7 @@ function lookUp(key: string): Term | null {
 }
 
 const NUMBERING =
-  /^[^\p{L}\p{N}]*(?:(?:task|part|section) \d+:|\d{1,2}(?:\.\d{1,2})*[a-z]?(?![\p{N}a-z-])|(?:[ivx]{1,4}|[a-h])[.)]\s|[一二三四五六七八九十]{1,3}[、.．)）])/iu;
+  /^[^\p{L}\p{N}]*(?:(?:task|part|section) \d+(?::| [-–—])|\d{1,2}(?:\.\d{1,2})*[a-z]?(?![\p{N}a-z-])|(?:[ivx]{1,4}|[a-h])[.)]\s|[一二三四五六七八九十]{1,3}[、.．)）])/iu;
 const ASIDE = /\([^()]*\)|（[^（）]*）|(?<=[\p{L}\p{N}] ?)(?:\[[^[\]]*\]|【[^【】]*】)/gu;
 
 function withoutTrimmings(name: string): string {
@@ -93,26 +93,36 @@ export const paddedTerm = remembering((name: string): Term | null => {
   );
 });
 
+const JOINER = /[&/+,、・·]|\s(?:and|und|et|y|e|и)\s|[与和及與]|\s및\s/i;
+const FOR_THE_NEXT = /(?<=\p{L}) for (?:the )?next .*/iu;
+const WORK = new Set<Meaning | undefined>(["goal", "task", "plan", "group", "remaining"]);
+
 /** The term of a heading that says more, such as "Suggested next steps for Monday" or "Blockers & risks". */
 export const looseTerm = remembering((name: string): Term | null => {
   if (name.length > LONGEST_NAME) return null;
   const [lead = "", ...rest] = withoutTrimmings(name).split(/\s[-–—|]+\s|[:：—]/);
-  // In "Gotchas for the next session", what follows "for" only says who is to read it.
-  const pieces = lead
-    .replace(/ for (?:the )?next .*/i, "")
-    .split(/[&/+,、・·]|\s(?:and|und|et|y|e|и)\s|[与和及與]|\s및\s/i)
-    .map((piece) => lookUp(fold(piece)));
-  const steps = pieces.find((term) => term?.meaning === "next" || term?.meaning === "first");
-  // In "Open / to do", the things to do are the steps.
-  const chores = pieces[0]?.meaning === "open" ? pieces.find((term) => term?.meaning === "remaining") : null;
+  if (FOR_THE_NEXT.test(lead)) return termForTheNext(lead.replace(FOR_THE_NEXT, ""));
   const key = fold(lead);
   const isShort = HAS_UNSPACED.test(key) ? key.length <= 28 : key.split(" ").length <= 8;
-  const afterDash = (): Term | undefined => rest.map((piece) => lookUp(fold(piece))).find((term) => term !== null);
-  const cue = (): Term | null => (isShort ? negatedBy(key, cueIn(lead)) : null);
+  const cue = isShort ? negatedBy(key, cueIn(lead)) : null;
+  const pieces = lead.split(JOINER).map((piece) => lookUp(fold(piece)));
+  const cues = isShort ? lead.split(JOINER).map(cueIn) : [];
+  // In "Open / to do", the things to do are the steps.
+  const isStep = (term: Term | null): boolean =>
+    /^(?:next|first)$/.test(term?.meaning ?? "") || (term?.meaning === "remaining" && pieces[0]?.meaning === "open");
+  const afterDash = rest.map((piece) => lookUp(fold(piece))).find(Boolean);
   // In "Pending — not yet committed", what follows the dash says what is pending.
-  const detail = afterDash()?.meaning === "uncommitted" ? afterDash() : null;
-  return steps ?? chores ?? detail ?? pieces[0] ?? cue() ?? pieces.find(Boolean) ?? afterDash() ?? null;
+  const detail = afterDash?.meaning === "uncommitted" ? afterDash : null;
+  const aside = name.match(ASIDE)?.map((piece) => lookUp(fold(piece)));
+  const named = [...pieces, ...cues].find(isStep) ?? detail ?? pieces[0] ?? cue ?? pieces.find(Boolean) ?? afterDash;
+  return named ?? aside?.find((term) => fieldOf(term?.meaning ?? null) === "next") ?? null;
 });
+
+/** Tasks "for the next session" are its steps, gotchas stay gotchas, and anything else may help it to resume. */
+function termForTheNext(subject: string): Term {
+  const term = looseTerm(subject) ?? lookUp(fold(subject).replace(/.* /, ""));
+  return { meaning: WORK.has(term?.meaning) ? "next" : (term?.meaning ?? "resume"), language: ENGLISH };
+}
 
 const OPPOSITES: Partial<Record<Meaning, Meaning>> = { verified: "notVerified", done: "remaining" };
 const negation = lazy(() => new RegExp(anyOf(LANGUAGES.flatMap((language) => phrasesOf(language.negations)))));
