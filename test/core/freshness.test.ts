@@ -1,4 +1,4 @@
-import { chmodSync, renameSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { saveCheckpoint } from "../../src/core/actions/save/save";
@@ -504,3 +504,12 @@ function cloneOf(origin: TestRepo, ...options: string[]) {
   origin.git("clone", "-q", ...options, `file://${origin.root}`, folder);
   return new TestRepo(folder);
 }
+
+test("a file that git has lost from its history costs only the renames", async () => {
+  const repo = start();
+  await save(repo);
+  const lost = repo.git("rev-parse", "HEAD:src/b.ts");
+  repo.commit("Move and edit", { "src/b.ts": null, "src/c.ts": lines("b", "more\n"), "src/a.ts": lines("new") });
+  rmSync(repo.path(`.git/objects/${lost.slice(0, 2)}/${lost.slice(2)}`));
+  expect(await judged(repo)).toMatchObject({ verdict: "stale", commitsSince: 1 });
+});

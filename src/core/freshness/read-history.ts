@@ -1,5 +1,5 @@
 import { listHeadMoves } from "../git/head";
-import { readLog } from "../git/log";
+import { type LoggedCommit, readLog } from "../git/log";
 import { isPartialClone, type Repository, shallowEdges } from "../git/repository";
 import { isNotePath } from "../notes/locations";
 import { type Project, requireRepository } from "../project/project";
@@ -47,10 +47,11 @@ async function rangeOf(repo: Repository, head: string, bases: readonly (string |
 
 async function readGraph(repo: Repository, range: readonly string[]): Promise<GraphCommit[]> {
   const order = ["--date-order", `--max-count=${DETAILED_COMMITS}`];
+  const log = (...options: string[]): Promise<LoggedCommit[]> => readLog(repo, range, [...order, ...options]);
+  // Without blobs there is no telling a rename, and without trees no telling a change.
   const detailed = isPartialClone(repo)
-    ? // Without blobs there is no telling a rename, and without trees no telling a change.
-      await readLog(repo, range, [...order, "--raw", "--no-renames"]).catch(() => readLog(repo, range, order))
-    : await readLog(repo, range, [...order, "--raw", "--find-renames", "-l1000"]);
+    ? await log("--raw", "--no-renames").catch(() => log())
+    : await log("--raw", "--find-renames", "-l1000").catch(() => log("--raw", "--no-renames"));
   if (detailed.length < DETAILED_COMMITS) return detailed;
   const details = new Map(detailed.map((commit) => [commit.id, commit]));
   const graph = await repo.git.text(["rev-list", "--stdin", "--date-order", "--parents"], {
