@@ -10,20 +10,24 @@ const repo = TestRepo.create({
 });
 const workbench = useWorkbench(() => ({ open: repo.root, settings: { "chat.disableAIFeatures": false } }));
 
-test("offers an earlier set-up the hooks for turns", async () => {
-  // The toast may have faded by now.
-  await workbench.run("Notifications: Show Notifications");
+/** A toast may have faded by now, and a window that is still starting may close the list again. */
+async function notificationsWith(message: RegExp) {
   const list = workbench.page.locator(".notifications-center");
-  await list.getByText(/needs new hooks in Codex for this project/).waitFor();
+  const shown = async () => {
+    if (!(await list.isVisible())) await workbench.run("Notifications: Show Notifications");
+    return list.getByText(message).first().isVisible();
+  };
+  await expect.poll(shown, { interval: 1000 }).toBe(true);
+  return list;
+}
+
+test("offers an earlier set-up the hooks for turns", async () => {
+  const list = await notificationsWith(/needs new hooks in Codex for this project/);
   await list.locator(".monaco-button", { hasText: "Add Hooks…" }).click();
   await workbench.answerModal("Set Up");
   await expect.poll(() => repo.read(".codex/hooks.json")).toContain("UserPromptSubmit");
   await expect.poll(() => repo.exists(".agents/skills/checkpoint-resume/SKILL.md")).toBe(true);
-  await workbench.run("Notifications: Show Notifications");
-  await list
-    .getByText(/Set up Codex/)
-    .first()
-    .waitFor();
+  await notificationsWith(/Set up Codex/);
   expect(await list.getByText(/needs new hooks/).count()).toBe(0);
   await workbench.run("Notifications: Clear All Notifications");
   repo.commit("No more Codex", { ".codex": null, ".agents": null });
