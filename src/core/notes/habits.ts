@@ -17,7 +17,7 @@ const patterns = lazy(() => ({
   unspacedHandoff: /交接|引き?継|申し送り|인수인계|передача/,
   report:
     wholeWords(`progress|checkpoints?|scratch ?pad|(?:work|dev|agent|activity) ?(?:log|journal)|(?:agent|ai|claude|codex) notes|next steps?|wip|
-    ^session(?: \\d+.*)?$|\\d session(?: \\d+)?$|^(?:resume|continue|pick ?up|next|now|current|chat context)$|
+    ^session(?: \\d+.*)?$|\\d session(?: \\d+)?$|^(?:resume|pick ?up|next|now|current|chat context)$|(?:^|\\d+ )continue$|
     current (?:state|status|task|work|context|focus)|(?:status|^state|\\d state)(?: \\d+)*$|
     (?:project|work|working|dev|development|implementation|build|task|agent|ai|claude|codex) (?:status|state)|
     progreso|progresso|fortschritt|avancement|estado (?:actual|atual)`),

@@ -71,7 +71,7 @@ function signsOfReport({ outline, facts, passages, log }: Analysis, prose: reado
   return sumOf([
     [2, facts.commit !== null || facts.branch !== null],
     [1, facts.createdAt !== null],
-    [1, log.newest !== null],
+    [1, log.newest !== null || (facts.createdAt !== null && /^\W*session\b/i.test(facts.title?.value ?? ""))],
     [1, has("done")],
     [1, has("state", "status", "task")],
     [1, has("open", "avoid", "uncommitted", "notVerified")],

@@ -55,8 +55,7 @@ export function parseBlocks(text: string, lines: readonly string[], frontMatter:
   markdown.block.tokenize(state, frontMatter?.end ?? 0, state.lineMax);
   for (const { type, tag, map, markup } of tokens) {
     if (!map) continue;
-    const line = map[0];
-    const end = map[1];
+    const [line, end] = map;
     const block = blocks[line];
     if (!block) continue;
     if (type === "list_item_open") {

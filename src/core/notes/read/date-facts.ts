@@ -8,6 +8,7 @@ import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources
 import { exactTerm, looseTerm, namesANote, paddedTerm } from "./vocabulary";
 
 const OPENING_LINES = 6;
+const ABOUT_NOW = new Set<Meaning | null>([null, "state", "status"]);
 const REPORTS = new Set<Meaning | null>([null, "history", "git", "files"]);
 const STARTS_WITH_DATE = /^[*_[>\s]{0,4}(?:\d{4}[-/.]\d\d?[-/.]\d|20\d{6}(?!\d))/;
 const HEADS_WITH_DATE = /^[^\p{L}\d]{0,12}\d|[(（][^()（）]{0,16}\d{4}/u;
@@ -77,7 +78,7 @@ export class DateFacts {
   private unlabelledDate(): Fact<Moment> | null {
     const { sources } = this;
     const isReport = (about: Meaning | null): boolean => REPORTS.has(about) || fieldOf(about) === "state";
-    const opening = sources.lines(["text"], (about, order) => about === null && order < OPENING_LINES);
+    const opening = sources.lines(["text"], (about, order) => ABOUT_NOW.has(about) && order < OPENING_LINES);
     const logged = sources
       .lines(["text"], isReport)
       .filter(({ text }) => STARTS_WITH_DATE.test(text) && !isAppointment(text));

@@ -164,17 +164,13 @@ function momentFrom([year, month, day]: Day, clock: Clock | null): Moment | null
       : Date.UTC(year, month - 1, day, hour, minute, second) - offset * MINUTE;
   const date = `${year}-${pad(month)}-${pad(day)}`;
   if (!clock) return { iso: date, instant, precision: "day" };
-  const zone =
-    offset === null
-      ? ""
-      : `${offset < 0 ? "-" : "+"}${pad(Math.floor(Math.abs(offset) / 60))}:${pad(Math.abs(offset) % 60)}`;
+  const minutes = Math.abs(offset ?? 0);
+  const zone = offset === null ? "" : `${offset < 0 ? "-" : "+"}${pad(Math.floor(minutes / 60))}:${pad(minutes % 60)}`;
   const iso = `${date}T${pad(hour)}:${pad(minute)}:${pad(second)}${zone}`;
   return { iso, instant, precision: clock.time.length > 2 ? "second" : "minute" };
 }
 
-function pad(value: number): string {
-  return value < 10 ? `0${value}` : String(value);
-}
+const pad = (value: number): string => String(value).padStart(2, "0");
 
 /** The date in a note's name, else in its folder's. */
 export function dateInPath(path: string): Moment | null {

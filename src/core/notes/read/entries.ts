@@ -44,6 +44,18 @@ export function readEntryLog(outline: Outline): Log {
   return { newest, superseded };
 }
 
+const CALLED_LATER = /session #?2\b|afternoon|evening|night|\blater?\b|continu(?:ed|ation)|follow.?up/i;
+
+/** A day's first session often has no heading. This is the line of the last one added below it, or 0. */
+export function lastResumption({ parts }: Outline): number {
+  const sessions = parts
+    .filter(({ kind, meaning, name }) => kind === "heading" && meaning === null && namesANote(name))
+    .filter(({ name }) => CALLED_LATER.test(name) || /\d/.test(name) || hourIn(name) !== null);
+  const last = sessions.at(-1);
+  const runsDown = CALLED_LATER.test(sessions[0]?.name ?? "") && !TIMES_OF_DAY[0]?.test(last?.name ?? "");
+  return last && !last.superseded && runsDown ? last.line : 0;
+}
+
 export function isInNewest({ line }: Part, { newest }: Log): boolean {
   return newest !== null && line >= newest.part.line && line < newest.end;
 }
@@ -94,9 +106,8 @@ function areAlike(entries: readonly Entry[], children: Children): boolean {
     (findDate(part.name)?.index ?? 9) <= 4 ||
     part.meaning === "date";
   if (entries.filter(isHeadedAsEntry).length >= 2) return true;
-  const meanings = entries.flatMap(({ part }) => [
-    ...new Set(children.get(part)?.flatMap(({ meaning }) => meaning ?? [])),
-  ]);
+  const meaningsIn = ({ part }: Entry): Meaning[] => children.get(part)?.flatMap(({ meaning }) => meaning ?? []) ?? [];
+  const meanings = entries.flatMap((entry) => [...new Set(meaningsIn(entry))]);
   return new Set(meanings).size < meanings.length;
 }
 

@@ -9,8 +9,6 @@ import { type Fact, factAt, firstOf, type Source, type Sources } from "./sources
 import { isPlaceholder, unmarked } from "./values";
 import { saysNothing } from "./vocabulary";
 
-export type { Span } from "./sources";
-
 export type Facts = {
   readonly title: Fact<string> | null;
   readonly createdAt: Fact<Moment> | null;
@@ -83,11 +81,8 @@ function authorOf(sources: Sources): Fact<string> | null {
     if (!by) return null;
     const start = by.index + by[0].length;
     const isBracketed = source.text.endsWith(")") && source.text.slice(0, start).includes("(");
-    return nameIn({
-      ...source,
-      text: source.text.slice(start, isBracketed ? -1 : undefined),
-      column: source.column + start,
-    });
+    const text = source.text.slice(start, isBracketed ? -1 : undefined);
+    return nameIn({ ...source, text, column: source.column + start });
   };
   const own = sources.field("created_by");
   if (own) return nameIn(own);

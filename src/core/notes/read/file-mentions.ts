@@ -95,13 +95,8 @@ function settingOf({ lines, blocks, owners, format }: Outline, index: number, ch
     (SAYS_UNCOMMITTED.test(line) && !DENIES.test(line));
   // The working tree in agent-handoff/v1 holds every change, also those that are not in play.
   const listed = isList && !(format === "agent-handoff" && owner?.meaning === "uncommitted");
-  return {
-    index,
-    start,
-    startsWithFile: kind !== "heading" && !isRowDivider(lines[index + 1]) && (isList || status !== null),
-    listed,
-    uncommitted,
-  };
+  const startsWithFile = kind !== "heading" && !isRowDivider(lines[index + 1]) && (isList || status !== null);
+  return { index, start, startsWithFile, listed, uncommitted };
 }
 
 function isUnderUncommitted(owner: Part | null): boolean {

@@ -40,7 +40,10 @@ export function commitsOf(sources: Sources, branch: Fact<string> | null): Fact<s
     from.flatMap((source) => pieceAt(source, commitsIn(source.text)[0] ?? null) ?? []);
   const own = sources.field("base_commit");
   if (own) return own.text.startsWith("[") ? [] : all([own]);
-  const stated = sources.stating("commit");
+  const labelled = sources.stating("commit");
+  // A "Commit:" that recurs belongs to each piece of work, and none of them need be the last.
+  const bare = labelled.filter(({ part }) => part?.kind === "label" && /^\W*commit\W*$/i.test(part.name));
+  const stated = labelled.filter((source) => bare.length < 3 || !bare.includes(source));
   const isOlder = ({ part }: Source): boolean => /committed|base|merge|push/i.test(part?.name ?? "");
   const tips = all(stated.filter((source) => !isOlder(source)));
   const beside = tips.length > 0 ? [] : besideBranch(sources, branch);

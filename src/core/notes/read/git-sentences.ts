@@ -69,7 +69,7 @@ function statusLines(sources: Sources): Source[] {
 
 /** Where a sentence may be about any time, so that it has to say which. Steps are about the future. */
 function reportLines(sources: Sources): Source[] {
-  return sources.lines(["text"], (about) => about === null || isProse(fieldOf(about) ?? "next"));
+  return sources.lines(["text"], (about) => about === null || isProse(fieldOf(about)));
 }
 
 /** The first line that a command printed, in a pasted terminal session. */
@@ -103,11 +103,10 @@ function branchInSentence(whole: string, isStatus: boolean): Piece | null {
     const isNamed = isShaped && (isQuoted || !/^[a-z]+(?:-[a-z]+)+$/i.test(name));
     const isCalledOne = around.follows("branch", 2) || around.precedes("branch", /^[ -~]*$/.test(text) ? 1 : 2);
     // "We fix/replace it" and "the `feature/flags` module" name none.
-    const standsAsOne =
-      /\bon \W{0,3}$/i.test(text.slice(0, index)) || !/^[`*]{0,3} \p{L}/u.test(text.slice(index + name.length));
-    const isUsual = USUAL_PREFIX.test(name) && isShaped && standsAsOne;
-    const isTrunkAtCommit =
-      /\bon \W{0,3}$/i.test(text.slice(0, index)) && /^(?:main|master)\W{1,5}[0-9a-f]{7}/.test(text.slice(index));
+    const isOn = /\bon \W{0,3}$/i.test(text.slice(0, index));
+    const standsAsOne = (isQuoted || /[\d-]/.test(name)) && !/^[`*]{0,3} \p{L}/u.test(text.slice(index + name.length));
+    const isUsual = USUAL_PREFIX.test(name) && isShaped && (isOn || standsAsOne);
+    const isTrunkAtCommit = isOn && /^(?:main|master)\W{1,5}[0-9a-f]{7}/.test(text.slice(index));
     const isNow = isStatus || around.has("present") || meaningOf(text.slice(0, index)) === "branch";
     return ((isNamed && isCalledOne) || isUsual || isTrunkAtCommit) && isNow && !around.has("other");
   };
@@ -128,12 +127,8 @@ function commitInSentence(text: string, isStatus: boolean): Piece | null {
       return isPadded(lead) || /head|tip/i.test(lead) || text.trimStart().startsWith(lead);
     if (/^`?\s?(?:is|=|が)\s?HEAD/.test(text.slice(index + id.length))) return true;
     const around = new Surroundings(text, index, id.length);
-    return (
-      around.follows("commit", 3) &&
-      around.follows("present", 4) &&
-      !around.follows("other", 6) &&
-      !around.follows("subject", 3)
-    );
+    const isOfAnother = around.follows("other", 6) || around.follows("subject", 3);
+    return around.follows("commit", 3) && around.follows("present", 4) && !isOfAnother;
   };
   return commitsIn(text).find(isHead) ?? null;
 }

@@ -89,10 +89,8 @@ class ListBuilder {
   /** A heading that is numbered, or ticked off, is itself the step. */
   private headsSteps(unit: Unit, following: Unit | undefined): boolean {
     if (/^[#*\s]*(?:step )?\d+[.):]/i.test(this.outline.lines[unit.line] ?? "") || isDone(unit.text)) return false;
-    return (
-      following?.kind === "step" ||
-      (following?.kind === "heading" && this.depthOf(following) > this.depthOf(unit) && this.depthOf(following) < 8)
-    );
+    if (following?.kind !== "heading") return following?.kind === "step";
+    return this.depthOf(following) > this.depthOf(unit) && this.depthOf(following) < 8;
   }
 
   /** A bold line is below any heading, and a bold label below that. */

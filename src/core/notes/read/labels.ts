@@ -82,9 +82,8 @@ export function needsLabel(text: string): boolean {
   const first = text.split("\n", 1)[0] ?? "";
   if (/^(?:[-*+_~[<{(>|#=$✅✔☑✓❌⏳⬜☐.…]|\d+[.)]|```|x{3}|y{4}|$)/i.test(first) || saysNothing(text)) return true;
   const label = parseLabel(first, 0);
-  return (
-    label !== null && ((ownMeaning(label.name, true) ?? exactTerm(label.name)) !== null || deniesCheck(label.name))
-  );
+  if (!label) return false;
+  return (ownMeaning(label.name, true) ?? exactTerm(label.name)) !== null || deniesCheck(label.name);
 }
 
 const BETWEEN_LABELS = /\s[|·•/—–]\s|[｜，；。]|[,;.]\s|\s\s|\t|\u3000|\s(?=\*\*|\w{1,12}=)|<br\s?\/?>/g;

@@ -1,6 +1,7 @@
 import { lazy } from "../../base/lazy";
 import type { LineSpan } from "../../editors/model";
 import type { FileMention } from "../model";
+import { firstOf } from "./sources";
 import { cellsOf, isRow, isRowDivider } from "./tables";
 
 const MOST_ROWS = 60;
@@ -33,11 +34,7 @@ export function lineInWords(lines: readonly string[], index: number, start: numb
   const line = lines[index] as string;
   const [before, after] = [line.slice(Math.max(0, start - 40), start), line.slice(end, end + 80)];
   const found =
-    (/\d/.test(after)
-      ? patterns()
-          .after.map((pattern) => pattern.exec(after))
-          .find(Boolean)
-      : null) ??
+    (/\d/.test(after) ? firstOf(patterns().after, (pattern) => pattern.exec(after)) : null) ??
     (/\d/.test(before) ? patterns().before.exec(before) : null) ??
     (/(?:path|file): ["']?$/.test(before) ? patterns().key.exec(lines[index + 1] ?? "") : null);
   return Number(found?.[1] ?? (isRow(line) ? inColumnOfLines(lines, index) : 0)) || null;
@@ -50,10 +47,8 @@ const ANOTHER = /`?(?:,\s?|,? (?:and|&) )`?:?(?=L?\d{1,7}(?!\d|\s?(?!and\b|to\b|
 /** A mention's line with the end of its range, and those that follow it, as in `a.ts:3-9, 40`. `text` is its line of the note. */
 export function spansNamedBy({ line, at }: FileMention, text: string): LineSpan[] {
   if (line === null) return [];
-  const places = Array.from(
-    text.matchAll(new RegExp(`(?:(?<![\\w.])|(?<=L))${line}(?!\\d)`, "g")),
-    ({ index }) => index,
-  );
+  const number = new RegExp(`(?:(?<![\\w.])|(?<=L))${line}(?!\\d)`, "g");
+  const places = Array.from(text.matchAll(number), ({ index }) => index);
   let position = places.find((index) => index > at.column) ?? places.at(-1);
   const spans: LineSpan[] = [];
   while (position !== undefined) {

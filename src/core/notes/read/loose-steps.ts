@@ -5,9 +5,10 @@ import { isPlaceholder, isUnticked, withoutBox } from "./values";
 import { exactTerm, paddedTerm, saysNothing } from "./vocabulary";
 
 const LONGEST_LINE = 2000;
+const MAY_HOLD_STEPS = new Set<Meaning | null>([null, "title", "history", "open"]);
 // The first words of a sentence, up to what may join them to a step: "The next step is to", "Next,", "下一步是".
 const LEAD =
-  /(?<=^|[.!;]\s|[。；，])[*_\s]{0,4}(?:(?:the|my|our|der|la|le|el|o|a)\s)?([^.,:;。，：、`]{1,32}?)(?:[*_]{0,2}[:：,，、][*_]{0,2}\s?|\s(?:is(?: to)?|will be(?: to)?|would be to|ist|est(?: de)?|consiste à|es|é|—)\s|[是は는은]\s?)/giu;
+  /(?<=^|[.!;]\s|,\s(?=the )|[。；，])[*_\s]{0,4}(?:(?:the|my|our|der|la|le|el|o|a)\s)?([^.,:;。，：、`]{1,32}?)(?:[*_]{0,2}[:：,，、][*_]{0,2}\s?|\s(?:is(?: to)?|(?:will|would|should) be(?: to)?|ist|est(?: de)?|consiste à|es|é|—)\s|[是は는은]\s?)/giu;
 const POINTED_AT = /\s*[*(]*(?:←|<-+|⬅️?|👈)\s*\**(?:next|here|you are here|resume here|start here)\b.*$/i;
 
 /** For a note with no part for its steps: a sentence that names the next one, else its unticked boxes. */
@@ -16,20 +17,18 @@ export function looseSteps(outline: Outline, superseded: readonly boolean[]): Pa
   const boxes: Passage[] = [];
   for (const [line, whole] of lines.entries()) {
     const block = blocks[line];
-    if (block?.kind !== "text" || superseded[line] || !mayHoldSteps(owners[line]?.meaning ?? null)) continue;
+    const about = owners[line]?.meaning ?? null;
+    if (block?.kind !== "text" || superseded[line] || !(MAY_HOLD_STEPS.has(about) || isProse(fieldOf(about)))) continue;
     const text = whole.slice(block.item?.line === line ? block.item.column : 0, LONGEST_LINE).trim();
     const named = stepInSentence(text) ?? (POINTED_AT.test(text) ? text.replace(POINTED_AT, "") : null);
     if (named) return [stepAt(line, withoutBox(named))];
     const task = isUnticked(text) ? withoutBox(text) : "";
     if (task !== "" && !isPlaceholder(task) && !saysNothing(task)) boxes.push(stepAt(line, task));
   }
-  return boxes;
-}
-
-function mayHoldSteps(about: Meaning | null): boolean {
-  return (
-    about === null || about === "title" || about === "history" || about === "open" || isProse(fieldOf(about) ?? "next")
-  );
+  // "# Next session: round the totals" names a step, and "# Next session: start here" does not.
+  const title = outline.parts.find(({ meaning }) => meaning === "title");
+  const announced = (title && boxes.length === 0 && stepInSentence(title.name)) || "";
+  return title && /^\p{L}\S* \S+ \S/u.test(announced) ? [stepAt(title.line, announced)] : boxes;
 }
 
 export function stepInSentence(text: string): string | null {

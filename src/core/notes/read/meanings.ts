@@ -77,7 +77,7 @@ export function fieldOf(meaning: Meaning | null): keyof Words | null {
   return (meaning && FIELDS[meaning]) ?? null;
 }
 
-export function isProse(field: keyof Words): field is "goal" | "state" | "context" {
+export function isProse(field: keyof Words | null): field is "goal" | "state" | "context" {
   return field === "goal" || field === "state" || field === "context";
 }
 

@@ -6,9 +6,6 @@ import { findFrontMatter } from "./front-matter";
 import type { Part } from "./parts";
 import { findWrapper } from "./wrapper";
 
-export type { Part };
-export { headingText };
-
 export type Outline = {
   readonly format: NoteFormat | "free-form";
   /** With every column in its place, but a fence around the whole note and a terminal's colour codes blanked. */

@@ -1,7 +1,7 @@
 import { FILLER, SCAFFOLD_LABEL } from "../conventions";
 import type { Words } from "../model";
 import { findDate } from "./dates";
-import { isInNewest, type Log } from "./entries";
+import { isInNewest, type Log, lastResumption } from "./entries";
 import { asList, asOne, asProse } from "./joining";
 import { ownMeaning } from "./labels";
 import { looseSteps } from "./loose-steps";
@@ -26,10 +26,12 @@ const DISTANCES: Partial<Record<Meaning, number>> = {
   plan: ONLY_PLANNED,
 };
 const SAID_IN_PASSING = 3;
+const SAID_EARLIER = 9;
 const SAID_IN_THE_PAST = 20;
 
 const ALL_DONE = /^\W{0,4}(?:all|nothing|\d+\/\d+) [^.:\n]{0,50}\b(?:completed?|done|passing|implemented|left)\b/i;
-const READ_THIS = /^\W{0,4}(?:read|review) this (?:hand-?o\w+|file|doc\w*|notes?)(?: \w+){0,2}\W{0,4}$/i;
+const READ_THIS =
+  /(?:^| — )\W{0,4}(?:read|review|reference) this (?:hand-?o\w+|file|doc\w*|notes?)(?:(?: \w+){0,2}| for [\w ]{1,40}| \(.{1,40})\W{0,4}$/i;
 
 // Typed words never hold a bare TODO in a dialect: writing escapes it.
 const PROMPT = new RegExp(`^(?:[^:\\n]{1,40}: )?${SCAFFOLD_LABEL}(?::|$)`);
@@ -38,10 +40,11 @@ const PROMPT = new RegExp(`^(?:[^:\\n]{1,40}: )?${SCAFFOLD_LABEL}(?::|$)`);
 export function readPassages(outline: Outline, log: Log): Passage[] {
   const inDialect = outline.format !== "free-form";
   const nearest = new Map<keyof Words, { distance: number; passages: Passage[] }>();
+  const resumedAt = inDialect ? 0 : lastResumption(outline);
   for (const part of outline.parts) {
     const field = fieldOf(part.meaning);
     if (!field || part.superseded) continue;
-    const distance = inDialect && field !== "next" ? 0 : distanceOf(part, log);
+    const distance = inDialect && field !== "next" ? 0 : distanceOf(part, log, resumedAt);
     for (const passage of passagesOf(outline, part, field)) {
       const known = nearest.get(passage.field);
       if (known?.distance === distance) known.passages.push(passage);
@@ -75,12 +78,13 @@ export function wordsOf(passages: readonly Passage[]): Words {
   };
 }
 
-function distanceOf(part: Part, log: Log): number {
+function distanceOf(part: Part, log: Log, resumedAt: number): number {
   const field = fieldOf(part.meaning);
   const around = holderOf(part.parent)?.meaning ?? "title";
   const own = DISTANCES[part.meaning ?? "other"] ?? 0;
   // "Remaining" under "Next steps" is a group of steps.
   const named = field === "next" && fieldOf(around) === "next" ? Math.min(own, DISTANCES[around] ?? 0) : own;
+  if (field === "next" && part.line < resumedAt) return named + SAID_EARLIER;
   if (isInNewest(part, log)) return named;
   // A "Next:" inside a report on one piece of work yields to the note's own section.
   const isRemark = part.kind !== "heading" && part.kind !== "tag" && around !== "title" && fieldOf(around) !== field;

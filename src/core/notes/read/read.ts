@@ -99,10 +99,8 @@ export function listedMentions(note: Note, known: ReadonlySet<string>): FileMent
 
 function mentionsIn(section: RegExpExecArray): FileMention[] {
   const linesAbove = section.input.slice(0, section.index).split("\n").length - 1;
-  return findMentions(outlineOf(section[0]), NO_LOG).map((mention) => ({
-    ...mention,
-    at: { ...mention.at, line: mention.at.line + linesAbove },
-  }));
+  const mentions = findMentions(outlineOf(section[0]), NO_LOG);
+  return mentions.map((mention) => ({ ...mention, at: { ...mention.at, line: mention.at.line + linesAbove } }));
 }
 
 export function tooLarge(size: number): Problem {

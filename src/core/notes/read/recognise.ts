@@ -81,8 +81,6 @@ export function isLeftBlank(value: string): boolean {
 
 /** What a form says of itself, above its sections. */
 function isInstruction(text: string, owner: Part | null): boolean {
-  return (
-    (owner?.kind === "field" && owner.meaning === "status") ||
-    (fieldOf(owner?.meaning ?? null) === null && shows("instruction", text))
-  );
+  if (owner?.kind === "field" && owner.meaning === "status") return true;
+  return fieldOf(owner?.meaning ?? null) === null && shows("instruction", text);
 }

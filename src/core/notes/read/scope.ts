@@ -1,7 +1,7 @@
 import { ownMeaning } from "./labels";
 import { fieldOf, isFact, isMuted, isProse, type Meaning } from "./meanings";
 import { holderOf, type Named, type Part } from "./parts";
-import { deniesCheck } from "./signs";
+import { deniesCheck, shows } from "./signs";
 import { exactTerm, looseTerm, paddedTerm } from "./vocabulary";
 
 /** Where a name stands. A tag, and a label alone on its line, stand as a heading does. */
@@ -40,7 +40,8 @@ function looseMeaning(name: string, position: Position, around: Meaning | null):
   const loose = looseTerm(name)?.meaning ?? null;
   if (position !== "heading") {
     // "Next release: 2.0" may be all that a note says of what comes next, but any plainer word beats it.
-    if (loose === "next" || loose === "first") return name.length <= 50 && fieldOf(around) !== "next" ? "resume" : null;
+    const mayBeStep = name.length <= 50 && fieldOf(around) !== "next" && !shows("date", name);
+    if (loose === "next" || loose === "first") return mayBeStep ? "resume" : null;
     return loose === "uncommitted" ? loose : null;
   }
   if (loose === "title" || (isFact(loose) && loose !== "branch" && loose !== "commit")) return null;

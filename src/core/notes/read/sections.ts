@@ -16,16 +16,11 @@ export function sectionsOf(outline: Outline): Section[] {
   });
 }
 
-function textOf({ lines, blocks }: Outline, part: Part): string {
+function textOf({ lines }: Outline, part: Part): string {
   const value = part.kind === "heading" ? "" : part.value;
   let start = part.line + 1;
-  // Past blank lines, and the dashes under a heading.
-  while (
-    value === "" &&
-    start < part.end &&
-    (blocks[start]?.kind === "blank" || /^(?:=+|-+)$/.test(lines[start] ?? ""))
-  )
-    start++;
+  const isBlankOrUnderline = (line: number): boolean => /^(?:\s*|=+|-+)$/.test(lines[line] ?? "");
+  while (value === "" && start < part.end && isBlankOrUnderline(start)) start++;
   const below = lines.slice(start, part.end).map((line) => line.trimEnd());
   const text = (value === "" ? below : [value, ...below]).join("\n");
   return part.kind === "tag" ? text.replace(`</${part.name}>`, "").trimEnd() : text;

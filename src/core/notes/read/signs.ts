@@ -4,6 +4,7 @@ import { anyOf, cueIn, fold, phrasesOf } from "./vocabulary";
 export type Sign = keyof typeof SIGNS;
 
 const patterns = new Map<Sign, RegExp>();
+const withoutCode = (text: string): string => text.replace(/`[^`]*`/g, " x ");
 
 /** Whether the text holds one of a sign's words, outside of code. */
 export function shows(sign: Sign, text: string): boolean {
@@ -22,7 +23,7 @@ const OUTCOME =
 /** Whether a line on checks says that one was not made, or only says how to make it. */
 export function deniesCheck(whole: string): boolean {
   const text = (whole.split("\n```", 1)[0] ?? "").slice(0, 400);
-  const words = fold(text.replace(/`[^`]*`/g, " x "));
+  const words = fold(withoutCode(text));
   if (NOT_MADE.test(words) || shows("unchecked", text) || cueIn(text)?.meaning === "notVerified") return true;
   return text.startsWith("❌") || ((TO_BE_MADE.test(words) || /[⏳⬜☐]/.test(text)) && !OUTCOME.test(text));
 }
@@ -61,10 +62,5 @@ export class Surroundings {
 }
 
 function wordsIn(text: string): string[] {
-  return (
-    text
-      .normalize()
-      .replace(/`[^`]*`/g, " x ")
-      .match(WORD) ?? []
-  );
+  return withoutCode(text.normalize()).match(WORD) ?? [];
 }

@@ -30,7 +30,7 @@ export function pieceAt(source: Source, piece: Piece | null): Fact<string> | nul
   return piece && factAt(piece.text, source, piece.index, piece.text.length);
 }
 
-export function firstOf<T>(sources: readonly Source[], read: (source: Source) => T | null): T | null {
+export function firstOf<S, T>(sources: readonly S[], read: (source: S) => T | null): T | null {
   for (const source of sources) {
     const found = read(source);
     if (found) return found;
@@ -40,8 +40,7 @@ export function firstOf<T>(sources: readonly Source[], read: (source: Source) =>
 
 const ABOUT_THE_NOTE = new Set<Meaning | null>(["title", "git", "state", "status"]);
 // "Last change", whatever a language calls the change.
-const CALLED_LAST =
-  /^\P{L}*(?:last (?:change|work|\w+ed\b)|letzte|zuletzt|derni[eè]re|[uú]ltima|последн|最[后後終]|마지막|최종)/iu;
+const CALLED_LAST = /^\P{L}*(?:last |letzte|zuletzt|derni[eè]re|[uú]ltima|последн|最[后後終]|마지막|최종)/iu;
 const MOST_SOURCES = 20;
 const MOST_PROSE_LINES = 200;
 
@@ -55,12 +54,8 @@ export class Sources {
   /** In agent-handoff/v1, a key of the front matter has the last word. */
   field(key: string): Source | null {
     if (this.outline.format !== "agent-handoff") return null;
-    for (const part of this.outline.parts) {
-      if (part.kind === "field" && part.name.length === key.length && part.name.toLowerCase() === key) {
-        return { text: part.value, line: part.line, column: part.column, part };
-      }
-    }
-    return null;
+    const part = this.outline.parts.find(({ kind, name }) => kind === "field" && name.toLowerCase() === key);
+    return part ? { text: part.value, line: part.line, column: part.column, part } : null;
   }
 
   /** The values of the parts with this meaning: those in a log's newest entry first, then in order. */
@@ -78,11 +73,11 @@ export class Sources {
   /** The values of short labels that no list has, but that hold the sign's word: "Saved locally at", "代码分支". */
   hinting(sign: Sign): Source[] {
     if (this.outline.format !== "free-form") return [];
-    const isHint = (part: Part): boolean =>
-      (shows(sign, part.name) ||
-        (sign === "date" && (namesANote(part.name) || CALLED_LAST.test(part.name.normalize())))) &&
-      !shows("other", part.name) &&
-      !shows("subject", part.name);
+    const isHint = ({ name }: Part): boolean => {
+      if (shows("other", name)) return false;
+      if (sign === "date" && CALLED_LAST.test(name.normalize())) return true;
+      return (shows(sign, name) || (sign === "date" && namesANote(name))) && !shows("subject", name);
+    };
     return this.outline.parts
       .filter((part) => part.meaning === null && !part.superseded && part.value !== "" && part.name.length <= 48)
       .filter((part) => ABOUT_THE_NOTE.has(holderOf(part.parent)?.meaning ?? "title") && !this.isAside(part))

@@ -108,12 +108,9 @@ function itemStartingAt(block: Block, part: Part, line: number): Item | null {
 }
 
 function withoutClosingTag(text: string, part: Part): string {
-  return part.kind === "tag"
-    ? text
-        .replace(`</${part.name}>`, "")
-        .trim()
-        .replace(/<\/(?:step|item|li)>$/, "")
-    : text;
+  if (part.kind !== "tag") return text;
+  const inner = text.replace(`</${part.name}>`, "").trim();
+  return inner.replace(/<\/(?:step|item|li)>$/, "");
 }
 
 /** The lines from a column of the first on, the others moved left by as much. */

@@ -88,7 +88,10 @@ export function isTicked(text: string): boolean {
 }
 
 export function isDone(text: string): boolean {
-  return isTicked(text) || ENDS_DONE.test((text.split("\n", 1)[0] ?? "").slice(-24));
+  const [first = "", ...below] = text.split("\n");
+  const details = below.filter((line) => line.trim() !== "").map((line) => line.replace(/^\s*(?:[-*+]|\d+\.) +/, ""));
+  const isAllTicked = details.length > 1 && details.every(isTicked) && !isUnticked(first);
+  return isTicked(text) || ENDS_DONE.test(first.slice(-24)) || isAllTicked;
 }
 
 export function isUnticked(text: string): boolean {

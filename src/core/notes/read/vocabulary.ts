@@ -2,10 +2,11 @@ import { lazy, remembering } from "../../base/lazy";
 import { CHINESE, JAPANESE, KOREAN } from "./languages/east-asian";
 import { ENGLISH } from "./languages/english";
 import { FRENCH, GERMAN, PORTUGUESE, RUSSIAN, SPANISH } from "./languages/european";
+import { OTHERS } from "./languages/others";
 import { fieldOf, type Language, type Meaning } from "./meanings";
 
 /** Where two share a phrase, the earlier has it. */
-const LANGUAGES = [ENGLISH, GERMAN, FRENCH, SPANISH, PORTUGUESE, RUSSIAN, CHINESE, JAPANESE, KOREAN];
+const LANGUAGES = [ENGLISH, GERMAN, FRENCH, SPANISH, PORTUGUESE, RUSSIAN, CHINESE, JAPANESE, KOREAN, OTHERS];
 
 type Term = { readonly meaning: Meaning; readonly language: Language };
 
@@ -17,11 +18,6 @@ const NOT_A_LETTER = new RegExp(`[^a-z0-9ß\\u0430-\\u045f${UNSPACED}]+|\\u30fb`
 
 /** Lower case, without accents, emoji or punctuation, and without spaces in scripts that do not need them. */
 export function fold(text: string): string {
-  if (!/[^ -~]/.test(text))
-    return text
-      .toLowerCase()
-      .replace(/[^a-z0-9]+/g, " ")
-      .trim();
   return plainLetters(text).replace(NOT_A_LETTER, " ").replace(SPACE_BY_UNSPACED, "").trim();
 }
 
@@ -114,7 +110,13 @@ export const looseTerm = remembering((name: string): Term | null => {
   // In "Pending — not yet committed", what follows the dash says what is pending.
   const detail = afterDash?.meaning === "uncommitted" ? afterDash : null;
   const aside = name.match(ASIDE)?.map((piece) => lookUp(fold(piece)));
-  const named = [...pieces, ...cues].find(isStep) ?? detail ?? pieces[0] ?? cue ?? pieces.find(Boolean) ?? afterDash;
+  const named =
+    [...pieces, ...cues, afterDash ?? null].find(isStep) ??
+    detail ??
+    pieces[0] ??
+    cue ??
+    pieces.find(Boolean) ??
+    afterDash;
   return named ?? aside?.find((term) => fieldOf(term?.meaning ?? null) === "next") ?? null;
 });
 

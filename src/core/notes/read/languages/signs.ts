@@ -14,7 +14,7 @@ export const SIGNS = {
     data, salvo, atualizado, atualização, gravado, hoje,
     дата, записано, написано, сохранено, обновлено, обновление, составлено, по состоянию, сегодня,
     日期, 时间, 時間, 写于, 寫於, 更新, 保存, 记录, 記錄, 截至, 截止到, 今天,
-    日付, 日時, 記入, 記載, 作成, 時点, 本日, 날짜, 일시, 일자, 시각, 작성, 저장, 기준, 오늘`,
+    日付, 日時, 記入, 記載, 作成, 時点, 本日, 날짜, 일시, 일자, 시각, 작성, 저장, 업데이트, 기준, 오늘`,
   /** Speaks of where the work is now. */
   present: `current, currently, now, last, latest, head, tip, we are, we re, i am, i m, you are, working, work is, work lives,
     checked out, committed, pushed, as of, stopped, paused,
