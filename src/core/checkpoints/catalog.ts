@@ -134,12 +134,14 @@ export function isOurs({ note }: Checkpoint): boolean {
   return note.state?.savedAt !== undefined;
 }
 
+/** A note's date gives no more than the second. Telling the order within one costs a parse. */
 function newestFirst(a: Checkpoint, b: Checkpoint): number {
-  return b.instant - a.instant || exactInstantOf(b) - exactInstantOf(a) || (a.id < b.id ? 1 : -1);
+  const seconds = Math.floor(b.instant / 1000) - Math.floor(a.instant / 1000);
+  return seconds || exactInstantOf(b) - exactInstantOf(a) || (a.id < b.id ? 1 : -1);
 }
 
-function exactInstantOf({ note, modifiedAt, isDatedInFuture }: Checkpoint): number {
-  return (isDatedInFuture ? null : note.state?.savedAt) ?? modifiedAt;
+function exactInstantOf({ note, instant, modifiedAt, hasOwnDate, isDatedInFuture }: Checkpoint): number {
+  return (isDatedInFuture ? null : note.state?.savedAt) ?? (hasOwnDate ? modifiedAt : instant);
 }
 
 function overLimit(excess: number): Problem {

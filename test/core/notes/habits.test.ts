@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { saveCheckpoint } from "../../../src/core/actions/save/save";
 import { hideNote, trackNote, unhideNote } from "../../../src/core/actions/track";
 import { survey } from "../../../src/core/checkpoints/survey";
 import { KnownPaths, resolveMentions } from "../../../src/core/notes/mentions";
@@ -155,6 +156,17 @@ test("a snapshot holds the uncommitted edits of a note, however it came to be li
   repo.write({ "NEXT_SESSION.md": null }).git("checkout", "--", ".");
   expect(checkpoint(repo.root, ["restore", "--yes"])).toMatchObject({ status: 0 });
   for (const path of [...paths, "NEXT_SESSION.md"]) expect([path, repo.read(path)]).toEqual([path, edited]);
+});
+
+test.each(["committed", "written"])("a save is newer than an undated note %s earlier in its second", async (how) => {
+  const second = Date.UTC(2026, 2, 2, 10);
+  const repo = TestRepo.create({ "a.txt": "a\n" }).write({ "HANDOFF.md": NOTE });
+  if (how === "committed") repo.commit("Add a note", {}, new Date(second).toISOString());
+  else utimesSync(repo.path("HANDOFF.md"), new Date(second + 200), new Date(second + 200));
+  const { checkpoint: saved } = await saveCheckpoint(
+    await openProject(repo.root, { now: () => new Date(second + 700) }),
+  );
+  expect((await listed(repo)).map(({ path }) => path)).toEqual([saved.path, "HANDOFF.md"]);
 });
 
 describe("correcting a guess", () => {
