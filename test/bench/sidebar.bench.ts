@@ -19,7 +19,7 @@ import {
   settled,
   workspace,
 } from "../editor/support/sidebar";
-import { removeTemporaryFolders, type TestRepo } from "../support/repo";
+import { removeTemporaryFolders, type TestRepo, temporaryFolder } from "../support/repo";
 import type { Figure } from "./support/figure";
 import { medians, runProgram } from "./support/measure";
 import { generatedPath, generatedRepository } from "./support/repositories";
@@ -33,6 +33,9 @@ export default async function measure(): Promise<Figure[]> {
 
   const { node } = await medians({ node: () => runProgram(few.root, ["node", "-e", ""]) });
 
+  // The first change of folders makes the editor load extensions of its own, which is no pause of ours.
+  await openFolders(temporaryFolder());
+  await settled(5000);
   const pauses = monitorEventLoopDelay({ resolution: 1 });
   pauses.enable();
   const started = performance.now();

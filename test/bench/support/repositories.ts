@@ -1,4 +1,5 @@
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { TestRepo } from "../../support/repo";
 import { runProgram } from "./measure";
@@ -15,11 +16,12 @@ export function generatedPath(index: number) {
 }
 
 /**
- * A clean repository on `main`, whose commits after the first each change a few files. It is kept under .cache, and
- * what an earlier run did to it is undone. Two that are used at once need different names.
+ * A clean repository on `main`, whose commits after the first each change a few files. It is kept outside the project,
+ * all of which packaging walks, and what an earlier run did to it is undone. Two that are used at once need different
+ * names.
  */
 export function generatedRepository({ files, commits = 1, functions = 0 }: Shape, name = "repository") {
-  const root = resolve(".cache", "bench", `${name}-${files}-files-${commits}-commits`);
+  const root = resolve(tmpdir(), "checkpoint-bench", `${name}-${files}-files-${commits}-commits`);
   const finished = resolve(root, ".git", "generated");
   const cached = existsSync(finished);
   if (!cached) rmSync(root, { recursive: true, force: true });
