@@ -64,8 +64,10 @@ export class Catalog {
   }
 
   private async withGuesses(known: readonly Entry[], paths: readonly string[]): Promise<Entry[]> {
+    const listed = new Set(known.map(({ file }) => (file.inMainCheckout ? null : file.path)));
     const taken = new Set(known.map(({ file }) => file.realPath));
-    const guesses = guessNotes(this.project, paths).filter(({ realPath }) => !taken.has(realPath));
+    const others = paths.filter((path) => !listed.has(path));
+    const guesses = guessNotes(this.project, others).filter(({ realPath }) => !taken.has(realPath));
     return [...known, ...(await this.entriesFor(this.withinLimit(guesses, known.length)))];
   }
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type * as vscode from "vscode";
 import { Catalog } from "../../core/checkpoints/catalog";
@@ -80,6 +81,7 @@ export class LiveProject implements OpenProject {
   private async run(): Promise<ProjectState> {
     this.rereadSettings();
     this.projectWatch.follow(projectRules(this.project));
+    await letOthersRun();
     this.judgedAt = this.project.now().getTime();
     const state = await readState(this.project, this.catalog, {
       previous: this.state,
@@ -88,6 +90,7 @@ export class LiveProject implements OpenProject {
         this.listener.onFirstRows(this);
       },
     });
+    await letOthersRun();
     if (!this.disposed) this.publish(state);
     return state;
   }

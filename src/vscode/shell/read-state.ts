@@ -49,13 +49,18 @@ async function readAndJudge(project: Project, catalog: Catalog, options: ReadOpt
     return { status, checkpoints, latest, rebasing, notices, whyUnchecked: project.whyNoRepo };
   };
   if (!previous && onFirstRows && all.length > FEW_CHECKPOINTS) {
+    await parseYielding(all.slice(0, FIRST_ROWS));
     onFirstRows(stateOf(await judge(firstRowsOf(all, status)), wasRebasing));
   }
-  // A note is parsed when first used, which would otherwise be all at once.
-  await mapYielding(all, ({ note }) => note);
+  await parseYielding(all);
   const judged = await judge(all);
   const rebasing = wasRebasing || (await isRebasing(project));
   return stateOf(rebasing && previous ? withEarlierVerdicts(judged, previous.checkpoints) : judged, rebasing);
+}
+
+/** A note is parsed when first used, which would otherwise be all at once. */
+async function parseYielding(checkpoints: readonly Checkpoint[]): Promise<void> {
+  await mapYielding(checkpoints, ({ note }) => note);
 }
 
 function firstRowsOf(all: readonly Checkpoint[], status: Status | null): Checkpoint[] {
