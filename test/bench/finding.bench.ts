@@ -3,6 +3,7 @@ import { listCheckpoints } from "../../src/core/checkpoints/catalog";
 import { survey, whileGitRuns } from "../../src/core/checkpoints/survey";
 import { readStatus } from "../../src/core/git/status";
 import { openProject, type Project } from "../../src/core/project/project";
+import type { TestRepo } from "../support/repo";
 import type { Figure } from "./support/figure";
 import { medians, runProgram } from "./support/measure";
 import { generatedPath, generatedRepository } from "./support/repositories";
@@ -16,10 +17,18 @@ export default async function measure(): Promise<Figure[]> {
   const pages = Array.from({ length: FILES / 50 }, (_, index) => generatedPath(index * 50).replace(/ts$/, "md"));
   const packages = Array.from({ length: 2000 }, (_, index) => `node_modules/p${index}/HANDOFF.md`);
   const repo = generatedRepository({ files: FILES }, "finding");
-  repo.commit("Add pages and notes", {
-    ...Object.fromEntries([...pages, ...packages, ...NOTES].map((path) => [path, NOTE])),
-    ".gitignore": "node_modules/\n",
-  });
+  const holding = (paths: string[], text: string) => Object.fromEntries(paths.map((path) => [path, text]));
+  repo.commit("Add pages", { ...holding([...pages, ...packages], NOTE), ".gitignore": "node_modules/\n" });
+  repo.commit("Add notes", holding(NOTES, NOTE));
+  const alone = await costOfFinding(repo);
+  repo.commit("Change pages and notes", holding([...pages, ...NOTES], `${NOTE}2. Ship.\n`));
+  return [
+    { name: "Finding notes, added to list in 100,000 files", ...alone, target: { atMost: 0.33 } },
+    { name: "The same when their last commit changed 2,000 files", ...(await costOfFinding(repo)) },
+  ];
+}
+
+async function costOfFinding(repo: TestRepo) {
   let project: Project;
   // A project that was just opened remembers nothing, as on the command line.
   const before = async () => {
@@ -39,12 +48,5 @@ export default async function measure(): Promise<Figure[]> {
     },
     15,
   );
-  return [
-    {
-      name: "Finding notes, added to list in 100,000 files",
-      value: Math.max(0, times.finding - times.without),
-      baseline: { name: "git status", value: times.status },
-      target: { atMost: 0.33 },
-    },
-  ];
+  return { value: Math.max(0, times.finding - times.without), baseline: { name: "git status", value: times.status } };
 }
