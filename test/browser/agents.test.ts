@@ -36,6 +36,7 @@ test("offers an earlier set-up the hooks for turns", async () => {
 test("sets up the agent in use after showing the change, and removes it again", async () => {
   await workbench.run("Checkpoint: Set Up Coding Agents");
   await workbench.quickInput.waitFor(/Choose the agents/);
+  await workbench.quickInput.item(/Claude Code/).waitFor();
   await workbench.page.keyboard.press("Enter");
   await workbench.quickInput.pick("This project");
   await expect

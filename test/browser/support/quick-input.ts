@@ -39,7 +39,7 @@ export class QuickInput {
       .waitFor();
   }
 
-  /** Waits for that step, replaces its text unless `answer` is left out, and presses Enter. */
+  /** Waits for that step, replaces its text unless `answer` is left out, and presses Enter. For a list, use `pick`. */
   async answer(step: Text, answer?: string) {
     await this.waitFor(step);
     if (answer !== undefined) await this.input.fill(answer);

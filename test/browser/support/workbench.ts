@@ -132,10 +132,12 @@ export class Workbench {
 
   async setTheme(theme: Theme) {
     const { label, marker } = THEMES[theme];
-    await this.run("Preferences: Color Theme");
-    await this.quickInput.waitFor(/Select Color Theme/);
-    await this.quickInput.input.fill(label);
-    await this.quickInput.pick(label);
+    // Like the palette, the list of themes closes when an editor takes the focus.
+    await retried(async (soon) => {
+      await this.run("Preferences: Color Theme");
+      await this.quickInput.widget.getByPlaceholder(/Select Color Theme/).fill(label, soon);
+      await this.quickInput.item(label).click(soon);
+    });
     await this.page.locator(`.monaco-workbench${marker}`).waitFor();
     if (await this.page.locator("iframe.webview.ready:visible").count()) {
       await this.webview.locator(`body.vscode-${theme}`).waitFor();
