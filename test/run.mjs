@@ -56,12 +56,13 @@ function testFilesAt(path) {
 
 function summarize(outcomes) {
   console.log("\n── summary ──");
-  for (const { name, passed, failures, seconds } of outcomes) {
+  for (const { name, passed, failures, triedAgain = [], seconds } of outcomes) {
     const count = passed > 0 ? `${passed} ${passed === 1 ? "test" : "tests"} ok` : "";
     console.log(
       `${name.padEnd(8)} ${failures.length === 0 ? "ok    " : "FAILED"} ${`${seconds} s`.padStart(6)}  ${count}`,
     );
     for (const failure of failures) console.log(`  ✗ ${failure}`);
+    for (const file of triedAgain) console.log(`  ! ${file} failed, and was run a second time`);
   }
   const passed = outcomes.reduce((sum, outcome) => sum + outcome.passed, 0);
   const failed = outcomes.reduce((sum, outcome) => sum + outcome.failures.length, 0);

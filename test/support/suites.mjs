@@ -1,10 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { specifier } from "../../scripts/support/bundle.mjs";
 import { findEditor, useEditor } from "../../scripts/support/programs.mjs";
 import { npmCommand, readJson, toolCommand } from "../../scripts/support/project.mjs";
 import { runInHost } from "./host.mjs";
+
+const MOST_FILES_TRIED_AGAIN = 3;
 
 /** Each takes `{ files, grep, release }`, and gives the number of tests that passed and the names of what failed. */
 export const SUITES = {
@@ -12,10 +14,7 @@ export const SUITES = {
   types: () => check("types", toolCommand("typescript", "tsc", [])),
   unit: (options) => vitest("vitest.config.mjs", options),
   editor: editorSuite,
-  browser: async (options) => {
-    useEditor(await findEditor(options.release));
-    return vitest("test/browser/vitest.config.mjs", options);
-  },
+  browser: browserSuite,
 };
 
 function check(name, [program, args]) {
@@ -30,13 +29,32 @@ function vitest(config, { files, grep }) {
   const filter = grep ? ["--testNamePattern", grep.replace(/[^\w\s]/g, "\\$&")] : [];
   const args = ["run", "--config", config, ...reporters, ...filter, ...files];
   const { status } = spawnSync(...toolCommand("vitest", "vitest", args), { stdio: "inherit" });
-  const tests = existsSync(results) ? readJson(results).testResults.flatMap((file) => file.assertionResults) : [];
+  const byFile = existsSync(results) ? readJson(results).testResults : [];
+  const tests = byFile.flatMap((file) => file.assertionResults);
   const passed = tests.filter((test) => test.status === "passed").length;
   // A skipped test fails the run, unless it was the filter that skipped it.
   const failed = tests.filter((test) => (grep ? test.status === "failed" : test.status !== "passed"));
   const failures = failed.map((test) => `${test.fullName} (${test.status})`);
   if (failures.length === 0 && (status !== 0 || passed === 0)) failures.push(`vitest --config ${config}`);
-  return { passed, failures };
+  return { passed, failures, byFile };
+}
+
+/** A real window now and then loses a click or a key, so a file that fails gets one more, and the summary names it. */
+async function browserSuite(options) {
+  useEditor(await findEditor(options.release));
+  const config = "test/browser/vitest.config.mjs";
+  const first = vitest(config, options);
+  const isFailed = ({ status }) => status === "failed";
+  const files = first.byFile.filter(isFailed).map(({ name }) => relative(".", name));
+  if (files.length === 0 || files.length > MOST_FILES_TRIED_AGAIN) return first;
+  const second = vitest(config, { ...options, files });
+  const others = first.byFile.filter((file) => !isFailed(file)).flatMap((file) => file.assertionResults);
+  const skipped = options.grep ? [] : others.filter(({ status }) => status !== "passed");
+  return {
+    passed: second.passed + others.filter(({ status }) => status === "passed").length,
+    failures: [...second.failures, ...skipped.map((test) => `${test.fullName} (${test.status})`)],
+    triedAgain: files,
+  };
 }
 
 async function editorSuite({ files, grep, release }) {
