@@ -13,12 +13,20 @@ export type Moment = {
   readonly precision: "day" | "minute" | "second";
 };
 
+export function twoDigits(value: number): string {
+  return String(value).padStart(2, "0");
+}
+
+/** Minutes east of UTC, as in `+08:00`. */
+export function formatOffset(offset: number): string {
+  const minutes = Math.abs(offset);
+  return `${offset < 0 ? "-" : "+"}${twoDigits(Math.floor(minutes / 60))}:${twoDigits(minutes % 60)}`;
+}
+
 export function momentOf(date: Date): Moment {
   const offset = -date.getTimezoneOffset();
-  const pad = (value: number): string => String(value).padStart(2, "0");
-  const zone = `${offset < 0 ? "-" : "+"}${pad(Math.floor(Math.abs(offset) / 60))}:${pad(Math.abs(offset) % 60)}`;
   const local = new Date(date.getTime() + offset * MINUTE).toISOString().slice(0, 19);
-  return { iso: local + zone, instant: Math.floor(date.getTime() / 1000) * 1000, precision: "second" };
+  return { iso: local + formatOffset(offset), instant: Math.floor(date.getTime() / 1000) * 1000, precision: "second" };
 }
 
 /** The last millisecond that the moment covers. */

@@ -1,5 +1,5 @@
 import { lazy } from "../../base/lazy";
-import { MINUTE, type Moment } from "../../base/text/time";
+import { formatOffset, MINUTE, type Moment, twoDigits } from "../../base/text/time";
 import { monthNamed } from "./vocabulary";
 
 /** A date in a text. `03/04/2026` has two readings, the day-first one first; any other has one. */
@@ -162,15 +162,12 @@ function momentFrom([year, month, day]: Day, clock: Clock | null): Moment | null
     offset === null
       ? new Date(year, month - 1, day, hour, minute, second).getTime()
       : Date.UTC(year, month - 1, day, hour, minute, second) - offset * MINUTE;
-  const date = `${year}-${pad(month)}-${pad(day)}`;
+  const date = `${year}-${twoDigits(month)}-${twoDigits(day)}`;
   if (!clock) return { iso: date, instant, precision: "day" };
-  const minutes = Math.abs(offset ?? 0);
-  const zone = offset === null ? "" : `${offset < 0 ? "-" : "+"}${pad(Math.floor(minutes / 60))}:${pad(minutes % 60)}`;
-  const iso = `${date}T${pad(hour)}:${pad(minute)}:${pad(second)}${zone}`;
+  const zone = offset === null ? "" : formatOffset(offset);
+  const iso = `${date}T${twoDigits(hour)}:${twoDigits(minute)}:${twoDigits(second)}${zone}`;
   return { iso, instant, precision: clock.time.length > 2 ? "second" : "minute" };
 }
-
-const pad = (value: number): string => String(value).padStart(2, "0");
 
 /** The date in a note's name, else in its folder's. */
 export function dateInPath(path: string): Moment | null {
