@@ -23,7 +23,7 @@ export default async function measure(): Promise<Figure[]> {
   const alone = await costOfFinding(repo);
   repo.commit("Change pages and notes", holding([...pages, ...NOTES], `${NOTE}2. Ship.\n`));
   return [
-    { name: "Finding notes, added to list in 100,000 files", ...alone, target: { atMost: 0.33 } },
+    { name: "Finding notes, added to list in 100,000 files", ...alone },
     { name: "The same when their last commit changed 2,000 files", ...(await costOfFinding(repo)) },
   ];
 }
@@ -48,5 +48,6 @@ async function costOfFinding(repo: TestRepo) {
     },
     15,
   );
-  return { value: Math.max(0, times.finding - times.without), baseline: { name: "git status", value: times.status } };
+  const baseline = { name: "git status", value: times.status };
+  return { value: Math.max(0, times.finding - times.without), baseline, target: { atMost: 0.33 } };
 }
