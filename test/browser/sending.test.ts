@@ -23,6 +23,7 @@ describe("on the first machine", () => {
     await workbench.quickInput.answer(/Next step/, "Go on");
     await workbench.tree.row("Chat routing").waitFor();
     await workbench.run("Checkpoint: Send…");
+    await workbench.quickInput.waitFor(/Where to/);
     await workbench.quickInput.pick("origin");
     expect((await workbench.modal()).detail).toMatch(/2 files, 1 unpushed commit.*a\.txt.*Whoever can read origin/s);
     await workbench.screenshot("send plan");
@@ -37,6 +38,7 @@ describe("on the second", () => {
   test("Receive and Resume bring the branch, the edits and the unsaved text, on the same line", async () => {
     await workbench.tree.show();
     await workbench.run("Checkpoint: Receive…");
+    await workbench.quickInput.waitFor(/Where from/);
     await workbench.quickInput.pick("origin");
     await workbench.clickToastButton(/Received "Chat routing"/, "Resume");
     const { detail } = await workbench.modal();
