@@ -84,8 +84,8 @@ function pickSnapshotRef(refs: readonly SnapshotRef[], id: string | undefined): 
 
 async function readRefs(repo: Repository, patterns: readonly string[]): Promise<SnapshotRef[]> {
   const records = await readRecords(repo, patterns).catch((error: unknown) => {
-    // One object that a crash left empty fails the whole listing.
-    if (error instanceof GitFailure && /missing object|is corrupt/.test(error.stderr)) return readable(repo, patterns);
+    // One object that a crash left empty fails the whole listing, and git 2.56 then aborts without saying why.
+    if (error instanceof GitFailure) return readable(repo, patterns);
     throw error;
   });
   return records

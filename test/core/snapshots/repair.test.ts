@@ -62,6 +62,17 @@ test.each<[string, (repo: TestRepo, ref: string) => unknown]>([
   expect(repo.read("a")).toBe("sound\n");
 });
 
+test.each([0, 1, 2])("an empty file for the commit of ref %i of three leaves the other two listed", async (place) => {
+  const repo = TestRepo.create({ a: "1\n" });
+  for (const a of ["one\n", "two\n", "three\n"]) await save(repo.write({ a }));
+  const names = refsOf(repo, "saved");
+  lose(repo, names[place], { leavingEmptyFile: true });
+
+  const listed = await listSnapshotRefs(requireRepository(await openProject(repo.root)));
+  expect(listed.map(({ name }) => name).sort()).toEqual(names.filter((name) => name !== names[place]));
+  expect(await warnings(repo)).toEqual(["damaged-refs"]);
+});
+
 test.each([false, true])("a snapshot that lost a file (left empty: %s) keeps the rest", async (leavingEmptyFile) => {
   const repo = TestRepo.create({ a: "1\n", b: "1\n" });
   const checkpoint = await save(repo.write({ a: "lost\n", b: "kept\n" }));
