@@ -121,7 +121,7 @@ test("a scaffold shows what was typed, watches the file that it names, and start
   await page.keyboard.press("Escape");
   const { path } = (await checkpoints())[0];
   await workbench.run("Go to Line/Column...");
-  await workbench.quickInput.input.fill(`:${repo.read(path).split("\n").indexOf("# Coupons") + 1}:3`);
+  await workbench.quickInput.fill(`:${repo.read(path).split("\n").indexOf("# Coupons") + 1}:3`);
   await page.keyboard.press("Enter");
   await page.keyboard.press("Shift+End");
   await page.keyboard.type("Search");

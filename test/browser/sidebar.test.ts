@@ -11,7 +11,7 @@ const SECOND = "Save Checkpoint (2/2)";
 
 async function paletteEntries(workbench) {
   await workbench.page.keyboard.press("F1");
-  await workbench.quickInput.input.fill(">Checkpoint: ");
+  await workbench.quickInput.fill(">Checkpoint: ");
   await workbench.quickInput
     .item("Checkpoint: Show Log")
     .or(workbench.quickInput.item(/^Checkpoint: /))
@@ -184,9 +184,9 @@ describe("in a repository", () => {
     await workbench.run("Checkpoint: Search");
     await workbench.quickInput.waitFor("Search Checkpoints");
     for (const query of ["readme billing", "totals ROUND"]) {
-      await workbench.quickInput.input.fill("nothing has this");
+      await workbench.quickInput.fill("nothing has this");
       await expect.poll(() => workbench.quickInput.labels()).toEqual([]);
-      await workbench.quickInput.input.fill(query);
+      await workbench.quickInput.fill(query);
       await expect.poll(() => workbench.quickInput.labels()).toEqual(["Billing", expect.stringMatching(/Next: Round/)]);
     }
     await workbench.quickInput.input.press("Enter");

@@ -139,7 +139,7 @@ test("Fork asks, and opens on the checkpoint's tabs; it is removed only once its
     .toContain("unsaved edits in its window (src/router.ts)");
 
   await window.keyboard.press("F1");
-  await window.locator(".quick-input-box input").fill(">File: Revert File");
+  await new QuickInput(window).fill(">File: Revert File");
   await new QuickInput(window).pick("File: Revert File");
   await window.locator(".tab.dirty").waitFor({ state: "detached" });
   await window.close();

@@ -39,10 +39,19 @@ export class QuickInput {
       .waitFor();
   }
 
+  /** Replaces the text in one step. Playwright's `fill` takes two, and types into an editor that took the focus between. */
+  async fill(text: string, options?: { timeout: number }) {
+    const replace = (box: HTMLInputElement, value: string) => {
+      box.value = value;
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    await this.input.evaluate(replace, text, options);
+  }
+
   /** Waits for that step, replaces its text unless `answer` is left out, and presses Enter. For a list, use `pick`. */
   async answer(step: Text, answer?: string) {
     await this.waitFor(step);
-    if (answer !== undefined) await this.input.fill(answer);
+    if (answer !== undefined) await this.fill(answer);
     await this.input.press("Enter");
   }
 

@@ -135,7 +135,8 @@ export class Workbench {
     // Like the palette, the list of themes closes when an editor takes the focus.
     await retried(async (soon) => {
       await this.run("Preferences: Color Theme");
-      await this.quickInput.widget.getByPlaceholder(/Select Color Theme/).fill(label, soon);
+      await this.quickInput.widget.getByPlaceholder(/Select Color Theme/).waitFor(soon);
+      await this.quickInput.fill(label, soon);
       await this.quickInput.item(label).click(soon);
     });
     await this.page.locator(`.monaco-workbench${marker}`).waitFor();
@@ -163,7 +164,7 @@ export class Workbench {
     await retried(async (soon) => {
       if (await this.quickInput.widget.count()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
-      await this.quickInput.input.fill(query, soon);
+      await this.quickInput.fill(query, soon);
       await this.quickInput.item(label).hover(soon);
       await this.quickInput.item(label).click(soon);
     });
