@@ -1,6 +1,7 @@
 import { chmodSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { listMatching } from "../../src/core/actions/list/list";
 import { saveCheckpoint } from "../../src/core/actions/save/save";
 import { pinCheckpoint, renameCheckpoint, updateCheckpoint } from "../../src/core/actions/save/update";
 import { listCheckpoints } from "../../src/core/checkpoints/catalog";
@@ -282,6 +283,18 @@ describe("the verdict", () => {
     await save(repo, [], { paused: true });
     repo.git("checkout", ".");
     expect(await judged(repo)).toMatchObject({ verdict: "drifted", codes: ["work-missing"] });
+  });
+
+  test.each([1, 150])("a search that finds %i earlier checkpoints still knows of the pause", async (amount) => {
+    const repo = start().write({ "src/a.ts": "edit" });
+    const { path } = await save(repo, [], { title: "Coupons" });
+    for (let copy = 1; copy < amount; copy++) repo.write({ [path.replace(/\.md$/, `-${copy}.md`)]: repo.read(path) });
+    const pause = await save(repo, [], { title: "Lunch", paused: true });
+    repo.git("checkout", ".");
+    const { checkpoints } = await listMatching(await openProject(repo.root), { search: "Coupons" });
+    expect(checkpoints.map(({ freshness }) => [freshness.verdict, freshness.pausedIn])).toEqual(
+      Array(amount).fill(["drifted", pause.id]),
+    );
   });
 
   test("goes by fingerprints in a clone that lacks the base", async () => {

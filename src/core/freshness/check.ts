@@ -28,11 +28,15 @@ type RepositoryFacts = Omit<
 
 const NO_BASE: Base = { kind: "none" };
 
-/** Gathers the facts for all notes at once, with a number of git processes that does not grow with them. */
+/**
+ * Gathers the facts for all notes at once, with a number of git processes that does not grow with them. `all` is the
+ * project's whole listing, which is otherwise read if a pause must be looked for.
+ */
 export async function judgeCheckpoints(
   project: Project,
   checkpoints: readonly Checkpoint[],
   status?: Status | null,
+  all?: readonly Checkpoint[],
 ): Promise<JudgedCheckpoint[]> {
   if (checkpoints.length === 0) return [];
   if (!project.repo) return judgeWithoutGit(project, checkpoints, project.whyNoRepo.message);
@@ -73,7 +77,7 @@ export async function judgeCheckpoints(
     basesWithHeadsTree(tree, history, notes),
   ]);
 
-  const pauseOf = findPauses(project, checkpoints);
+  const pauseOf = findPauses(project, all);
   const compared = await mapYielding(notes, (note) => {
     const { checkpoint } = note.of.claim;
     const files = fileFactsOf(note).map((file) => ({ ...file, pausedIn: pauseOf(checkpoint, file)?.id ?? null }));

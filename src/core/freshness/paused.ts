@@ -4,20 +4,15 @@ import type { Checkpoint } from "../checkpoints/model";
 import type { Project } from "../project/project";
 import type { FileFacts } from "./facts";
 
-/** So many are a whole listing, which need not be read again. */
-const MANY = 100;
-
 /**
  * Gives the paused checkpoint that holds a file's saved edits: the checkpoint itself, or a later one, since a pause
  * also puts away what the earlier checkpoints of its task recorded.
  */
 export function findPauses(
   project: Project,
-  judged: readonly Checkpoint[],
+  all: readonly Checkpoint[] | undefined,
 ): (checkpoint: Checkpoint, file: FileFacts) => Checkpoint | null {
-  const pauses = lazy(() =>
-    (judged.length > MANY ? judged : listCheckpoints(project)).filter(({ automatic, paused }) => paused && !automatic),
-  );
+  const pauses = lazy(() => (all ?? listCheckpoints(project)).filter(({ automatic, paused }) => paused && !automatic));
   return (checkpoint, { path, recorded, base, working, head }) => {
     if (checkpoint.paused) return checkpoint;
     if (recorded === base || working === recorded || working !== head || head === recorded) return null;

@@ -43,7 +43,7 @@ async function readAndJudge(project: Project, catalog: Catalog, options: ReadOpt
     survey(project, undefined, catalog),
   ]);
   const judge = (some: readonly Checkpoint[]): Promise<JudgedCheckpoint[]> =>
-    judgeCheckpoints(project, some, status ?? undefined);
+    judgeCheckpoints(project, some, status, all);
   const stateOf = (checkpoints: readonly JudgedCheckpoint[], rebasing: boolean): ProjectState => {
     const latest = latestOn(checkpoints, status?.branch ?? null);
     return { status, checkpoints, latest, rebasing, notices, whyUnchecked: project.whyNoRepo };

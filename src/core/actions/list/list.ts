@@ -32,7 +32,7 @@ export async function listMatching(project: Project, request: ListRequest): Prom
   const matches = matcherFor(search ?? "");
   const named = all.filter((each) => (!branch || each.branch === branch) && (!search || matches(searchableText(each))));
   // Judging is the costly part, so it is spared wherever the verdict does not decide what is shown.
-  const judged = await judgeCheckpoints(project, verdicts ? named : named.slice(0, limit), status);
+  const judged = await judgeCheckpoints(project, verdicts ? named : named.slice(0, limit), status, all);
   const wanted = judged.filter(({ freshness }) => verdicts?.includes(freshness.verdict) ?? true);
   const checkpoints = wanted.slice(0, limit);
   const matching = (verdicts ? wanted : named).length;
